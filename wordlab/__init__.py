@@ -1,0 +1,29 @@
+"""wordlab: reproducible text mining on DVC and scikit-learn."""
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "0.1.0"
+
+# Imported on first use, so that a command pays only for what it needs.
+_HOMES = {
+    "LDA": "wordlab.models.lda",
+    "LinearSVM": "wordlab.models.linear",
+    "Logistic": "wordlab.models.linear",
+    "NBSVM": "wordlab.models.linear",
+    "SpreadsheetNB": "wordlab.models.spreadsheet_nb",
+    "Vectorizer": "wordlab.features.vectorizer",
+    "WordlabError": "wordlab.runtime.errors",
+    "load": "wordlab.models.store",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'wordlab' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

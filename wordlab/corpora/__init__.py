@@ -1,0 +1,1 @@
+"""Fetching, and one reader per source. Every reader yields the same table."""

@@ -1,0 +1,107 @@
+"""The corpus table: what every reader writes and every later stage reads."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from wordlab.runtime.errors import WordlabError, choices
+from wordlab.runtime.files import read_json, write_json
+
+# `split` is train, test or score (scored, never trained or tested on); null when the source gives none.
+# A reader may add columns of its own, such as a title or a category.
+SCHEMA = pa.schema(
+    [
+        ("id", pa.string()),
+        ("text", pa.large_string()),
+        ("labels", pa.list_(pa.string())),
+        ("target", pa.float64()),
+        ("split", pa.string()),
+        ("group", pa.string()),
+    ]
+)
+BATCH_CHARACTERS = 16_000_000
+BATCH_ROWS = 50_000
+
+
+@dataclass
+class About:
+    """What a corpus is. A reader fills it in while its rows are being written."""
+
+    source: str = ""
+    origin: Literal["real", "subset", "made"] = "real"
+    private: bool = False  # the user's own: no word of it may reach a tracked file
+    offensive: bool = False
+    multilabel: bool = False
+    classes: list[str] = field(default_factory=list)  # their order, where the source has one
+    cleaning: dict[str, Any] = field(default_factory=dict)  # what `clean.cleaner` needs to repeat it
+    notes: list[str] = field(default_factory=list)
+    facts: dict[str, Any] = field(default_factory=dict)  # counts that join the study's metrics
+
+
+def write_corpus(
+    folder: Path, rows: Iterable[dict[str, Any]], about: About, extra: Sequence[pa.Field] = ()
+) -> None:
+    """Stream rows into `folder`, in row groups small enough to be read one at a time."""
+    schema = pa.schema([*SCHEMA, *extra])
+    with pq.ParquetWriter(
+        folder / "table.parquet", schema, compression="lz4", use_dictionary=False, write_statistics=False
+    ) as writer:
+        batch: list[dict[str, Any]] = []
+        size = 0
+        for row in rows:
+            batch.append(row)
+            size += len(row["text"])
+            if size >= BATCH_CHARACTERS or len(batch) >= BATCH_ROWS:
+                writer.write_table(pa.Table.from_pylist(batch, schema))
+                batch, size = [], 0
+        if batch:
+            writer.write_table(pa.Table.from_pylist(batch, schema))
+    write_json(folder / "about.json", asdict(about))
+
+
+@dataclass
+class Corpus:
+    folder: Path
+
+    @cached_property
+    def about(self) -> About:
+        return About(**read_json(self.folder / "about.json"))
+
+    @cached_property
+    def rows(self) -> pa.Table:
+        """Every column but the text."""
+        file = self._open()
+        return file.read([name for name in file.schema_arrow.names if name != "text"])
+
+    def batches(self, column: str = "text") -> Iterator[pa.Array]:
+        """One column, a row group at a time."""
+        file = self._open()
+        if column not in file.schema_arrow.names:
+            raise WordlabError(
+                f"Corpus {self.folder.name} has no column '{column}'. {choices(column, file.schema_arrow.names)}"
+            )
+        for group in range(file.num_row_groups):
+            yield file.read_row_group(group, [column]).column(0).combine_chunks()
+
+    def texts(self, rows: Iterable[int]) -> list[str]:
+        """The texts of a few rows, in the order asked, reading only the row groups that hold them."""
+        wanted = [int(row) for row in rows]
+        file, found, start = self._open(), {}, 0
+        for group in range(file.num_row_groups):
+            end = start + file.metadata.row_group(group).num_rows
+            if here := [row for row in wanted if start <= row < end]:
+                texts = file.read_row_group(group, ["text"]).column(0)
+                found.update({row: texts[row - start].as_py() for row in here})
+            start = end
+        return [found[row] for row in wanted]
+
+    def _open(self) -> pq.ParquetFile:
+        path = self.folder / "table.parquet"
+        if not path.exists():
+            raise WordlabError(f"Corpus {self.folder.name} has not been built yet. Run: dvc repro")
+        return pq.ParquetFile(path)

@@ -1,0 +1,1 @@
+"""Estimators, and the saved model that scores raw text."""

@@ -1,0 +1,1 @@
+"""What every layer needs at run time: errors, safe writes, progress, workers."""

@@ -1,0 +1,61 @@
+"""Where a project keeps things, relative to its root."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+
+def project_root() -> Path:
+    """The user's own project folder, also from inside a queued experiment's temporary copy."""
+    return Path(os.environ.get("DVC_ROOT", "."))
+
+
+def cache_folder() -> Path:
+    """Downloads and unfinished searches. DVC deletes outputs before a stage runs, so these live apart."""
+    return Path(os.environ.get("WORDLAB_CACHE") or project_root() / ".cache")
+
+
+def raw_folder(corpus: str, root: Path = Path()) -> Path:
+    return root / "data/raw" / corpus
+
+
+def corpus_folder(corpus: str, root: Path = Path()) -> Path:
+    return root / "data/corpora" / corpus
+
+
+@dataclass(frozen=True)
+class StudyPaths:
+    name: str
+    root: Path = Path()
+
+    def _under(self, folder: str) -> Path:
+        return self.root / folder / self.name
+
+    @property
+    def counts(self) -> Path:
+        return self._under("data/counts")
+
+    @property
+    def search(self) -> Path:
+        return self._under("data/search")
+
+    @property
+    def model(self) -> Path:
+        return self._under("data/models")
+
+    @property
+    def predictions(self) -> Path:
+        return self._under("data/predictions")
+
+    @property
+    def results(self) -> Path:
+        """Whatever quotes the corpus. Kept by DVC, never by git."""
+        return self._under("data/results")
+
+    @property
+    def plots(self) -> Path:
+        return self._under("plots")
+
+    @property
+    def metrics(self) -> Path:
+        return self.root / "metrics" / f"{self.name}.json"

@@ -1,0 +1,104 @@
+"""One way to spread work: over this machine's cores, or over a Dask cluster."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, TypeVar
+
+from wordlab.runtime.errors import WordlabError
+
+T = TypeVar("T")
+
+_client: ContextVar[Any] = ContextVar("dask_client", default=None)
+_inside_pool: ContextVar[bool] = ContextVar("inside_pool", default=False)
+
+
+def thread_count() -> int:
+    """Every core, unless WORDLAB_THREADS says otherwise or the caller is itself one of many tasks."""
+    if _inside_pool.get():
+        return 1
+    wanted = os.environ.get("WORDLAB_THREADS", "")
+    if wanted.isdigit() and int(wanted) > 0:
+        return int(wanted)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def cluster(address: str | None) -> Iterator[None]:
+    """Send the `spread` calls of this block to the Dask scheduler at `address`, if there is one."""
+    if address is None:
+        yield
+        return
+    try:
+        from distributed import Client
+    except ImportError:
+        raise WordlabError("cluster is set, but Dask is missing. Run: pip install 'dask[distributed]'") from None
+    try:
+        client = Client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise WordlabError(
+            f"No Dask scheduler answers at {address} ({error}). Start one, or set cluster: null in params.yaml."
+        ) from None
+    token = _client.set(client)
+    try:
+        with client:
+            yield
+    finally:
+        _client.reset(token)
+
+
+def on_cluster() -> bool:
+    return _client.get() is not None
+
+
+def threads(function: Callable[..., T], items: Iterable[Any], *shared: Any) -> Iterator[T]:
+    """Yield `function(item, *shared)` in order, computed on this machine's cores."""
+    count = thread_count()
+    if count == 1:
+        yield from (function(item, *shared) for item in items)
+        return
+    pool = ThreadPoolExecutor(count, initializer=_inside_pool.set, initargs=(True,))
+    try:
+        yield from _in_order(lambda item: pool.submit(function, item, *shared), items, 2 * count)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def spread(function: Callable[..., T], items: Iterable[Any], *shared: Any) -> Iterator[T]:
+    """Like `threads`, but on the cluster when there is one. `shared` is sent once, not with each item."""
+    client = _client.get()
+    if client is None:
+        return threads(function, items, *shared)
+    # Submitted, not scattered: the scheduler keeps a copy and can resend it when a worker dies.
+    held = client.submit(_Parcel.open, _Parcel(shared), pure=False)
+    ahead = 2 * max(sum(client.nthreads().values()), 1)
+    return _in_order(lambda item: client.submit(_run, function, _Parcel(item), held, pure=False), items, ahead)
+
+
+class _Parcel:
+    """Hides a value from Dask, which would search tuples and lists for tasks."""
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+    def open(self) -> Any:
+        return self.value
+
+
+def _run(function: Callable[..., T], item: _Parcel, shared: tuple[Any, ...]) -> T:
+    _inside_pool.set(True)
+    return function(item.open(), *shared)
+
+
+def _in_order(submit: Callable[[Any], Any], items: Iterable[Any], ahead: int) -> Iterator[Any]:
+    # Only a few items are in flight, so a stream of batches is never held whole.
+    pending: deque[Any] = deque()
+    for item in items:
+        pending.append(submit(item))
+        if len(pending) >= ahead:
+            yield pending.popleft().result()
+    while pending:
+        yield pending.popleft().result()

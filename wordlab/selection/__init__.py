@@ -1,0 +1,1 @@
+"""Splits, search, training and learning curves."""

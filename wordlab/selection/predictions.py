@@ -1,0 +1,54 @@
+"""Held-out predictions of a supervised study: what training hands to evaluation."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, Self
+
+import numpy as np
+
+from wordlab.runtime.files import read_json, write_json
+
+Kind = Literal["binary", "multiclass", "multilabel", "regression"]
+
+
+@dataclass
+class Output:
+    """One system's answers. `decided` has the form of the truth; `scores` has a column for each class.
+
+    Our model's scores are probabilities. A recipe's only rank, unless its estimator gives probabilities.
+    In regression both hold the prediction, on the scale of the fitted target.
+    """
+
+    decided: np.ndarray
+    scores: np.ndarray
+
+
+@dataclass
+class Predictions:
+    kind: Kind
+    classes: list[str]
+    split: Literal["given", "grouped", "random"]  # the last two are out of fold
+    rows: np.ndarray  # positions in the corpus table
+    truth: np.ndarray  # class numbers, a 0/1 column for each label, or targets
+    folds: np.ndarray  # the fold that held each row out; 0 with a given split
+    systems: dict[str, Output]  # "ours", "majority" (in regression, the mean) and each recipe
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir(parents=True)
+        about = {"kind": self.kind, "classes": self.classes, "split": self.split, "systems": [*self.systems]}
+        write_json(folder / "about.json", about)
+        for name in ("rows", "truth", "folds"):
+            np.save(folder / f"{name}.npy", getattr(self, name))
+        for name, output in self.systems.items():
+            np.save(folder / f"{name}.decided.npy", output.decided)
+            np.save(folder / f"{name}.scores.npy", output.scores)
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        about = read_json(folder / "about.json")
+        systems = {
+            name: Output(np.load(folder / f"{name}.decided.npy"), np.load(folder / f"{name}.scores.npy"))
+            for name in about.pop("systems")
+        }
+        arrays = {name: np.load(folder / f"{name}.npy") for name in ("rows", "truth", "folds")}
+        return cls(**about, **arrays, systems=systems)

@@ -1,0 +1,39 @@
+"""One point of a grid: a weighting and the model fitted on it."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, Field, PositiveFloat
+
+from wordlab.params.base import Seed
+from wordlab.params.features import Weighting
+from wordlab.runtime.errors import choices
+
+MARGIN_KINDS = ("svm", "logistic", "nbsvm", "nb_logistic")
+BAYES_KINDS = ("multinomial_nb", "complement_nb", "spreadsheet_nb")
+KINDS = (*MARGIN_KINDS, *BAYES_KINDS, "sgd", "ridge")
+
+
+def _known_kind(kind: str) -> str:
+    if kind not in KINDS and "." not in kind:
+        raise ValueError(
+            f"'{kind}' is not a model. {choices(kind, KINDS)} "
+            "The full name of a scikit-learn estimator, such as sklearn.linear_model.Perceptron, also works."
+        )
+    return kind
+
+
+class Candidate(Weighting):
+    kind: Annotated[str, AfterValidator(_known_kind)] = "svm"
+    C: PositiveFloat = 1.0
+    alpha: PositiveFloat = 1.0
+    beta: Annotated[float, Field(ge=0, le=1)] = 1.0
+    ratio: Literal["mass", "documents"] = "mass"
+    intercept: bool = True
+    solver: Literal["wordlab", "sklearn"] = "wordlab"
+    tol: PositiveFloat = 0.01
+    seed: Seed = 0
+    options: dict[str, Any] = {}
+
+    @property
+    def weighting(self) -> Weighting:
+        return Weighting.model_construct(**{name: getattr(self, name) for name in Weighting.model_fields})

@@ -1,0 +1,25 @@
+"""Measure a study, and write its metrics, plot data and figures."""
+
+import sys
+from importlib import import_module
+
+from wordlab.params.load import load_params
+from wordlab.report.publish import publish
+from wordlab.runtime.errors import plain_errors
+from wordlab.runtime.workers import cluster
+from wordlab.selection.study import Study
+
+MODULES = {"classify": "supervised", "regress": "supervised", "topics": "topics", "clusters": "clusters"}
+
+
+def main(name: str) -> None:
+    params = load_params()
+    study = Study(name, params.studies[name])
+    with cluster(params.cluster):
+        outcome = import_module(f"wordlab.evaluation.{MODULES[study.params.task]}").evaluate(study)
+    publish(study.paths, outcome, study.corpus.about, study.params.title or name, study.params.task)
+
+
+if __name__ == "__main__":
+    with plain_errors():
+        main(sys.argv[1])

@@ -1,0 +1,24 @@
+"""Choose a study's model by the search that suits its task."""
+
+import sys
+from importlib import import_module
+
+from wordlab.params.load import load_params
+from wordlab.runtime.errors import plain_errors
+from wordlab.runtime.files import atomic_folder
+from wordlab.runtime.workers import cluster
+from wordlab.selection.study import Study
+
+MODULES = {"classify": "search", "regress": "search", "topics": "topics", "clusters": "clusters"}
+
+
+def main(name: str) -> None:
+    params = load_params()
+    study = Study(name, params.studies[name])
+    with cluster(params.cluster), atomic_folder(study.paths.search) as out:
+        import_module(f"wordlab.selection.{MODULES[study.params.task]}").search(study, out)
+
+
+if __name__ == "__main__":
+    with plain_errors():
+        main(sys.argv[1])

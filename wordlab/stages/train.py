@@ -1,0 +1,22 @@
+"""Fit a study's chosen model and its recipes."""
+
+import sys
+from importlib import import_module
+
+from wordlab.params.load import load_params
+from wordlab.runtime.errors import plain_errors
+from wordlab.runtime.files import atomic_folder
+from wordlab.selection.study import Study
+
+MODULES = {"classify": "train", "regress": "train", "topics": "topics", "clusters": "clusters"}
+
+
+def main(name: str) -> None:
+    study = Study(name, load_params().studies[name])
+    with atomic_folder(study.paths.model) as model_out, atomic_folder(study.paths.predictions) as out:
+        import_module(f"wordlab.selection.{MODULES[study.params.task]}").train(study, model_out, out)
+
+
+if __name__ == "__main__":
+    with plain_errors():
+        main(sys.argv[1])

@@ -67,6 +67,14 @@ def threads(function: Callable[..., T], items: Iterable[Any], *shared: Any) -> I
         pool.shutdown(cancel_futures=True)
 
 
+def processes(function: Callable[..., T], items: Iterable[Any], *shared: Any) -> Iterator[T]:
+    """Like `threads`, for work that holds the interpreter's lock or has global state."""
+    from joblib import Parallel, delayed
+
+    pool = Parallel(thread_count(), batch_size=1, return_as="generator")
+    return pool(delayed(function)(item, *shared) for item in items)
+
+
 def spread(function: Callable[..., T], items: Iterable[Any], *shared: Any) -> Iterator[T]:
     """Like `threads`, but on the cluster when there is one. `shared` is sent once, not with each item."""
     client = _client.get()

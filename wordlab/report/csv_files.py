@@ -1,0 +1,19 @@
+"""CSV files that are the same bytes everywhere and safe to open in a spreadsheet."""
+
+import csv
+from collections.abc import Iterable
+from pathlib import Path
+
+from wordlab.runtime.spreadsheet import safe_cell
+
+
+def write_csv(path: Path, header: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerows(map(_cell, row) for row in (header, *rows))
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, str):
+        return safe_cell(value)
+    return None if isinstance(value, float) and value != value else value

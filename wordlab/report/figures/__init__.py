@@ -1,0 +1,1 @@
+"""A figure for each table that deserves one, in one shared style."""

@@ -1,0 +1,94 @@
+"""Square tables as heat maps."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from wordlab.report.figures.rows import MOST_ROWS
+from wordlab.report.figures.sheet import HEADER, INK, SMALL, WIDTH, Sheet, Subject, margin, name_rows, number
+
+SCALE_ROOM = 0.95
+
+
+def confusion(table: pd.DataFrame, subject: Subject) -> Sheet:
+    names = pd.unique(pd.concat([table["actual"], table["predicted"]]))
+    remark = "our model, on held-out documents"
+    if len(names) > MOST_ROWS:
+        remark = f"the largest {MOST_ROWS} of {len(names)} classes"
+        largest = table.groupby("actual", sort=False)["count"].sum().nlargest(MOST_ROWS).index
+        names = [name for name in names if name in largest]
+    shares, counts = (_square(table, "actual", "predicted", value, names) for value in ("share", "count"))
+    sheet, axes = _heat_map(
+        subject,
+        "Confusion matrix",
+        remark,
+        names,
+        shares,
+        ("predicted", "actual", "share of the actual class"),
+    )
+    if len(names) <= 24:
+        # With many classes, only the cells worth a look carry their count.
+        size, least = (SMALL, 0) if len(names) <= 8 else (6.5, 0.03)
+        for row, column in np.argwhere(shares >= least):
+            colour = "white" if shares[row, column] > 0.55 else INK
+            count = counts[row, column]
+            text = number(count if count < 10_000 or len(names) <= 4 else round(count, -3))
+            axes.text(column, row, text, size=size, color=colour, ha="center", va="center_baseline")
+    return sheet
+
+
+def similarity(table: pd.DataFrame, subject: Subject) -> Sheet:
+    names = pd.unique(pd.concat([table["a"], table["b"]]))[:MOST_ROWS]
+    cosines = _square(table, "a", "b", "cosine", names)
+    titles = ("document", "document", "cosine")
+    return _heat_map(subject, "Similar documents", "", names, np.maximum(cosines, cosines.T), titles)[0]
+
+
+def _square(table: pd.DataFrame, rows: str, columns: str, value: str, names: list[str]) -> np.ndarray:
+    wide = table.pivot(index=rows, columns=columns, values=value)
+    return wide.reindex(index=names, columns=names).fillna(0).to_numpy(float)
+
+
+def _heat_map(
+    subject: Subject,
+    title: str,
+    remark: str,
+    names: list[str],
+    values: np.ndarray,
+    titles: tuple[str, str, str],
+) -> tuple[Sheet, Axes]:
+    count = len(names)
+    size, cell = (SMALL, 0.42) if count <= 8 else (8, 0.27) if count <= 24 else (7, 0.125)
+    side = max(2.5, count * cell)
+    measure = Sheet(subject, title)
+    shown = [measure.label(name, 1.9, size) for name in names]
+    room = margin(shown, size)
+    level = room - 0.15 < side / count
+    left, bottom = room + 0.2, 0.55 if level else room + 0.2
+    width = max(WIDTH, left + side + SCALE_ROOM)
+    side = side if count > 8 else min(width - left - SCALE_ROOM, 3.0) if width == WIDTH and side < 3 else side
+    sheet = Sheet(subject, title, remark, (width, HEADER + side + bottom))
+    shown = [sheet.label(name, 1.9, size) for name in names]
+    axes = sheet.axes(titles[0], titles[1], left, width - left - side, bottom)
+    axes.imshow(values, "Blues", vmin=0, vmax=1, aspect="auto", interpolation="none")
+    axes.spines[:].set_visible(True)
+    name_rows(axes, shown, size)
+    axes.set_xticks([])
+    below = axes.get_xaxis_transform()
+    turned = (
+        {"ha": "center", "va": "top"} if level else {"ha": "right", "va": "center_baseline", "rotation": 90}
+    )
+    for column, name in enumerate(shown):
+        axes.text(column, -0.06 / side, name, transform=below, size=size, rotation_mode="anchor", **turned)
+    _draw_scale(sheet, left + side + 0.15, bottom, max(side - 2.5, 0), titles[2])
+    return sheet, axes
+
+
+def _draw_scale(sheet: Sheet, left: float, bottom: float, spare: float, title: str) -> None:
+    axes = sheet.axes("", left=left, right=sheet.width - left - 0.12, bottom=bottom + spare)
+    axes.imshow(
+        np.linspace(1, 0, 20)[:, None], "Blues", extent=(0, 1, 0, 1), aspect="auto", interpolation="none"
+    )
+    axes.set(xticks=[], yticks=[0, 0.5, 1])
+    axes.yaxis.tick_right()
+    axes.text(4.8, 0.5, title, size=SMALL, ha="center", rotation=90, rotation_mode="anchor")

@@ -1,0 +1,64 @@
+"""A corpus's cleaning, as a function that training and prediction share."""
+
+import re
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+from wordlab.corpora.boilerplate import strip_book
+from wordlab.runtime.errors import WordlabError, choices
+
+_HEADER_FIELD = re.compile(r"[\w.-]+:")
+_END_OF_HEADERS = re.compile(r"\n\n|\r\n\r\n")
+_QUOTE_OPENINGS = (">", "|", "In article", "Quoted from")
+_ATTRIBUTION = re.compile("writes in|writes:|wrote:|says:|said:")
+_HTML_BREAK = re.compile(r"<br\s*/?>")
+
+
+def strip_headers(post: str) -> str:
+    """What follows the first blank line. A text that has no headers is left whole."""
+    end = _END_OF_HEADERS.search(post) if _HEADER_FIELD.match(post) else None
+    return post[end.end() :] if end else post
+
+
+def strip_footer(post: str) -> str:
+    """What precedes the last line that is blank or all hyphens, which is taken to open a signature."""
+    lines = post.strip().split("\n")
+    rules = (number for number in reversed(range(1, len(lines))) if not lines[number].strip().strip("-"))
+    last = next(rules, None)
+    return post if last is None else "\n".join(lines[:last])
+
+
+def strip_quotes(post: str) -> str:
+    """The lines that neither quote another post nor introduce a quotation."""
+    lines = post.split("\n")
+    return "\n".join(
+        line for line in lines if not (line.startswith(_QUOTE_OPENINGS) or _ATTRIBUTION.search(line))
+    )
+
+
+_BOOK_STEPS = ("licence", "credits", "illustrations")
+_OTHER_STEPS: dict[str, Callable[[str], str]] = {
+    "headers": strip_headers,
+    "footers": strip_footer,
+    "quotes": strip_quotes,
+    "html_breaks": partial(_HTML_BREAK.sub, "\n"),
+}
+
+
+def cleaner(spec: Mapping[str, Any]) -> Callable[[str], str]:
+    """The function that takes out whatever `spec` sets to true."""
+    known = [*_BOOK_STEPS, *_OTHER_STEPS]
+    for name in spec:
+        if name not in known:
+            raise WordlabError(f"'{name}' is not a cleaning step. {choices(name, known)}")
+    steps = [step for name, step in _OTHER_STEPS.items() if spec.get(name)]
+    if book := {name: True for name in _BOOK_STEPS if spec.get(name)}:
+        steps.insert(0, partial(strip_book, **book))
+    return partial(_apply, steps)
+
+
+def _apply(steps: list[Callable[[str], str]], text: str) -> str:
+    for step in steps:
+        text = step(text)
+    return text

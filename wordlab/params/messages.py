@@ -37,7 +37,10 @@ def _describe(fault: dict[str, Any], schema: type[BaseModel]) -> tuple[Place, st
             return place, f"{given!r} is not allowed. {choices(given, _quoted(context['expected']))}"
         case "union_tag_invalid":
             allowed = choices(context["tag"], _quoted(context["expected_tags"]))
-            return (*place, *_quoted(context["discriminator"])), f"{context['tag']!r} is not allowed. {allowed}"
+            return (
+                *place,
+                *_quoted(context["discriminator"]),
+            ), f"{context['tag']!r} is not allowed. {allowed}"
         case "union_tag_not_found":
             return (*place, *_quoted(context["discriminator"])), "This is required. Add it."
         case "value_error":

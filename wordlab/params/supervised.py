@@ -29,7 +29,8 @@ class Search(Section):
     seed: Seed = 0
     members: Annotated[int, Field(ge=1, le=20)] = 4
     order_by: str | None = None
-    duplicates: Annotated[float, Field(gt=0, le=1)] | None = 0.8
+    duplicates: Annotated[float, Field(gt=0, le=1)] = 0.8
+    keep_copies_together: bool = True
     compare_random: bool = False
     grid: list[dict[str, list[Any]]] = []
 
@@ -108,11 +109,13 @@ class SupervisedStudy(StudyParams):
                 )
         if "." not in candidate.kind and (candidate.kind == "ridge") != (self.task == "regress"):
             raise Misplaced(
-                (*place, "kind"), f"'{candidate.kind}' does not suit task {self.task}. Only ridge is for regression."
+                (*place, "kind"),
+                f"'{candidate.kind}' does not suit task {self.task}. Only ridge is for regression.",
             )
         if candidate.kind == "spreadsheet_nb" and (
             (candidate.tf, candidate.idf, candidate.norm) != ("count", "none", "none") or len(candidate.views) > 1
         ):
             raise Misplaced(
-                (*place, "kind"), "spreadsheet_nb takes raw counts of one view. Set tf: count, idf: none and norm: none."
+                (*place, "kind"),
+                "spreadsheet_nb takes raw counts of one view. Set tf: count, idf: none and norm: none.",
             )

@@ -1,5 +1,6 @@
 """Held-out predictions of a supervised study: what training hands to evaluation."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Self
@@ -21,6 +22,13 @@ class Output:
 
     decided: np.ndarray
     scores: np.ndarray
+
+    @classmethod
+    def from_folds(cls, parts: Sequence[Self], folds: np.ndarray) -> Self:
+        """The answers for each fold in turn, put back in the order of the rows."""
+        back = np.argsort(np.argsort(folds, kind="stable"))
+        decided, scores = [part.decided for part in parts], [part.scores for part in parts]
+        return cls(np.concatenate(decided)[back], np.concatenate(scores)[back])
 
 
 @dataclass

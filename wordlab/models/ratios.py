@@ -1,0 +1,58 @@
+"""Naive Bayes: sums by class, log ratios, and the two classifiers that follow from them."""
+
+import numpy as np
+from scipy.sparse import csr_matrix
+
+
+def class_sums(X: csr_matrix, positive: np.ndarray) -> np.ndarray:
+    """Terms by labels: the sum of each column over the rows that have the label."""
+    sums = np.empty((X.shape[1], positive.shape[1]))
+    for label, has in enumerate(positive.T):
+        chosen = X[has]
+        sums[:, label] = chosen.T @ np.ones(chosen.shape[0], X.dtype)
+    return sums
+
+
+def both_sums(X: csr_matrix, positive: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """`class_sums` with each label and without it."""
+    inside = class_sums(X, positive)
+    return inside, np.maximum((X.T @ np.ones(X.shape[0], X.dtype))[:, None] - inside, 0)
+
+
+def log_ratios(X: csr_matrix, positive: np.ndarray, alpha: float, ratio: str = "mass") -> np.ndarray:
+    """Terms by labels: the log of a term's rate with the label over its rate without.
+
+    A rate is a share of the side's smoothed `mass` (Wang and Manning), or is taken per row (`documents`).
+    """
+    inside, outside = (sums + alpha for sums in both_sums(X, positive))
+    if ratio == "mass":
+        balance = outside.sum(axis=0) / inside.sum(axis=0)
+    else:
+        balance = ((~positive).sum(axis=0) + 1) / (positive.sum(axis=0) + 1)
+    inside *= balance
+    inside /= outside
+    return np.log(inside, out=inside)
+
+
+def interpolate(weights: np.ndarray, beta: float) -> np.ndarray:
+    """Pull an NB-SVM's weights towards their mean size, which is to say towards plain naive Bayes."""
+    return (1 - beta) * np.abs(weights).mean(axis=0) + beta * weights
+
+
+def naive_bayes(
+    X: csr_matrix, positive: np.ndarray, alpha: float, complement: bool, exclusive: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    """Weights and intercepts. `exclusive` labels compete; the others each stand against their own absence."""
+    # A class that this fold lacks gets half a row, not a score of minus infinity.
+    with_label = np.maximum(positive.sum(axis=0), 0.5)
+    if exclusive:
+        inside, outside = both_sums(X, positive)
+        smoothed = (outside if complement else inside) + alpha
+        coef = np.log(smoothed / smoothed.sum(axis=0)) * (-1 if complement else 1)
+        # Only differences between classes matter; centred, a weight says what the term speaks for.
+        coef -= coef.mean(axis=1, keepdims=True)
+        prior = np.log(with_label / len(positive))
+    else:
+        coef = log_ratios(X, positive, alpha)
+        prior = np.log(with_label / np.maximum((~positive).sum(axis=0), 0.5))
+    return coef, np.zeros_like(prior) if complement else prior

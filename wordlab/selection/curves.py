@@ -1,0 +1,82 @@
+"""Learning curves: how the score grows with the number of training texts."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from wordlab.features.weighting import EmptyVocabulary
+from wordlab.params.candidate import Candidate
+from wordlab.params.evaluate import Curve
+from wordlab.params.supervised import SupervisedStudy
+from wordlab.runtime.files import read_json
+from wordlab.runtime.progress import track
+from wordlab.runtime.workers import spread
+from wordlab.selection.choice import uncalibrated
+from wordlab.selection.folds import strata
+from wordlab.selection.predictions import Predictions
+from wordlab.selection.problem import Problem
+from wordlab.selection.scoring import score
+from wordlab.selection.study import Study
+from wordlab.selection.train import counted_recipes
+
+SMALLEST_SHARE = 1 / 16
+COLUMNS = ["system", "size", "part", "mean", "std", "metric"]
+
+
+def learning_curves(study: Study[SupervisedStudy]) -> pd.DataFrame:
+    """For the search's best single candidate and each recipe, on the folds of the training rows."""
+    chosen, settings = read_json(study.paths.search / "search.json"), study.params.evaluate
+    systems = {"winner": Candidate(**chosen["winner"])} | counted_recipes(study)
+    folds = Predictions.load(study.paths.search / "folds").folds
+    problem = Problem.of(study, systems.values())
+    return measure_curves(problem, systems, folds, chosen["metric"], settings.curve, settings.seed)
+
+
+def measure_curves(
+    problem: Problem, systems: dict[str, Candidate], folds: np.ndarray, metric: str, curve: Curve, seed: int
+) -> pd.DataFrame:
+    rows, count = problem.targets.train, folds.max() + 1
+    largest = min(len(rows) - np.bincount(folds).max(), curve.max_rows)
+    smallest = min(max(largest * SMALLEST_SHARE, 2 * len(problem.targets.classes), 2), largest)
+    sizes = np.unique(np.geomspace(largest, smallest, curve.points).round().astype(int))
+    random, samples = np.random.default_rng(seed), []
+    for repeat in range(curve.repeats):
+        held = folds == repeat % count
+        pool = rows[~held][_balanced_order(problem.targets.y[rows[~held]], random)]
+        validation = np.sort(random.permutation(rows[held])[: curve.max_rows])
+        samples += [(np.sort(pool[:size]), validation) for size in sizes]
+    tasks = [(name, *sample) for name in systems for sample in samples]
+    points = track(spread(_point, tasks, problem, systems, metric), "Learning curves", len(tasks))
+    marks = pd.DataFrame([row for point in points for row in point], columns=["system", "size", "part", "value"])
+    grouped = marks.dropna().groupby(["system", "size", "part"], sort=False)["value"]
+    table = pd.DataFrame({"mean": grouped.mean(), "std": grouped.std(ddof=0), "metric": metric})
+    return table.reset_index()[COLUMNS]
+
+
+def _balanced_order(y: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """A shuffle in which every beginning holds the classes in about their proportions, each at least once."""
+    shuffled = random.permutation(len(y))
+    classes = pd.Series(strata(y)[shuffled])
+    position = classes.groupby(classes).cumcount() / classes.map(classes.value_counts())
+    return shuffled[np.argsort(position.to_numpy(), kind="stable")]
+
+
+def _point(
+    task: tuple[str, np.ndarray, np.ndarray], problem: Problem, systems: dict[str, Candidate], metric: str
+) -> Sequence[tuple[str, int, str, float]]:
+    name, fitting, validation = task
+    try:
+        member = next(problem.fit([systems[name]], fitting))
+    except EmptyVocabulary:  # too few texts for this min_df: the curve starts later
+        return []
+    kind, y = problem.targets.kind, problem.targets.y
+    return [
+        (
+            name,
+            len(fitting),
+            part,
+            score(metric, kind, y[rows], uncalibrated(kind, member.scores(problem.matrices, rows))),
+        )
+        for part, rows in (("train", fitting), ("validation", validation))
+    ]

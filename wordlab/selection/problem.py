@@ -1,0 +1,58 @@
+"""Everything that a fit needs, in a form that can be sent to another machine."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.sparse import csr_matrix
+
+from wordlab.features.counts import Counts
+from wordlab.features.weighting import Weigher
+from wordlab.models.fitting import fit_linear
+from wordlab.models.member import Member, features
+from wordlab.params.candidate import Candidate
+from wordlab.params.features import Weighting
+from wordlab.params.supervised import SupervisedStudy
+from wordlab.selection.study import Study
+from wordlab.selection.targets import Targets
+
+
+@dataclass
+class Problem:
+    counts: dict[str, Counts]
+    floors: dict[str, int]  # each view's min_df
+    targets: Targets
+
+    @classmethod
+    def of(cls, study: Study[SupervisedStudy], candidates: Iterable[Candidate]) -> Self:
+        views = sorted({view for candidate in candidates for view in candidate.views})
+        floors = {view: study.params.views[view].min_df for view in views}
+        return cls({view: study.counts(view) for view in views}, floors, Targets.of(study))
+
+    @property
+    def matrices(self) -> dict[str, csr_matrix]:
+        return {view: counts.matrix for view, counts in self.counts.items()}
+
+    def weighers(self, weighting: Weighting, rows: np.ndarray) -> dict[str, Weigher]:
+        # A view's min_df was applied over all rows. Applied again here, no test row can keep a term in.
+        floored = {
+            view: weighting.model_copy(update={"view": view, "min_df": max(weighting.min_df, self.floors[view])})
+            for view in weighting.views
+        }
+        return {view: Weigher.fit(self.counts[view], rows, floored[view], self.targets.groups) for view in floored}
+
+    def fit(self, candidates: Sequence[Candidate], rows: np.ndarray) -> Iterator[Member]:
+        """Fit candidates that share a weighting to these rows, and to nothing else."""
+        weighers = self.weighers(candidates[0].weighting, rows)
+        X, y = features(weighers, self.matrices, rows), self.targets.y[rows]
+        for candidate in candidates:
+            yield Member(candidate, weighers, fit_linear(candidate, X, y, len(self.targets.classes)))
+
+    def score(self, candidates: Sequence[Candidate], fitting: np.ndarray, scored: np.ndarray) -> list[np.ndarray]:
+        """The scores of some rows under each candidate, fitted on others."""
+        X, scores = None, []
+        for member in self.fit(candidates, fitting):
+            X = features(member.weighers, self.matrices, scored) if X is None else X
+            scores.append(member.scores(self.matrices, scored, X))
+        return scores

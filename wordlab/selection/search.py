@@ -1,0 +1,101 @@
+"""The search stage of a supervised study."""
+
+import csv
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from wordlab.params.candidate import Candidate
+from wordlab.params.supervised import SupervisedStudy
+from wordlab.runtime.errors import WordlabError
+from wordlab.runtime.files import rounded, write_json
+from wordlab.selection.choice import Choice, choose, uncalibrated
+from wordlab.selection.grid import GridScores
+from wordlab.selection.predictions import Output, Predictions
+from wordlab.selection.problem import Problem
+from wordlab.selection.scoring import default_metric, score
+from wordlab.selection.splits import find_copies, study_folds
+from wordlab.selection.study import Study
+from wordlab.selection.targets import Targets
+
+
+def search(study: Study[SupervisedStudy], out: Path) -> None:
+    """Write the choice, every candidate's score, and our model's out-of-fold predictions."""
+    candidates = [each for each in study.params.candidates() if all(map(study.counted, each.views))]
+    if not candidates:
+        raise WordlabError(f"Every candidate of {study.name} uses a view that this profile leaves out. Add another.")
+    problem = Problem.of(study, candidates)
+    targets, settings = problem.targets, study.params.search
+    metric = settings.metric or default_metric(targets.kind)
+    y, nested = targets.y[targets.train], not len(targets.test)
+
+    every_copy = find_copies(study)
+    np.save(out / "duplicates.npy", every_copy)
+    copies = every_copy if len(y) == len(every_copy) else find_copies(study, targets.train)
+
+    def choose_without(grid: GridScores, fold: int) -> Choice:
+        scores = {number: grid.out_of_fold(number, fold) for number in grid.usable}
+        return choose(candidates, scores, y[grid.folds != fold], targets.kind, metric, settings.members)
+
+    def nested_output(grid: GridScores) -> Output:
+        answers = []
+        for fold in range(grid.count):
+            inner = choose_without(grid, fold)
+            answers.append(Output(*inner.blend.answer([grid.of_fold(number, fold) for number in inner.members])))
+        return Output.from_folds(answers, grid.folds)
+
+    def save(name: str, grid: GridScores, output: Output, grouped: bool) -> None:
+        split: Any = "grouped" if grouped else "random"
+        found = Predictions(targets.kind, targets.classes, split, targets.train, y, grid.folds, {"ours": output})
+        found.save(out / name)
+
+    grid = GridScores(problem, candidates, study_folds(study, targets, copies, grouped=True), nested)
+    choice = choose_without(grid, -1)
+    if nested:
+        output = nested_output(grid)
+    else:
+        output = Output(*choice.blend.answer([grid.out_of_fold(number) for number in choice.members]))
+    save("folds", grid, output, grouped=targets.groups is not None)
+    _write_candidates(out / "candidates.csv", candidates, grid, choice, targets, metric)
+    chosen = {
+        "metric": metric,
+        "folds": grid.count,
+        "winner": candidates[choice.winner].model_dump(exclude_defaults=True),
+        "members": [candidates[number].model_dump(exclude_defaults=True) for number in choice.members],
+        "blend": {part: getattr(choice.blend, part).tolist() for part in ("weights", "bias", "thresholds")},
+    }
+    write_json(out / "search.json", chosen)
+    if settings.compare_random and nested and targets.groups is not None:
+        grid = GridScores(problem, candidates, study_folds(study, targets, copies, grouped=False), nested)
+        save("random", grid, nested_output(grid), grouped=False)
+
+
+def _write_candidates(
+    path: Path,
+    candidates: Sequence[Candidate],
+    grid: GridScores,
+    choice: Choice,
+    targets: Targets,
+    metric: str,
+) -> None:
+    y, shares = targets.y[targets.train], dict(zip(choice.members, choice.shares, strict=True))
+    values = [candidate.model_dump() for candidate in candidates]
+    varied = [key for key in values[0] if any(other[key] != values[0][key] for other in values)]
+
+    def mark(truth: np.ndarray, scores: np.ndarray) -> float:
+        return score(metric, targets.kind, truth, uncalibrated(targets.kind, scores))
+
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(["candidate", "score", "std", "weight", *varied])
+        for number, settings in enumerate(values):
+            marks: list[Any] = [None, None]
+            if number in grid.usable:
+                by_fold = [mark(y[grid.folds == fold], grid.of_fold(number, fold)) for fold in range(grid.count)]
+                defined = [value for value in by_fold if value == value] or [np.nan]
+                marks = [mark(y, grid.out_of_fold(number)), np.std(defined)]
+            shown = [settings[key] if isinstance(settings[key], str) else json.dumps(settings[key]) for key in varied]
+            writer.writerow([number, *rounded([*marks, shares.get(number, 0.0)]), *shown])

@@ -5,7 +5,12 @@ from typing import Annotated
 import typer
 
 from wordlab import __version__
-from wordlab.runtime.errors import plain_errors
+from wordlab.cli.add import add
+from wordlab.cli.explain import explain
+from wordlab.cli.init import init
+from wordlab.cli.output import printable
+from wordlab.cli.predict import predict
+from wordlab.runtime.errors import WordlabError, plain_errors
 
 app = typer.Typer(
     add_completion=False,
@@ -39,8 +44,15 @@ def wordlab(
 
 
 # One line a command, in the order of --help.
+app.command()(init)
+app.command()(add)
+app.command()(predict)
+app.command()(explain)
 
 
 def main() -> None:
     with plain_errors():
-        app()
+        try:
+            app()
+        except WordlabError as error:
+            raise WordlabError(printable(str(error))) from None  # it may quote the user's file

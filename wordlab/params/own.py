@@ -5,6 +5,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from wordlab.params.base import Section
+from wordlab.params.corpora import Cleaning
 
 
 class OwnCorpus(Section):
@@ -23,6 +24,7 @@ class OwnCorpus(Section):
     lines: bool = False
     quotes: bool | None = None
     decimal: Literal[".", ","] | None = None
+    clean: Cleaning = Field(default_factory=Cleaning)
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

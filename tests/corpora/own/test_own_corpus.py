@@ -1,0 +1,149 @@
+"""What the columns of a user's file mean, and what is reported about them."""
+
+import json
+from dataclasses import asdict
+
+import pyarrow.parquet as pq
+import pytest
+
+from wordlab.corpora.own.corpus import build, summary
+from wordlab.corpora.own.files import digest
+from wordlab.corpora.table import Corpus
+from wordlab.params.own import OwnCorpus
+from wordlab.runtime.errors import WordlabError
+
+
+@pytest.fixture
+def built(tmp_path):
+    def run(files, **settings):
+        files = files if isinstance(files, dict) else {"t.csv": files}
+        for name, text in files.items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+        out = tmp_path / "out"
+        out.mkdir(exist_ok=True)
+        reading = build(OwnCorpus(**{"path": next(iter(files))} | settings), tmp_path, out)
+        return pq.read_table(out / "table.parquet").to_pydict(), Corpus(out).about, summary(reading)
+
+    return run
+
+
+def test_spellings_merge_into_the_commonest_and_only_counts_reach_the_metrics(built):
+    text = "text,label\na, Very  Good\nb,very good\nc,very good\nd,NA\n,NA\nsecret,\n"
+    table, about, lines = built(text, label=["label"])
+    assert table["labels"] == [["very good"]] * 3 + [["NA"]]
+    assert table["id"] == ["1", "2", "3", "4"]
+    assert about.private
+    assert about.facts["reading"] == dict(encoding="utf-8", rows=4, without_text=1, without_label=1, merged_labels=1)
+    assert "  'very good' = 'Very  Good'" in lines
+    assert not any(word in json.dumps(asdict(about)) for word in ("good", "secret", "t.csv"))
+
+
+def test_text_columns_are_joined_and_categories_avoid_the_tables_own_names(built):
+    text = "title,body,group,who,y\nA,b,g1,ann,1\n,c,g2,,2\nD,,g1,,3\n"
+    table, about, _ = built(text, text=["title", "body"], categories=["group"], group="who", target="y")
+    assert table["text"] == ["A\n\nb", "c", "D"]
+    assert table["GROUP"] == ["g1", "g2", "g1"]
+    assert table["group"] == ["ann", None, None]
+    assert about.facts["text_columns"] == ["title", "body"]
+
+
+@pytest.mark.parametrize(
+    ("files", "settings", "labels"),
+    [
+        ("text,a,b\nt,1,0\nu,TRUE,yes\nv,0,0\nw,,\n", {"label": ["a", "b"]}, [["a"], ["a", "b"], []]),
+        ("text,a,b\nt,x,\nu,x,x\nv,,\n", {"label": ["a", "b"]}, [["a"], ["a", "b"], []]),
+        ("text,one,two\nt,a,\nu,a,b\nv,,\n", {"label": ["one", "two"]}, [["a"], ["a", "b"], []]),
+        ("text,l\nt,a;\nu,a; b;A\nv,\n", {"label": ["l"], "label_separator": ";"}, [["a"], ["a", "b"], []]),
+        (
+            {"t.jsonl": '{"text":"v","l":[]}\n{"text":"t","l":["a"]}\n{"text":"u","l":["a","b"]}'},
+            {"label": ["l"]},
+            [[], ["a"], ["a", "b"]],
+        ),
+    ],
+)
+def test_several_labels_a_row(built, files, settings, labels):
+    table, about, _ = built(files, **settings)
+    assert (table["labels"], about.multilabel) == (labels, True)
+
+
+@pytest.mark.parametrize(
+    ("cells", "decimal", "numbers"),
+    [
+        (["1.234", "-2", "1e3", "NA", ""], None, [1.234, -2, 1000]),
+        (["1.234", "1,234", "12,5 €"], None, [1234, 1.234, 12.5]),
+        (["1,234", "$1,234.50", "−.5"], None, [1234, 1234.5, -0.5]),
+        (["1,234", "0,125"], None, [1.234, 0.125]),
+        (["1,234", "7"], ".", [1234, 7]),
+    ],
+)
+def test_the_column_settles_the_decimal_mark(built, cells, decimal, numbers):
+    table, _, _ = built("text;y\n" + "".join(f"t;{cell}\n" for cell in cells), target="y", decimal=decimal)
+    assert table["target"] == numbers
+
+
+def test_cleaning_is_applied_and_recorded_for_the_model(built):
+    table, about, _ = built("text\none<br />two\n", clean={"html_breaks": True})
+    assert (table["text"], about.cleaning) == (["one\ntwo"], {"html_breaks": True})
+
+
+def test_a_split_column_and_a_test_file_agree(built):
+    by_column, _, _ = built("text,l,s\na,x,Train\nb,y,dev\nc,x,train\nd,y,TEST\n", label=["l"], split="s")
+    files = {"a.csv": "text,l\na,x\nb,y\nc,x\n", "b.tsv": "L\ttext\ny\td\n"}
+    by_file, _, _ = built(files, label=["l"], test="b.tsv")
+    assert by_column["split"] == by_file["split"] == ["train", "train", "train", "test"]
+    assert by_column["labels"] == by_file["labels"]
+    assert by_file["id"] == ["1", "2", "3", "test-1"]
+
+
+def test_subfolders_give_the_split_and_the_classes(built):
+    files = {
+        "f/train/ham/1.txt": "un café très serré".encode("cp1252"),
+        "f/train/ham/deep/2": "two".encode("utf-16"),
+        "f/train/spam/1.txt": "three\r\nlines",
+        "f/test/spam/1.txt": "four",
+        "f/train/spam/scan.PDF": b"%PDF\x81",
+        "f/train/.DS_Store": b"\x81",
+        "f/README": "no class",
+    }
+    table, about, _ = built(files, path="f", label=["label"], split="split")
+    assert table["id"] == ["test/spam/1.txt", "train/ham/1.txt", "train/ham/deep/2", "train/spam/1.txt"]
+    assert table["text"] == ["four", "un café très serré", "two", "three\nlines"]
+    assert table["labels"] == [["spam"], ["ham"], ["ham"], ["spam"]]
+    assert table["split"] == ["test", "train", "train", "train"]
+    assert about.facts["reading"]["encoding"] == "cp1252, utf-16, utf-8"
+    assert "Files left out because they are not plain text: 1." in about.notes
+
+
+@pytest.mark.parametrize(
+    ("text", "settings", "message"),
+    [
+        ("text,l\na,x\nb,X\n", {"label": ["l"]}, "only the label 'x'"),
+        ("text,l\na,x\nb,y\n", {"label": ["l"]}, "No label occurs twice"),
+        ("text,l\n,x\n", {"label": ["l"]}, "no usable row. Rows with no text, left out: 1"),
+        ("text,l\n" + "".join(f"t,{n}\n" for n in range(1001)), {"label": ["l"]}, "line 1002: .* 1,000"),
+        ("text,a,b\nt,1,0\nu,-1,0\n", {"label": ["a", "b"]}, "line 3: column 'a' holds both"),
+        ("text,y\nt,cheap\n", {"target": "y"}, "line 2: the target 'cheap' is not a number"),
+        ("text;y\nt;1,234\n", {"target": "y"}, "'1,234' can be read in two ways"),
+        ("text;y\nt;1.5\nu;2,5\n", {"target": "y"}, "line 3: .* decimal mark"),
+        ("text,s\nt,tset\n", {"split": "s"}, "line 2: the split is 'tset'.*Did you mean 'test'"),
+        ("text,s\nt,train\n", {"split": "s"}, "no usable test row"),
+    ],
+    ids=lambda value: value[:20] if isinstance(value, str) else "",
+)
+def test_what_cannot_be_learnt_from_says_what_to_change(built, text, settings, message):
+    with pytest.raises(WordlabError, match=message):
+        built(text, **settings)
+
+
+def test_a_folders_digest_follows_content_and_names_but_not_hidden_files(tmp_path):
+    (tmp_path / "a").mkdir()
+    (tmp_path / "a/1").write_text("one")
+    (tmp_path / "a/loop").symlink_to(tmp_path)
+    first = digest(tmp_path)
+    (tmp_path / ".DS_Store").write_text("x")
+    assert digest(tmp_path) == first
+    (tmp_path / "a/1").write_text("two")
+    second = digest(tmp_path)
+    (tmp_path / "a").rename(tmp_path / "b")
+    assert len({first, second, digest(tmp_path)}) == 3

@@ -1,0 +1,100 @@
+"""wordlab explain"""
+
+import json
+import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from wordlab.cli import options
+from wordlab.cli.output import printable, remark
+from wordlab.runtime.errors import WordlabError, choices
+
+if TYPE_CHECKING:
+    from wordlab.models.text_model import Explanation
+
+BAR_WIDTH = 20
+
+
+def _names_a_file(text: str) -> bool:
+    try:
+        return Path(text).is_file()
+    except OSError:  # too long to be a path
+        return False
+
+
+def _document(text: str, encoding: str | None) -> str:
+    from wordlab.corpora.own.records import without_surrogates
+    from wordlab.corpora.own.streams import read_document
+
+    if text == "-":
+        return read_document(sys.stdin.buffer, encoding, "standard input", set())
+    if not _names_a_file(text):
+        return without_surrogates(text).strip()
+    remark(f"Read the file {text}.")
+    with Path(text).open("rb") as stream:
+        return read_document(stream, encoding, text, set())
+
+
+def _table(explanation: "Explanation", top: int) -> Iterator[str]:
+    """The heaviest words, then the rest in one line, so that the column adds up to the score."""
+    totals: dict[str, float] = defaultdict(float)
+    for word, _, _, contribution in explanation.words:
+        totals[word] += contribution
+    ranked = sorted(totals.items(), key=lambda item: -abs(item[1]))
+    shown, rest = (ranked[:top], ranked[top:]) if top else (ranked, [])
+    for word, value in shown:
+        bar = "+-"[value < 0] * round(BAR_WIDTH * abs(value / (ranked[0][1] or 1)))
+        yield f"{value:+9.4f}  {bar:<{BAR_WIDTH}}  {' '.join(word.split())[:60]}"
+    remainder = [(f"({len(rest):,} other words)", sum(value for _, value in rest))] if rest else []
+    for name, value in (*remainder, ("(bias)", explanation.bias), ("= score", explanation.score)):
+        yield f"{value:+9.4f}  {'':<{BAR_WIDTH}}  {name}"
+
+
+def explain(
+    study: options.Model,
+    text: Annotated[str, Argument(metavar="TEXT", help="A text, a text file, or - for standard input.")],
+    label: Annotated[
+        str | None, Option(metavar="CLASS", help="The class to explain. Default: the predicted one.")
+    ] = None,
+    category: Annotated[
+        list[str] | None, Option(metavar="COL=VALUE", help="For a model with categorical columns; repeatable.")
+    ] = None,
+    top: Annotated[int, Option(min=0, metavar="N", help="How many words to list; 0 for all.")] = 15,
+    as_json: Annotated[bool, Option("--json", help="Every word with its position, as JSON.")] = False,
+    encoding: options.Encoding = None,
+) -> None:
+    """Show each word's exact contribution to one prediction.
+
+    \b
+    Example:
+      wordlab explain reviews "Slow delivery, but a lovely lamp"
+    """
+    from wordlab.models.store import load
+    from wordlab.project.home import find_model
+
+    model = load(find_model(study))
+    cells = dict.fromkeys(model.columns, "")
+    columns = {name.lower(): name for name in model.columns if name != "text"}
+    for name, equals, value in (pair.partition("=") for pair in category or ()):
+        if not equals or name.lower() not in columns:
+            raise WordlabError(f"--category takes COL=VALUE, and '{name}' is no such pair. {choices(name, columns)}")
+        cells[columns[name.lower()]] = value
+    cells["text"] = _document(text, encoding)
+    explanation = model.explain(cells, label)
+    if as_json:
+        words = [dict(zip(("word", "start", "end", "contribution"), w, strict=True)) for w in explanation.words]
+        print(json.dumps(asdict(explanation) | {"words": words}))
+        return
+    (answer,), probabilities = model.answer({name: [cell] for name, cell in cells.items()})
+    if probabilities is None:
+        heading = f"Prediction: {answer:.7g}"
+    else:
+        share = probabilities[0][model.classes.index(explanation.label)]
+        predicted = "; ".join(answer) or "no label" if isinstance(answer, list) else answer
+        heading = f"Prediction: {predicted}\nFor and against {explanation.label} (probability {share:.3f}):"
+    print(printable("\n".join([heading, *_table(explanation, top)])))

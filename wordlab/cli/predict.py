@@ -1,0 +1,75 @@
+"""wordlab predict"""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from wordlab.cli import options
+from wordlab.cli.output import printable, remark
+from wordlab.runtime.errors import WordlabError
+from wordlab.runtime.files import atomic
+
+
+class Format(StrEnum):
+    csv = "csv"
+    jsonl = "jsonl"
+
+
+def predict(
+    study: options.Model,
+    path: Annotated[
+        Path,
+        Argument(metavar="[PATH]", help="A table, a text file or a folder of them. Default: - (standard input)."),
+    ] = Path("-"),
+    text: Annotated[
+        list[str] | None,
+        Option(metavar="COL", help="The column of text; repeatable. Default: as in training, else text."),
+    ] = None,
+    id_column: options.Id = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="FILE", help="Write here, not to standard output.")
+    ] = None,
+    form: Annotated[Format | None, Option("--format", help="Default: csv, or jsonl for a .jsonl FILE.")] = None,
+    encoding: options.Encoding = None,
+    sheet: options.Sheet = None,
+    lines: options.Lines = False,
+    quotes: options.Quotes = None,
+) -> None:
+    """Label new texts: a row of id, label and probabilities for each.
+
+    \b
+    Examples:
+      wordlab predict reviews new.csv > labelled.csv
+      echo "A fine film" | wordlab predict data/models/reviews --format jsonl
+    """
+    from wordlab.corpora.own.columns import Request
+    from wordlab.corpora.own.source import STANDARD_INPUT, open_source
+    from wordlab.models.store import load
+    from wordlab.project.answers import csv_blocks, json_blocks, wanted_columns
+    from wordlab.project.home import find_model
+
+    if path == STANDARD_INPUT and sys.stdin.isatty():
+        raise WordlabError("There is nothing to label. Give a PATH, or pipe texts in.")
+    if output and output.is_dir():
+        raise WordlabError(f"{output} is a folder. Give --output the name of a file.")
+    if output and output.exists() and path.exists() and output.samefile(path):
+        raise WordlabError(f"The output would replace the input, {path}. Give --output another name.")
+    model = load(find_model(study))
+    as_json = form is Format.jsonl or (form is None and output is not None and output.suffix == ".jsonl")
+    request = Request(wanted_columns(model, text), id_column, encoding, sheet, lines, quotes, headerless=not text)
+    with open_source(path, request) as source:
+        for note in source.notes:
+            remark(note)
+        blocks = (json_blocks if as_json else csv_blocks)(model, source)
+        if output:
+            with atomic(output) as partial, partial.open("wb") as file:
+                file.writelines(block.encode() for block in blocks)
+        else:
+            for block in map(printable, blocks) if sys.stdout.isatty() else blocks:
+                sys.stdout.buffer.write(block.encode())
+                sys.stdout.buffer.flush()
+    if source.encodings - {"utf-8"}:
+        remark(f"Read with encoding {', '.join(sorted(source.encodings))}.")

@@ -1,0 +1,40 @@
+"""Where the user's files are, and whether they have changed."""
+
+import hashlib
+import os
+from pathlib import Path
+
+from wordlab.runtime.errors import WordlabError
+
+
+def locate(path: str, root: Path) -> Path:
+    """A relative path starts at the project, also for a queued experiment, whose copy lacks ignored files."""
+    full = root / Path(path).expanduser()
+    if not full.exists():
+        raise WordlabError(f"There is no file or folder {path}. Put it back, or mend own_corpora in params.yaml.")
+    return full
+
+
+def files_under(folder: Path) -> list[str]:
+    """Paths relative to `folder`, in one order on every machine, without hidden files."""
+
+    def fail(error: OSError) -> None:
+        raise error
+
+    found, visited = [], set()
+    for parent, folders, files in os.walk(folder, onerror=fail, followlinks=True):
+        visited.add(Path(parent).resolve())
+        folders[:] = sorted(name for name in folders if name[0] != "." and Path(parent, name).resolve() not in visited)
+        prefix = "".join(f"{part}/" for part in Path(parent).relative_to(folder).parts)
+        found += [prefix + name for name in files if name[0] != "."]
+    return sorted(found)
+
+
+def digest(path: Path) -> str:
+    if not path.is_dir():
+        with path.open("rb") as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()
+    total = hashlib.sha256()
+    for name in files_under(path):
+        total.update(os.fsencode(f"{name}\0{digest(path / name)}"))
+    return total.hexdigest()

@@ -1,0 +1,52 @@
+"""A folder of text files, read as a table with the columns text, label and split."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from wordlab.corpora.limits import DOCUMENT_BYTES
+from wordlab.corpora.own.columns import Request, Row, Source, require_header
+from wordlab.corpora.own.files import files_under
+from wordlab.corpora.own.records import without_surrogates
+from wordlab.corpora.own.streams import read_document, too_long
+from wordlab.runtime.errors import WordlabError
+
+# Text files come with any suffix or none, so it is the others that are listed.
+NOT_TEXT = re.compile(
+    r"\.(pdf|docx?|odt|rtf|xls[xb]?|ods|numbers|pptx?|epub|parquet|png|jpe?g|gif|webp|mp[34]"
+    r"|zip|t?gz|bz2|xz|zst|tar|db|ini|pyc)$",
+    re.IGNORECASE,
+)
+
+
+def folder_columns(files: list[str]) -> list[str]:
+    """Subfolders are classes. Two called train and test are the split, and theirs are the classes."""
+    paths = [name.split("/") for name in files if not NOT_TEXT.search(name)]
+    split = {parts[0].lower() for parts in paths if len(parts) > 1} == {"train", "test"}
+    labelled = any(len(parts) > 1 + split for parts in paths)
+    return ["text", *["label"] * labelled, *["split"] * split]
+
+
+def read_folder(folder: Path, request: Request, source: Source) -> None:
+    everything = files_under(folder)
+    files = [name for name in everything if not NOT_TEXT.search(name)]
+    if not files:
+        raise WordlabError(f"{source.name} holds no text files. Give a folder of plain text files, or a table.")
+    if skipped := len(everything) - len(files):
+        source.notes.append(f"Files left out because they are not plain text: {skipped:,}.")
+    names = [*folder_columns(files), "id"]
+    header = require_header(names, request, source.name)
+
+    def rows() -> Iterator[Row]:
+        for file in files:
+            path, name = folder / file, without_surrogates(file)
+            if path.stat().st_size > DOCUMENT_BYTES:
+                raise too_long(source.place(name))
+            with path.open("rb") as stream:
+                text = read_document(stream, request.encoding, source.place(name), source.encodings)
+            above = name.split("/")[:-1]
+            split = above.pop(0) if above and "split" in names else ""
+            cells = {"text": text, "label": above[0] if above else "", "split": split, "id": name}
+            yield name, [cells[names[position or 0]] for position in header.positions]
+
+    source.unit, source.columns, source.rows = "file", header.columns, rows()

@@ -1,0 +1,117 @@
+"""One pass over the user's files: rows of the corpus table, and a tally of what was found."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from wordlab.corpora.clean import cleaner
+from wordlab.corpora.limits import DOCUMENT_BYTES
+from wordlab.corpora.own.columns import Cell, Request, as_text
+from wordlab.corpora.own.files import locate
+from wordlab.corpora.own.labels import Labeller
+from wordlab.corpora.own.numbers import NumberReader
+from wordlab.corpora.own.source import open_source
+from wordlab.corpora.own.streams import too_long
+from wordlab.corpora.table import SCHEMA
+from wordlab.params.own import OwnCorpus
+from wordlab.runtime.errors import WordlabError, choices
+
+SAMPLE_TEXTS = 500
+# The search cross-validates, so a validation part is more training data.
+SPLITS = dict.fromkeys(["train", "training", "dev", "val", "valid", "validation"], "train") | {
+    "test": "test",
+    "testing": "test",
+}
+
+
+def join_texts(cells: Sequence[Cell]) -> str:
+    return as_text(cells[0]) if len(cells) == 1 else "\n\n".join(filter(None, map(as_text, cells)))
+
+
+def category_column(name: str) -> str:
+    """Its name in the corpus table. Headers match in any case, so capitals avoid the table's own names."""
+    return name.upper() if name in SCHEMA.names else name
+
+
+@dataclass
+class Reading:
+    spec: OwnCorpus
+    root: Path
+    labeller: Labeller
+    numbers: NumberReader
+    # For lists of labels: whether a row with none is an example of "no label applies".
+    keep_blank: bool
+    counts: Counter[str] = field(default_factory=Counter)
+    splits: Counter[str | None] = field(default_factory=Counter)
+    classes: Counter[str] = field(default_factory=Counter)  # in the rows to train on
+    lowest_target: float = float("inf")
+    sample: list[str] = field(default_factory=list)  # how the first texts begin
+    encodings: set[str] = field(default_factory=set)
+    notes: list[str] = field(default_factory=list)
+
+    def rows(self) -> Iterator[dict[str, Any]]:
+        yield from self._file(self.spec.path, "train" if self.spec.test else None)
+        if self.spec.test:
+            yield from self._file(self.spec.test, "test")
+
+    def _file(self, path: str, side: str | None) -> Iterator[dict[str, Any]]:
+        spec = self.spec
+        others = {category_column(name): name for name in spec.categories}
+        others |= {role: name for role in ("target", "group", "split") if (name := getattr(spec, role))}
+        columns = [*spec.text, *spec.label, *others.values()]
+        request = Request([columns], spec.id, spec.encoding, spec.sheet, spec.lines, spec.quotes)
+        texts, labels = len(spec.text), len(spec.text) + len(spec.label)
+        clean = cleaner(spec.clean.model_dump())
+        prefix = "test-" if side == "test" else ""
+        with open_source(locate(path, self.root), request) as source:
+            for number, (where, cells) in enumerate(source.rows, 1):
+                row = {"id": as_text(cells[-1]) or f"{prefix}{number}", "text": join_texts(cells[:texts])}
+                if len(row["text"]) > DOCUMENT_BYTES:
+                    raise too_long(source.place(where))
+                row["text"] = clean(row["text"])
+                if others:
+                    row.update(zip(others, map(as_text, cells[labels:]), strict=False))
+                try:
+                    if self._complete(row, cells[texts:labels], side):
+                        yield row
+                except WordlabError as error:
+                    raise WordlabError(f"{source.place(where)}: {error}") from None
+        self.encodings |= source.encodings
+        self.notes += source.notes
+
+    def _complete(self, row: dict[str, Any], label_cells: list[Cell], side: str | None) -> bool:
+        """Turn the row's cells into the table's values. False for a row that is left out."""
+        spec = self.spec
+        if not row["text"]:
+            self.counts["without_text"] += 1
+            return False
+        if spec.target:
+            row["target"] = self.numbers.read(row["target"])
+            if row["target"] is None:
+                self.counts["without_label"] += 1
+                return False
+            self.lowest_target = min(self.lowest_target, row["target"])
+        elif label_cells:
+            row["labels"] = self.labeller.read(label_cells)
+            if not row["labels"] and not any(label_cells):
+                self.counts["without_label"] += 1
+                if not self.keep_blank:
+                    return False
+        if spec.split:
+            side = SPLITS.get(row["split"].lower())
+            if side is None:
+                raise WordlabError(f"the split is {row['split'][:40]!r}. {choices(row['split'], SPLITS)}")
+        if spec.group and not row["group"]:
+            self.counts["without_group"] += 1
+            row["group"] = None
+        row["split"] = side
+        self.splits[side] += 1
+        self.counts["characters"] += len(row["text"])
+        if len(self.sample) < SAMPLE_TEXTS:
+            self.sample.append(row["text"][:200])
+        if side != "test":
+            for label in row.get("labels", ()):
+                self.classes[label] += 1
+        return True

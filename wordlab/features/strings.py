@@ -1,0 +1,114 @@
+"""Many strings in one buffer, laid out as Arrow lays them out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+
+from wordlab.features.intrinsics import PADDING, kernel, load8, prefetch, store8
+
+
+@dataclass
+class Strings:
+    """String `i` is `data[offsets[i] : offsets[i + 1]]`, in UTF-8 that may hold lone surrogates.
+
+    Byte order is then code point order. PADDING spare bytes follow the last string.
+    """
+
+    data: np.ndarray
+    offsets: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @classmethod
+    def of(cls, texts: Sequence[str]) -> Self:
+        try:
+            parts = list(map(str.encode, texts))
+        except UnicodeEncodeError:
+            parts = [text.encode("utf-8", "surrogatepass") for text in texts]
+        offsets = offsets_of(np.fromiter(map(len, parts), np.int64, len(parts)))
+        parts.append(bytes(PADDING))
+        return cls(np.frombuffer(bytearray().join(parts), np.uint8), offsets)
+
+    @classmethod
+    def from_arrow(cls, array: pa.Array) -> Self:
+        """A copy of the array's values as text. A null is an empty string."""
+        data, offsets = arrow_buffers(array)
+        return cls(data, offsets).slice(0, len(array))
+
+    def slice(self, first: int, last: int) -> Self:
+        """A copy of strings `first` to `last`, which keeps no hold on the rest."""
+        start, end = self.offsets[first], self.offsets[last]
+        data = np.concatenate([self.data[start:end], np.zeros(PADDING, np.uint8)])
+        return type(self)(data, self.offsets[first : last + 1] - start)
+
+    def to_arrow(self) -> pa.LargeStringArray:
+        return pa.LargeStringArray.from_buffers(len(self), pa.py_buffer(self.offsets), pa.py_buffer(self.data))
+
+    def to_list(self) -> list[str]:
+        try:
+            return self.to_arrow().to_pylist()
+        except UnicodeDecodeError:
+            data = self.data.tobytes()
+            return [data[a:b].decode("utf-8", "surrogatepass") for a, b in pairwise(self.offsets.tolist())]
+
+    def spans(self) -> "Spans":
+        return Spans(self.data, self.offsets[:-1], np.diff(self.offsets))
+
+
+@dataclass
+class Spans:
+    """Stretches of a padded buffer, which may overlap."""
+
+    data: np.ndarray
+    starts: np.ndarray
+    sizes: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __getitem__(self, which: np.ndarray) -> "Spans":
+        return Spans(self.data, self.starts[which], self.sizes[which])
+
+    def gather(self) -> Strings:
+        offsets = offsets_of(self.sizes)
+        data = np.empty(offsets[-1] + PADDING, np.uint8)
+        _gather(self.data, self.starts, data, offsets)
+        data[-PADDING:] = 0
+        return Strings(data, offsets)
+
+
+def offsets_of(sizes: np.ndarray) -> np.ndarray:
+    offsets = np.zeros(len(sizes) + 1, np.int64)
+    np.add.accumulate(sizes, out=offsets[1:], dtype=np.int64)
+    return offsets
+
+
+def arrow_buffers(array: pa.Array | pa.ChunkedArray) -> tuple[np.ndarray, np.ndarray]:
+    """The bytes and offsets of an array's values as text, not copied where they are text already."""
+    if array.type != pa.large_string():
+        array = array.cast(pa.large_string())
+    if isinstance(array, pa.ChunkedArray):
+        array = array.combine_chunks()
+    if array.null_count:
+        array = array.fill_null("")
+    if len(array) == 0:
+        return np.zeros(0, np.uint8), np.zeros(1, np.int64)
+    _, offsets, data = array.buffers()
+    return np.frombuffer(data or b"", np.uint8), np.frombuffer(offsets, np.int64, len(array) + 1, 8 * array.offset)
+
+
+@kernel
+def _gather(source: np.ndarray, starts: np.ndarray, data: np.ndarray, offsets: np.ndarray) -> None:
+    for i in range(len(starts)):
+        if i + 16 < len(starts):
+            prefetch(source, starts[i + 16])
+        at, start = offsets[i], starts[i]
+        while at < offsets[i + 1]:
+            store8(data, at, load8(source, start))
+            at += 8
+            start += 8

@@ -1,0 +1,50 @@
+"""Counting a view of a corpus, as training, search and prediction all do it."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pyarrow as pa
+from scipy.sparse import csr_matrix
+
+from wordlab.features import stop_words
+from wordlab.features.analyzer import Analyzer
+from wordlab.features.counting import TermCounter, count_terms
+from wordlab.features.counts import Counts
+from wordlab.features.pruning import keep_columns
+from wordlab.features.shards import text_shards
+from wordlab.features.spans import locate_terms
+from wordlab.features.strings import Strings
+from wordlab.params.features import View
+
+_SCORING_SHARD = 128_000  # with no vocabularies to merge, small shards cost nothing and share out better
+
+
+def count_view(batches: Iterable[pa.Array], view: View) -> Counts:
+    """Count a stream of texts, holding only a few at a time. A null is an empty text."""
+
+    def frequent(df: np.ndarray, totals: np.ndarray, documents: int) -> np.ndarray:
+        return keep_columns(df, totals, view.min_df, documents, None)
+
+    shards = (shard for batch in batches for shard in text_shards(batch))
+    matrix, terms = count_terms(shards, _analyzer(view), frequent if view.min_df > 1 else None)
+    return Counts(matrix, terms.to_arrow())
+
+
+class ViewCounter:
+    """Counts new texts against a fixed vocabulary; column `i` is `terms[i]`."""
+
+    def __init__(self, view: View, terms: pa.Array) -> None:
+        self._counter = TermCounter(_analyzer(view), Strings.from_arrow(terms))
+
+    def count(self, texts: pa.Array | list[str]) -> csr_matrix:
+        return self._counter.count(text_shards(texts, _SCORING_SHARD))
+
+
+def term_spans(text: str, view: View) -> list[tuple[str, int, int]]:
+    """Every n-gram of the text, with its start and end in the text as given."""
+    return locate_terms(text, _analyzer(view))
+
+
+def _analyzer(view: View) -> Analyzer:
+    dropped = stop_words.english() if view.stop_words else frozenset()
+    return Analyzer(view.tokens, view.ngrams, view.lowercase, view.strip_accents, dropped)

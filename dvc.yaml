@@ -1,5 +1,77 @@
 # DVC does not follow imports, so each stage lists the code that it runs.
 stages:
+  download:
+    foreach: ${corpora}
+    do:
+      desc: Fetch the corpus's files, through a cache that outlives reruns.
+      cmd: python -m wordlab.stages.download ${key}
+      deps:
+        - ${item.source.quick.sample}
+        - data/overrides
+        - requirements.lock
+        - wordlab/stages/download.py
+        - wordlab/runtime
+        - wordlab/params
+        - wordlab/corpora/archives.py
+        - wordlab/corpora/download.py
+        - wordlab/corpora/fetching
+        - wordlab/corpora/limits.py
+        - wordlab/corpora/sources
+      params:
+        - profile
+        - mirror
+        - corpora.${key}.source.${profile}
+      outs:
+        - data/raw/${key}
+
+  preprocess:
+    foreach: ${corpora}
+    do:
+      desc: Read and clean the files into one table.
+      cmd: python -m wordlab.stages.preprocess ${key}
+      deps:
+        - data/raw/${key}
+        - requirements.lock
+        - wordlab/stages/preprocess.py
+        - wordlab/runtime
+        - wordlab/params
+        - wordlab/corpora
+      params:
+        - corpora.${key}.source.${profile}
+        - corpora.${key}.clean
+      outs:
+        - data/corpora/${key}
+
+  fingerprint:
+    foreach: ${own_corpora}
+    do:
+      desc: Notice a change in your own files, which stay out of git and DVC's cache.
+      cmd: python -m wordlab.stages.fingerprint ${key}
+      always_changed: true
+      outs:
+        - data/fingerprints/own/${key}.json
+
+  read:
+    foreach: ${own_corpora}
+    do:
+      desc: Read your own files into the corpus table.
+      cmd: python -m wordlab.stages.read ${key}
+      deps:
+        - data/fingerprints/own/${key}.json
+        - requirements.lock
+        - wordlab/stages/read.py
+        - wordlab/runtime
+        - wordlab/params
+        - wordlab/corpora/boilerplate.py
+        - wordlab/corpora/clean.py
+        - wordlab/corpora/limits.py
+        - wordlab/corpora/table.py
+        - wordlab/corpora/own
+      params:
+        - own_corpora.${key}
+      outs:
+        - data/corpora/${key}
+
   vectorize:
     foreach: ${studies}
     do:
@@ -98,3 +170,26 @@ stages:
             cache: false
         - plots/${key}:
             cache: false
+
+  report:
+    desc: Gather every study into the summary, the ledger of claims and one page.
+    cmd: python -m wordlab.stages.report
+    deps:
+      - data/results  # every study's folder, which also holds a copy of its metrics and plots
+      - requirements.lock
+      - wordlab/stages/report.py
+      - wordlab/runtime
+      - wordlab/params
+      - wordlab/corpora/table.py
+      - wordlab/features
+      - wordlab/evaluation
+      - wordlab/report
+    params:
+      - params.yaml:
+    outs:
+      - plots/report.html
+      - metrics/claims.csv:
+          cache: false
+    metrics:
+      - metrics/summary.json:
+          cache: false

@@ -31,8 +31,8 @@ def classified(labels=("ham", "spam"), term="offer", text="a fine offer for you"
         "learning_curve": frame(
             "system size part mean std metric",
             [
-                (system, size, part, 0.99 if part == "train" else scores[system] - 3 / size, 0.01, "accuracy")
-                for system in ("ours", "published")
+                (system, size, part, 0.99 if part == "train" else best - 3 / size, 0.01, "accuracy")
+                for system, best in (("winner", accuracy), ("published", 0.8))
                 for size in (20, 50, 120, 300)
                 for part in ("train", "validation")
             ],
@@ -54,28 +54,20 @@ def classified(labels=("ham", "spam"), term="offer", text="a fine offer for you"
                 for share in [accuracy if a == b else wrong]
             ],
         ),
-        "roc": frame(
-            "label fpr tpr", [(a, x, x ** (1 / (2 + n))) for n, a in enumerate(labels) for x in grid]
-        ),
+        "roc": frame("label fpr tpr", [(a, x, x ** (1 / (2 + n))) for n, a in enumerate(labels) for x in grid]),
         "precision_recall": frame(
             "label recall precision",
             [(a, x, 1 - x ** (2 + n) / 2) for n, a in enumerate(labels) for x in grid],
         ),
-        "calibration": frame(
-            "confidence accuracy count", [(0.6, 0.55, 10), (0.8, 0.82, 40), (0.95, 0.96, 150)]
-        ),
-        "classes": frame(
-            "label precision recall f1 support", [(a, *random.uniform(0.7, 1, 3), 100) for a in labels]
-        ),
+        "calibration": frame("confidence accuracy count", [(0.6, 0.55, 10), (0.8, 0.82, 40), (0.95, 0.96, 150)]),
+        "classes": frame("label precision recall f1 support", [(a, *random.uniform(0.7, 1, 3), 100) for a in labels]),
         "systems": frame(
             "system split metric value low high",
             [(system, "grouped", "accuracy", *estimate(value).values()) for system, value in scores.items()],
         ),
     }
     word_tables = {
-        "words": frame(
-            "label term weight", [(a, term + "s" * n, 2 / (n + 1)) for a in labels for n in range(4)]
-        ),
+        "words": frame("label term weight", [(a, term + "s" * n, 2 / (n + 1)) for a in labels for n in range(4)]),
         "narrow_words": frame("label term weight groups", [(labels[0], term, 2.0, 1)]),
         "groups": frame(
             "system group label score documents",
@@ -88,9 +80,7 @@ def classified(labels=("ham", "spam"), term="offer", text="a fine offer for you"
             "label term before match after",
             [(labels[0], term, text[:start], term, text[start + len(term) :])],
         ),
-        "mistakes": frame(
-            "id actual predicted confidence text shading", [("7", *labels[:2], 0.97, text, shading)]
-        ),
+        "mistakes": frame("id actual predicted confidence text shading", [("7", *labels[:2], 0.97, text, shading)]),
         "suspects": frame("id actual predicted confidence text", [("9", *labels[:2], 0.99, text)]),
         "duplicates": frame("id other same_split", [("1", "2", False)]),
     }
@@ -115,9 +105,7 @@ def classified(labels=("ham", "spam"), term="offer", text="a fine offer for you"
 def regressed():
     outcome = classified(("higher", "lower"))
     tables = {
-        "residuals": frame(
-            "predicted residual count", [(x, y, 9 - 4 * abs(y)) for x in (1.0, 2.0) for y in (-1, 0, 1)]
-        )
+        "residuals": frame("predicted residual count", [(x, y, 9 - 4 * abs(y)) for x in (1.0, 2.0) for y in (-1, 0, 1)])
     }
     systems = {"random": {"ours": {"rmse": estimate(0.5)}, "majority": {"rmse": estimate(0.7)}}}
     metrics = {"kind": "regression", "metric": "rmse", "split": "random", "systems": systems}
@@ -143,12 +131,7 @@ def topics(term="engine", text="the engine is loud"):
     }
     words = frame(
         "method topic rank term weight",
-        [
-            (m, topic, n + 1, term + "s" * n, 1 / (n + 1))
-            for m in methods
-            for topic in (0, 1)
-            for n in range(4)
-        ],
+        [(m, topic, n + 1, term + "s" * n, 1 / (n + 1)) for m in methods for topic in (0, 1) for n in range(4)],
     )
     typical = frame("topic id weight text", [(0, "3", 0.9, text), (1, "4", 0.8, text)])
     return Outcome({"nmi": 0.55}, {}, tables, {"topic_words": words}, {"typical": typical})

@@ -15,5 +15,6 @@ def write_csv(path: Path, header: Iterable[str], rows: Iterable[Iterable[object]
 
 def _cell(value: object) -> object:
     if isinstance(value, str):
-        return safe_cell(value)
+        # The writer would not quote a carriage return, and git would rewrite it.
+        return safe_cell(value).replace("\r\n", "\n").replace("\r", "\n")
     return None if isinstance(value, float) and value != value else value

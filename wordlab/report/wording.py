@@ -1,6 +1,7 @@
-"""Names of metrics and systems as people read them, the same in figures, on the page and in the terminal."""
+"""Names of metrics, splits and systems as people read them, the same in figures, on the page and in the terminal."""
 
 MADE = "made sample"
+DPI = 140
 NAMES = {
     "roc_auc": "ROC AUC",
     "f1": "F1",
@@ -11,6 +12,12 @@ NAMES = {
     "rmse": "RMSE",
     "mae": "MAE",
     "r2": "R²",
+    "winner": "our best single model",
+    "majority": "majority class",
+    "given": "given split",
+    "grouped": "groups apart",
+    "random": "random split",
+    "cross_validation": "cross-validation",
     "vader": "VADER",
     "sentiwordnet": "SentiWordNet",
 }
@@ -18,3 +25,7 @@ NAMES = {
 
 def spoken(name: object) -> str:
     return NAMES.get(str(name), str(name).replace("_", " "))
+
+
+def decimal(value: float | None, places: int = 3) -> str:
+    return "-" if value is None else f"{value:,.{places}f}"

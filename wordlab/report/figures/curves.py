@@ -25,7 +25,7 @@ DASHES = ("-", "--", "-.", (0, (1, 1)))
 
 def learning_curve(table: pd.DataFrame, subject: Subject) -> Sheet:
     metric = table["metric"].iloc[0] if "metric" in table else subject.metric
-    systems = sorted(table["system"].unique(), key=lambda system: system != "ours")
+    systems = sorted(table["system"].unique(), key=lambda system: system != "winner")
     looks = {system: look(place) for place, system in enumerate(systems)}
     training = {"linestyle": "--", "linewidth": 1.0}
     legend = [(spoken(system), style) for system, style in looks.items()]
@@ -39,7 +39,7 @@ def learning_curve(table: pd.DataFrame, subject: Subject) -> Sheet:
             axes.plot(size, mean, color=colour, **training)
         else:
             axes.fill_between(size, mean - spread, mean + spread, color=colour, alpha=0.15, linewidth=0)
-            axes.plot(size, mean, zorder=3 + (system == "ours"), **looks[system])
+            axes.plot(size, mean, zorder=3 + (system == "winner"), **looks[system])
     _mark_sizes(axes, np.unique(table["size"]))
     return sheet
 
@@ -117,9 +117,7 @@ def silhouette(table: pd.DataFrame, subject: Subject) -> Sheet:
 
 
 def sweep(table: pd.DataFrame, subject: Subject) -> Sheet:
-    measures = [
-        name for name in ("coherence", "diversity", "nmi") if name in table and table[name].notna().any()
-    ]
+    measures = [name for name in ("coherence", "diversity", "nmi") if name in table and table[name].notna().any()]
     looks = {method: look(place) for place, method in enumerate(table["method"].unique())}
     panel = 1.25
     size = (WIDTH, HEADER + 0.55 + panel * len(measures))
@@ -173,17 +171,14 @@ def _mark_sizes(axes: Axes, sizes: np.ndarray) -> None:
 def _curve_per_label(
     table: pd.DataFrame, subject: Subject, title: str, columns: tuple[str, str], names: tuple[str, str]
 ) -> tuple[Sheet, Axes]:
-    curves = {
-        label: rows[list(columns)].to_numpy(float).T for label, rows in table.groupby("label", sort=False)
-    }
+    curves = {label: rows[list(columns)].to_numpy(float).T for label, rows in table.groupby("label", sort=False)}
     named, remark = list(curves), "our model, on held-out documents"
     if len(curves) > len(COLOURS):
         # Too many to tell apart by colour: name the extremes, and draw the others faintly.
         ranked = sorted(curves, key=lambda label: abs(np.trapezoid(curves[label][1], curves[label][0])))
         named, remark = [ranked[-1], *ranked[:3]], f"the best and three weakest of {len(curves)} classes"
     looks = {
-        label: {"color": COLOURS[place], "linestyle": DASHES[place % len(DASHES)]}
-        for place, label in enumerate(named)
+        label: {"color": COLOURS[place], "linestyle": DASHES[place % len(DASHES)]} for place, label in enumerate(named)
     }
     sheet = Sheet(subject, title, remark, legend=list(looks.items()))
     axes = _gridded(sheet, *names)

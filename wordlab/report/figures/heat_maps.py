@@ -4,10 +4,11 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from wordlab.report.figures.lettering import fit
 from wordlab.report.figures.rows import MOST_ROWS
 from wordlab.report.figures.sheet import HEADER, INK, SMALL, WIDTH, Sheet, Subject, margin, name_rows, number
 
-SCALE_ROOM = 0.95
+SCALE_ROOM, LABEL_ROOM = 0.85, 1.9
 
 
 def confusion(table: pd.DataFrame, subject: Subject) -> Sheet:
@@ -59,36 +60,29 @@ def _heat_map(
 ) -> tuple[Sheet, Axes]:
     count = len(names)
     size, cell = (SMALL, 0.42) if count <= 8 else (8, 0.27) if count <= 24 else (7, 0.125)
-    side = max(2.5, count * cell)
-    measure = Sheet(subject, title)
-    shown = [measure.label(name, 1.9, size) for name in names]
-    room = margin(shown, size)
+    side = max(2.6, count * cell)
+    room = margin([fit(name, size, LABEL_ROOM) for name in names], size)
     level = room - 0.15 < side / count
-    left, bottom = room + 0.2, 0.55 if level else room + 0.2
+    left, bottom = room + 0.3, 0.55 if level else room + 0.25
     width = max(WIDTH, left + side + SCALE_ROOM)
-    side = side if count > 8 else min(width - left - SCALE_ROOM, 3.0) if width == WIDTH and side < 3 else side
     sheet = Sheet(subject, title, remark, (width, HEADER + side + bottom))
-    shown = [sheet.label(name, 1.9, size) for name in names]
+    shown = [sheet.label(name, LABEL_ROOM, size) for name in names]
     axes = sheet.axes(titles[0], titles[1], left, width - left - side, bottom)
     axes.imshow(values, "Blues", vmin=0, vmax=1, aspect="auto", interpolation="none")
     axes.spines[:].set_visible(True)
     name_rows(axes, shown, size)
     axes.set_xticks([])
     below = axes.get_xaxis_transform()
-    turned = (
-        {"ha": "center", "va": "top"} if level else {"ha": "right", "va": "center_baseline", "rotation": 90}
-    )
+    turned = {"ha": "center", "va": "top"} if level else {"ha": "right", "va": "center_baseline", "rotation": 90}
     for column, name in enumerate(shown):
         axes.text(column, -0.06 / side, name, transform=below, size=size, rotation_mode="anchor", **turned)
-    _draw_scale(sheet, left + side + 0.15, bottom, max(side - 2.5, 0), titles[2])
+    _draw_scale(sheet, left + side + 0.15, bottom, side - 2.6, titles[2])
     return sheet, axes
 
 
 def _draw_scale(sheet: Sheet, left: float, bottom: float, spare: float, title: str) -> None:
     axes = sheet.axes("", left=left, right=sheet.width - left - 0.12, bottom=bottom + spare)
-    axes.imshow(
-        np.linspace(1, 0, 20)[:, None], "Blues", extent=(0, 1, 0, 1), aspect="auto", interpolation="none"
-    )
+    axes.imshow(np.linspace(1, 0, 20)[:, None], "Blues", extent=(0, 1, 0, 1), aspect="auto", interpolation="none")
     axes.set(xticks=[], yticks=[0, 0.5, 1])
     axes.yaxis.tick_right()
     axes.text(4.8, 0.5, title, size=SMALL, ha="center", rotation=90, rotation_mode="anchor")

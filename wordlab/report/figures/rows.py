@@ -24,7 +24,6 @@ from wordlab.report.figures.sheet import (
 from wordlab.report.wording import spoken
 
 MOST_ROWS = 100
-SPLITS = {"given": "given split", "grouped": "groups apart", "random": "random split"}
 
 
 def systems(table: pd.DataFrame, subject: Subject) -> Sheet:
@@ -33,7 +32,7 @@ def systems(table: pd.DataFrame, subject: Subject) -> Sheet:
     names = list(table["system"].unique())
     splits = dict(list(table.groupby("split", sort=False)))
     looks = [look(place) | {"linestyle": ""} for place in range(len(splits))]
-    legend = [(SPLITS.get(split, spoken(split)), style) for split, style in zip(splits, looks, strict=True)]
+    legend = [(spoken(split), style) for split, style in zip(splits, looks, strict=True)]
     sheet, axes = _rows(
         subject, "Systems compared", "bars are 95% intervals", map(spoken, names), spoken(metric), legend,
         pitch=0.16 + 0.17 * len(splits),
@@ -47,9 +46,7 @@ def systems(table: pd.DataFrame, subject: Subject) -> Sheet:
             axes.text(end, height, f"  {value:.3f}", size=SMALL, va="center_baseline")
     start, end = axes.get_xlim()
     axes.set_xlim(start, end + 0.16 * (end - start))
-    axes.set_xticks(
-        [tick for tick in axes.get_xticks() if start <= tick <= max(end, min(1, axes.get_xlim()[1]))]
-    )
+    axes.set_xticks([tick for tick in axes.get_xticks() if start <= tick <= max(end, min(1, axes.get_xlim()[1]))])
     return sheet
 
 
@@ -86,8 +83,7 @@ def methods(table: pd.DataFrame, subject: Subject) -> Sheet:
 def baselines(table: pd.DataFrame, subject: Subject) -> Sheet:
     sets = table["set"].unique()
     series = {
-        method: rows.set_index("set")["accuracy"].reindex(sets)
-        for method, rows in table.groupby("method", sort=False)
+        method: rows.set_index("set")["accuracy"].reindex(sets) for method, rows in table.groupby("method", sort=False)
     }
     return _dots(subject, "Methods by data set", "", sets, series, "accuracy", dodge=True)[0]
 
@@ -106,10 +102,7 @@ def topic_sizes(table: pd.DataFrame, subject: Subject) -> Sheet:
 
 def draw_bars(axes: Axes, rows: Iterable[float], lengths: Iterable[float], colours: str | list[str]) -> None:
     """One collection instead of a patch for each bar, which is many times quicker."""
-    corners = [
-        [(0, y - 0.36), (x, y - 0.36), (x, y + 0.36), (0, y + 0.36)]
-        for y, x in zip(rows, lengths, strict=True)
-    ]
+    corners = [[(0, y - 0.36), (x, y - 0.36), (x, y + 0.36), (0, y + 0.36)] for y, x in zip(rows, lengths, strict=True)]
     axes.add_collection(PolyCollection(corners, facecolors=colours, linewidths=0), autolim=False)
 
 

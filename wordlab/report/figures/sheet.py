@@ -15,7 +15,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from PIL import Image
 
 from wordlab.report.figures.lettering import drawable, fit, inches
-from wordlab.report.wording import MADE
+from wordlab.report.wording import DPI, MADE
 
 # Okabe and Ito's colours, which stay apart under every common colour blindness. Shapes repeat the message.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
@@ -27,11 +27,12 @@ LINE = 0.2
 HEADER = 0.68
 
 STYLE = {
-    "figure.dpi": 140,
+    "figure.dpi": DPI,
     "font.size": SIZE,
     "font.sans-serif": ["DejaVu Sans"],
     "text.color": INK,
     "text.parse_math": False,
+    "text.hinting": "no_hinting",
     "axes.edgecolor": FAINT,
     "axes.labelcolor": INK,
     "axes.spines.top": False,
@@ -120,15 +121,13 @@ class Sheet:
         """Axes that fill the sheet between its title and its legend, less margins in inches."""
         floor = bottom + self._footer
         width, height = self.width - left - right, self.height - floor - HEADER - top
-        axes = self.figure.add_axes(
-            (left / self.width, floor / self.height, width / self.width, height / self.height)
-        )
+        axes = self.figure.add_axes((left / self.width, floor / self.height, width / self.width, height / self.height))
         middle = left + width / 2
         self._write(middle, self._footer + 0.12, self.label(x_label, self.width, SIZE), ha="center")
         if y_label:
             self._write(0.22, floor + height / 2, y_label, ha="center", rotation=90, rotation_mode="anchor")
-        for axis, length in ((axes.xaxis, width), (axes.yaxis, 1.5 * height)):
-            axis.set_major_locator(MaxNLocator(min(max(int(length / 0.7), 2), 6), steps=[1, 2, 5, 10]))
+        for axis, length in ((axes.xaxis, width), (axes.yaxis, 1.7 * height)):
+            axis.set_major_locator(MaxNLocator(min(max(int(length / 0.7), 2), 7), steps=[1, 2, 5, 10]))
             axis.set_major_formatter(FuncFormatter(lambda value, _: number(value)))
         return axes
 
@@ -142,7 +141,10 @@ class Sheet:
         canvas.draw()
         image = Image.frombuffer("RGBA", canvas.get_width_height(), canvas.buffer_rgba()).convert("RGB")
         # A palette makes the file a third of the size, and these files are committed.
-        image.quantize(128, Image.Quantize.FASTOCTREE).save(buffer, "PNG")
+        image = image.quantize(256, Image.Quantize.FASTOCTREE)
+        # Quantising averages the paper with near-whites; the commonest colour comes first.
+        image.putpalette([255, 255, 255, *(image.getpalette() or [])[3:]])
+        image.save(buffer, "PNG")
         return ".png", buffer.getvalue()
 
     def _write(self, x: float, y: float, text: str, **options: Any) -> None:

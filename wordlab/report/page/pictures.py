@@ -1,0 +1,34 @@
+"""A study's figures, as they are embedded in the page."""
+
+import base64
+import struct
+from typing import NamedTuple
+
+from wordlab.report.results import Results
+from wordlab.report.wording import DPI
+
+# Figures are drawn at 10 points, so at this scale their text is about the size of the page's.
+PIXELS_PER_INCH = 100
+
+
+class Picture(NamedTuple):
+    uri: str
+    width: int
+    height: int
+
+
+def picture(study: Results, name: str) -> Picture | None:
+    png, svg = (study.paths.results / f"{name}{suffix}" for suffix in (".png", ".svg"))
+    if png.exists():
+        content = png.read_bytes()
+        return _embed("png", content, [pixels / DPI for pixels in struct.unpack(">II", content[16:24])])
+    if svg.exists():
+        content = svg.read_bytes()
+        points = content.split(b'viewBox="0 0 ', 1)[1].split(b'"', 1)[0].split()
+        return _embed("svg+xml", content, [float(side) / 72 for side in points])
+    return None
+
+
+def _embed(kind: str, content: bytes, inches: list[float]) -> Picture:
+    width, height = (round(side * PIXELS_PER_INCH) for side in inches)
+    return Picture(f"data:image/{kind};base64,{base64.b64encode(content).decode()}", width, height)

@@ -1,0 +1,38 @@
+"""A study's published results, read back without pandas or matplotlib."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import pyarrow.parquet as pq
+
+from wordlab.runtime.errors import WordlabError
+from wordlab.runtime.files import read_json
+from wordlab.runtime.layout import StudyPaths
+
+Row = dict[str, Any]
+
+
+@dataclass
+class Results:
+    paths: StudyPaths
+
+    @property
+    def name(self) -> str:
+        return self.paths.name
+
+    @cached_property
+    def metrics(self) -> dict[str, Any]:
+        path = self.paths.results / "metrics.json"
+        if not path.exists():
+            raise WordlabError(f"Study {self.name} has no results yet. Run: dvc repro")
+        return read_json(path)
+
+    @property
+    def made(self) -> bool:
+        return self.metrics["data"]["origin"] == "made"
+
+    def table(self, name: str) -> list[Row]:
+        """The table's rows; none if this study has no such table."""
+        path = self.paths.results / f"{name}.parquet"
+        return pq.ParquetFile(path).read().to_pylist() if path.exists() else []

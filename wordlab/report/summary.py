@@ -1,0 +1,63 @@
+"""Each study's headline beside its published recipe: for metrics/summary.json, the terminal and the page."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from wordlab.report.results import Results
+from wordlab.report.wording import MADE, decimal, spoken
+
+ORIGINS = {"real": "real", "subset": "real, a subset", "made": MADE}
+
+
+@dataclass
+class Headline:
+    study: Results
+    metric: str
+    ours: float | None
+    low: float | None
+    high: float | None
+    recipe: float | None
+    verdict: str
+
+    @property
+    def origin(self) -> str:
+        data = self.study.metrics["data"]
+        return "your own" if data["private"] else ORIGINS[data["origin"]]
+
+    @property
+    def interval(self) -> str:
+        return "" if self.low is None else f"{decimal(self.low)} to {decimal(self.high)}"
+
+
+def headline(study: Results) -> Headline:
+    metrics = study.metrics
+    metric, ours = next(iter(metrics["headline"].items()))
+    interval, recipe = metrics.get("intervals", {}).get(metric, {}), None
+    paired = metrics.get("paired", {})
+    if systems := metrics.get("systems", {}).get(metrics.get("split")):
+        interval = systems["ours"][metric]
+        recipe = systems[paired["against"]][metric]["value"] if paired else None
+    return Headline(study, metric, ours, interval.get("low"), interval.get("high"), recipe, paired.get("verdict", ""))
+
+
+def summary(studies: Sequence[Results]) -> dict[str, dict[str, Any]]:
+    # Only made samples carry the flag. It is short and never changes, so `--only-changed` hides its column.
+    return {study.name: study.metrics["headline"] | ({"made": True} if study.made else {}) for study in studies}
+
+
+def summary_text(studies: Sequence[Results]) -> str:
+    """A table for the terminal. It holds only checked names and numbers, so nothing needs escaping."""
+    if not studies:
+        return "No studies yet. Add one with: wordlab add NAME PATH --text COL --label COL"
+    rows = [("study", "data", "metric", "recipe", "ours", "95% interval", "against the recipe")]
+    rows += [
+        (h.study.name, h.origin, spoken(h.metric), decimal(h.recipe), decimal(h.ours), h.interval, h.verdict)
+        for h in map(headline, studies)
+    ]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    rows.insert(1, tuple("-" * width for width in widths))
+    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    if any(study.made for study in studies):
+        lines.append(f"\nA {MADE} only shows that the pipeline runs: its figures are not results.")
+    return "\n".join(lines)

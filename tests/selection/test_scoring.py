@@ -21,9 +21,7 @@ def test_single_label_metrics_agree_with_scikit_learn(seed, classes, weighted):
     expected = {
         "accuracy": metrics.accuracy_score(truth, output.decided, sample_weight=weights),
         "macro_f1": metrics.f1_score(truth, output.decided, average="macro", sample_weight=weights),
-        "roc_auc": np.mean(
-            [metrics.roc_auc_score(truth == c, scores[:, c], sample_weight=weights) for c in columns]
-        ),
+        "roc_auc": np.mean([metrics.roc_auc_score(truth == c, scores[:, c], sample_weight=weights) for c in columns]),
     }
     assert {name: score(name, kind, truth, output, weights) for name in expected} == pytest.approx(expected)
 

@@ -6,6 +6,7 @@ import typer
 
 from wordlab import __version__
 from wordlab.cli.add import add
+from wordlab.cli.compare import compare
 from wordlab.cli.explain import explain
 from wordlab.cli.init import init
 from wordlab.cli.output import printable
@@ -48,6 +49,7 @@ app.command()(init)
 app.command()(add)
 app.command()(predict)
 app.command()(explain)
+app.command()(compare)
 
 
 def main() -> None:

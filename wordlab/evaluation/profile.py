@@ -94,9 +94,7 @@ def _length_table(lengths: np.ndarray) -> pd.DataFrame:
 
 
 def _label_table(labels: pa.ChunkedArray, order: list[str]) -> pd.DataFrame:
-    counts = {
-        found["values"]: found["counts"] for found in pc.list_flatten(labels).value_counts().to_pylist()
-    }
+    counts = {found["values"]: found["counts"] for found in pc.list_flatten(labels).value_counts().to_pylist()}
     names = [name for name in dict.fromkeys([*order, *sorted(counts)]) if name in counts]
     table = pd.DataFrame({"label": names, "count": [counts[name] for name in names]})
     return table.assign(share=table["count"] / len(labels))

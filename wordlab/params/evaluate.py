@@ -17,7 +17,7 @@ class Curve(Section):
 
 class Evaluate(Section):
     seed: Seed = 0
-    resamples: Annotated[int, Field(ge=100, le=100_000)] = 1000  # of the bootstrap
+    resamples: Annotated[int, Field(ge=100, le=10_000)] = 1000  # of the bootstrap
     words: Annotated[int, Field(ge=1, le=1000)] = 25  # heaviest words listed for each class
     examples: Annotated[int, Field(ge=0, le=1000)] = 12  # confident mistakes shown
     curve: Curve = Curve()

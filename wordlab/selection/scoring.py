@@ -32,9 +32,7 @@ def default_metric(kind: Kind) -> Metric:
     return "roc_auc" if kind == "multilabel" else "accuracy"
 
 
-def score(
-    metric: str, kind: Kind, truth: np.ndarray, output: Output, weights: np.ndarray | None = None
-) -> float:
+def score(metric: str, kind: Kind, truth: np.ndarray, output: Output, weights: np.ndarray | None = None) -> float:
     """A mean over classes skips those for which the metric is undefined. NaN if that leaves none."""
     values = []
     for tally in tallies(metric, kind, truth, output):
@@ -48,9 +46,7 @@ def tallies(metric: str, kind: Kind, truth: np.ndarray, output: Output) -> Itera
     """The parts whose mean is the metric."""
     allowed = [name for name in get_args(Metric) if (name == "rmse") == (kind == "regression")]
     if metric not in allowed:
-        raise WordlabError(
-            f"search.metric: '{metric}' does not suit a {kind} task. {choices(metric, allowed)}"
-        )
+        raise WordlabError(f"search.metric: '{metric}' does not suit a {kind} task. {choices(metric, allowed)}")
     if metric == "rmse":
         yield _rmse(truth, output.decided)
     elif metric == "accuracy":

@@ -1,0 +1,187 @@
+"""A real git and DVC project with one small study, measured in this process and recorded by DVC."""
+
+import json
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+from dvc.repo import Repo
+from ruamel.yaml import YAML
+from typer.testing import CliRunner
+
+from tests.support.evaluated import invented_rows, trained_study
+from wordlab.cli.main import app
+from wordlab.corpora.table import About
+from wordlab.evaluation.supervised import evaluate
+from wordlab.runtime.errors import WordlabError
+from wordlab.runtime.files import atomic_folder, read_json, rounded, write_json
+
+STAGES = """
+stages:
+  train:
+    foreach: ${studies}
+    do: {cmd: "true", outs: ["data/predictions/${key}"]}
+  evaluate:
+    foreach: ${studies}
+    do:
+      cmd: "true"
+      deps: ["data/predictions/${key}"]
+      params: ["studies.${key}"]
+      outs: ["data/results/${key}", {"metrics/${key}.json": {cache: false}}]
+"""
+
+
+def git(*words):
+    subprocess.run(["git", *words], check=True, capture_output=True)
+
+
+def record(root, rows, **model):
+    """What `dvc repro` would leave behind."""
+    YAML().dump({"profile": "quick", "studies": {"made": {"model": model}}}, root / "params.yaml")
+    study = trained_study(root, rows, About(), model=model)
+    outcome = evaluate(study)
+    with atomic_folder(study.paths.results) as out:
+        for name, content in outcome.files.items():
+            (out / name).write_bytes(content)
+    write_json(
+        study.paths.metrics, rounded({"data": {"origin": "made"}, "headline": outcome.headline} | outcome.metrics)
+    )
+    with Repo(str(root)) as repo:
+        repo.commit(force=True)
+
+
+def isolate(patch, folder):
+    patch.setenv("DVC_NO_ANALYTICS", "1")
+    patch.setenv("DVC_SITE_CACHE_DIR", str(folder / "site"))
+    patch.setenv("WORDLAB_CACHE", str(folder / "cache"))
+
+
+@pytest.fixture(scope="module")
+def history(tmp_path_factory):
+    """HEAD is a weak model. The experiments are a better one, a worse one, and one on other data."""
+    folder = tmp_path_factory.mktemp("history")
+    root, rows = folder / "project", invented_rows(400, test_share=0.5)
+    root.mkdir()
+    with pytest.MonkeyPatch.context() as patch:
+        isolate(patch, folder)
+        patch.chdir(root)
+        git("init")
+        git("config", "user.name", "Test")
+        git("config", "user.email", "test@example.org")
+        Repo.init().close()
+        (root / "dvc.yaml").write_text(STAGES)
+        (root / ".gitignore").write_text("/data/\n")
+        record(root, rows, max_features=3)
+        git("add", ".")
+        git("commit", "-m", "Weak")
+        for name, data, features in [("other", rows[2:], 100), ("narrow", rows, 1), ("wide", rows, 100)]:
+            record(root, data, max_features=features)
+            with Repo() as repo:
+                repo.experiments.save(name=name)
+    return root
+
+
+@pytest.fixture
+def project(history, tmp_path, monkeypatch):
+    isolate(monkeypatch, tmp_path)
+    root = shutil.copytree(history, tmp_path / "project")
+    monkeypatch.chdir(root)
+    return root
+
+
+def compare(*words):
+    return CliRunner().invoke(app, ["compare", *words], catch_exceptions=False).output
+
+
+def study_of(*words):
+    return json.loads(compare(*words, "--json"))["studies"][0]
+
+
+def test_head_against_the_workspace_is_paired_from_any_folder(project, monkeypatch):
+    monkeypatch.chdir(project / "metrics")
+    found = json.loads(compare("--json"))
+    assert found["params"] == [{"path": "studies.made.model.max_features", "a": 3, "b": 100}]
+    change = found["studies"][0]["changes"][0]
+    assert (change["metric"], change["test"], change["verdict"]) == ("accuracy", "paired", "better")
+    assert 0 < change["low"] < change["b"] - change["a"] < change["high"]
+
+
+def test_experiments_by_name_and_either_way_round(project):
+    assert study_of("wide", "narrow")["verdict"] == "worse"
+    assert study_of("narrow", "wide")["verdict"] == "better"
+    assert "Unchanged: made." in compare("wide", "workspace")
+
+
+def test_other_data_get_no_verdict(project):
+    found = study_of("HEAD", "other")
+    assert (found["verdict"], found["reason"], found["changes"][0]["change"]) == ("no verdict", "the data differ", None)
+
+
+def test_without_the_cache_the_interval_is_unpaired(project):
+    (project / ".dvc/cache").rename(project / "gone")
+    change = study_of()["changes"][0]
+    assert (change["test"], change["verdict"]) == ("unpaired", "better")
+    assert "better*" in compare()
+
+
+def test_parameters_edited_since_the_run_get_no_verdict(project):
+    path = project / "params.yaml"
+    path.write_text(path.read_text().replace("max_features: 100", "max_features: 7"))
+    assert "run dvc repro" in study_of()["reason"]
+
+
+@pytest.mark.parametrize(
+    ("after", "intervals", "verdict"), [(0.52, True, "within noise"), (0.6, True, "better"), (0.6, False, "untested")]
+)
+def test_a_study_without_predictions_is_judged_by_its_own_intervals(project, after, intervals, verdict):
+    for value in (0.5, after):
+        git("commit", "-am", "Topics")
+        spread = {"nmi": {"low": value - 0.02, "high": value + 0.02}} if intervals else {}
+        write_json(project / "metrics/made.json", {"headline": {"nmi": value}, "digest": "d", "intervals": spread})
+        (project / "dvc.lock").write_text("schema: '2.0'\n")
+    assert study_of()["verdict"] == verdict
+
+
+def test_ranking_puts_the_best_first_and_other_data_last(project):
+    entries = json.loads(compare("--rank", "made", "--json"))["entries"]
+    assert [(entry["rank"], entry["run"]) for entry in entries] == [
+        (1, "wide"),
+        (2, "HEAD"),
+        (3, "narrow"),
+        (None, "other"),
+    ]
+    assert np.isclose(entries[0]["result"]["b"], read_json(project / "metrics/made.json")["headline"]["accuracy"])
+
+
+def test_odd_values_smode_text_and_fit_100_columns(project):
+    with (project / "params.yaml").open("a") as file:
+        file.write(f'{"key" * 30}: "[bold]a|b <i>\\e[31m\\n{"x" * 150}"\n')
+    for text in (compare(), compare("--rank", "made")):
+        assert max(map(len, text.splitlines())) <= 100
+        assert "made sample" in " ".join(text.split())
+    assert "[bold]a|b" in compare() and "\x1b" not in compare()
+    (row,) = (line for line in compare("--md").splitlines() if "keykey" in line)
+    assert r"\[bold\]a\|b \<i\>" in row and row.endswith('x" |')
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["wida"], "Did you mean 'wide'"),
+        (["HEAD~9"], "neither a git revision"),
+        (["made"], "--study made"),
+        (["--study", "mode"], "Did you mean 'made'"),
+        (["--rank", "mode"], "Did you mean 'made'"),
+        (["--md", "--json"], "Give one"),
+    ],
+)
+def test_bad_requests_say_what_to_do(project, words, message):
+    with pytest.raises(WordlabError, match=message):
+        compare(*words)
+
+
+def test_outside_a_project(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(WordlabError, match="wordlab init"):
+        compare()

@@ -1,0 +1,89 @@
+"""The leakage audit: duplicates and groups that sit on both sides of a split."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from wordlab.evaluation.held_out import HeldOut
+from wordlab.evaluation.outcome import Outcome
+from wordlab.selection.predictions import Output, Predictions
+from wordlab.selection.scoring import score
+
+TRAINING, UNUSED = -1, -2
+
+
+def audit(held: HeldOut) -> Outcome:
+    clusters = np.load(held.study.paths.search / "duplicates.npy")
+    sizes = np.bincount(clusters)
+    headline = held.headline
+    sides = _sides(held, headline)
+    leaked = straddling(clusters, sides)
+    figures: dict[str, Any] = {
+        "duplicate_rows": int(sizes[sizes > 1].sum()),
+        "duplicate_clusters": int((sizes > 1).sum()),
+        "conflicting_clusters": _conflicting(clusters, held.labelled),
+        **_leaks(held, headline, clusters),
+    }
+    if held.random is not None:
+        figures["random_split"] = _leaks(held, held.random, clusters)
+    if figures["leaked_rows"]:
+        clean = _only(headline, ~leaked[headline.rows])
+        figures["without_leaked"] = {
+            system: score(held.metric, clean.kind, clean.truth, output) for system, output in clean.systems.items()
+        }
+    return Outcome({}, {"audit": figures}, details={"duplicates": _pairs(held, clusters, sides)})
+
+
+def straddling(sets: np.ndarray, sides: np.ndarray) -> np.ndarray:
+    """True for the rows of each set that has members on two sides."""
+    used = sides != UNUSED
+    return _varies(sets[used], sides[used], int(sets.max()) + 1)[sets] & used
+
+
+def _varies(sets: np.ndarray, values: np.ndarray, size: int) -> np.ndarray:
+    one_of_each = np.zeros((size, *values.shape[1:]), values.dtype)
+    one_of_each[sets] = values
+    differs = (values != one_of_each[sets]).reshape(len(sets), -1).any(axis=1)
+    return np.bincount(sets[differs], minlength=size) > 0
+
+
+def _sides(held: HeldOut, predictions: Predictions) -> np.ndarray:
+    """For each row of the corpus: the fold that held it out, or that it was only trained on, or neither."""
+    sides = np.full(len(held.groups), UNUSED)
+    sides[held.training.rows] = TRAINING
+    sides[predictions.rows] = predictions.folds
+    return sides
+
+
+def _leaks(held: HeldOut, predictions: Predictions, clusters: np.ndarray) -> dict[str, int | None]:
+    sides = _sides(held, predictions)
+    shared = len(np.unique(held.groups[straddling(held.groups, sides)])) if held.has_groups else None
+    return {"leaked_rows": int(straddling(clusters, sides)[predictions.rows].sum()), "shared_groups": shared}
+
+
+def _conflicting(clusters: np.ndarray, labelled: list[Predictions]) -> int:
+    rows = np.concatenate([part.rows for part in labelled])
+    truth = np.concatenate([part.truth for part in labelled])
+    return int(_varies(clusters[rows], truth, len(clusters)).sum())
+
+
+def _only(predictions: Predictions, kept: np.ndarray) -> Predictions:
+    systems = {name: Output(out.decided[kept], out.scores[kept]) for name, out in predictions.systems.items()}
+    return replace(predictions, truth=predictions.truth[kept], systems=systems)
+
+
+def _pairs(held: HeldOut, clusters: np.ndarray, sides: np.ndarray) -> pd.DataFrame:
+    """Each copy beside the first row of its cluster. Those that cross the split come first."""
+    first = np.unique(clusters, return_index=True)[1][clusters]
+    copies = np.flatnonzero(first != np.arange(len(first)))
+    here, there = sides[copies], sides[first[copies]]
+    table = pd.DataFrame(
+        {
+            "id": held.cells("id", copies),
+            "other": held.cells("id", first[copies]),
+            "same_split": (here == there) | (here == UNUSED) | (there == UNUSED),
+        }
+    )
+    return table.sort_values("same_split", kind="stable", ignore_index=True)

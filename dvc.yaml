@@ -171,6 +171,46 @@ stages:
         - plots/${key}:
             cache: false
 
+  baselines:
+    desc: Fit Wang and Manning's table, six methods on nine data sets.
+    cmd: python -m wordlab.stages.baselines
+    deps:
+      - data/corpora/sentiment
+      - data/corpora/imdb
+      - requirements.lock
+      - wordlab/stages/baselines.py
+      - wordlab/runtime
+      - wordlab/params
+      - wordlab/corpora/table.py
+      - wordlab/features
+      - wordlab/models/ratios.py
+      - wordlab/models/baselines.py
+      - wordlab/selection/baselines.py
+    params:
+      - profile
+      - baselines
+    outs:
+      - data/predictions/baselines
+
+  tabulate:
+    desc: Write the metrics and the figure of that table.
+    cmd: python -m wordlab.stages.tabulate
+    deps:
+      - data/predictions/baselines
+      - requirements.lock
+      - wordlab/stages/tabulate.py
+      - wordlab/runtime
+      - wordlab/corpora/table.py
+      - wordlab/evaluation/baselines.py
+      - wordlab/evaluation/outcome.py
+      - wordlab/report
+    outs:
+      - data/results/baselines
+      - metrics/baselines.json:
+          cache: false
+      - plots/baselines:
+          cache: false
+
   report:
     desc: Gather every study into the summary, the ledger of claims and one page.
     cmd: python -m wordlab.stages.report

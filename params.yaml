@@ -4,7 +4,116 @@ profile: quick   # quick: a few minutes, partly on made samples. full: every rea
 mirror: null     # a folder or URL to read instead of the upstream sites (docs/sources.md)
 cluster: null    # a Dask scheduler's address, to count and search on (docs/scale.md)
 
-corpora:
+corpora:                         # a source for each profile, and what to clean away (docs/sources.md)
+  books:
+    source:
+      quick: {reader: gutenberg, sample: data/samples/books}
+      full:
+        reader: gutenberg
+        limit: null              # at most this many books, drawn before any is fetched
+        per_author: null         # at most this many by one author
+        seed: 0                  # of both draws
+        manifest: null           # an earlier run's manifest.json, to fetch the same books
+        max_gone: 0.02           # stop if a larger share of the books is missing
+        host: https://gutenberg.pglaf.org   # a Gutenberg mirror that has cache/epub
+        pause: 2                 # seconds between requests upstream
+    clean: {licence: true, credits: true, illustrations: true}
+
+  toxic:
+    source:
+      quick: {reader: toxic, sample: data/samples/toxic}
+      full: {reader: toxic}
+    clean: {}
+
+  newsgroups:
+    source:
+      quick: {reader: newsgroups_wheel, sample: data/samples/wheels}
+      full: {reader: newsgroups}
+    clean: {headers: true, footers: true, quotes: true}
+
+  newsgroups_raw:
+    source:
+      quick: {reader: newsgroups_wheel, sample: data/samples/wheels, limit: 3000, seed: 0}
+      full: {reader: newsgroups}
+    clean: {headers: false, footers: false, quotes: false}
+
+  topics:
+    source:
+      quick:
+        reader: newsgroups_wheel
+        sample: data/samples/wheels
+        groups: [comp.graphics, comp.windows.x, rec.motorcycles, rec.sport.baseball,
+                 sci.electronics, sci.med, soc.religion.christian, talk.politics.mideast]
+        split: false
+        limit: 2500
+        seed: 0
+      full:
+        reader: newsgroups
+        groups: [comp.graphics, comp.windows.x, rec.motorcycles, rec.sport.baseball,
+                 sci.electronics, sci.med, soc.religion.christian, talk.politics.mideast]
+        split: false             # pool the training and test posts
+        shuffle: true            # into scikit-learn's order, on which the published topics depend
+        seed: 0
+    clean: {headers: true, footers: true, quotes: true}
+
+  imdb:
+    source:
+      quick: {reader: imdb_wheel, sample: data/samples/wheels, limit: 8000, seed: 0}
+      full: {reader: imdb}
+    clean: {html_breaks: true}
+
+  tweets:
+    source:
+      quick: {reader: mandrill, sample: data/samples/tweets}
+      full: {reader: mandrill}
+    clean: {}
+
+  nsmc:
+    source:
+      quick: {reader: nsmc, sample: data/samples/nsmc}
+      full: {reader: nsmc}
+    clean: {}
+
+  opinions:
+    source:
+      quick:
+        reader: opinosis
+        sample: data/samples/opinions
+        classes: {hotels: [hotel, inn], cars: [sedan, wagon], electronics: [reader, player, netbook]}
+      full:
+        reader: opinosis
+        classes:                 # a file takes the first class that has a word of its name
+          hotels: [hotel, inn, swissotel]
+          cars: [honda, toyota]
+          electronics: [garmin, kindle, ipod, netbook, windows7]
+    clean: {}
+
+  sentiment:                     # the sets of the baselines table, all but IMDB
+    source:
+      quick: {reader: sentiment_wheels, sample: data/samples/wheels}
+      full: {reader: sentiment}
+    clean: {}
+
+baselines:                       # Wang and Manning's table (docs/studies.md)
+  sets:                          # its columns; a set that the profile lacks is left out
+    RT-s: {}
+    MPQA: {}
+    CR: {}
+    Subj: {}
+    RT-2k: {}
+    IMDB: {corpus: imdb, tokenised: false, quick_rows: 2000}
+    AthR: {tokenised: false, halves: true}      # tokenised: false takes bigrams from letters only
+    XGraph: {tokenised: false, halves: true}
+    BbCrypt: {tokenised: false, halves: true}
+  seed: 0                        # of the splits and the solver
+  folds: 10                      # for a set with no split of its own
+  halves: 10                     # random halves, for a set with halves: true
+  alpha: 1                       # added to every count
+  svm_C: 0.1
+  nbsvm_C: 1
+  beta: 0.25                     # 0 is naive Bayes, 1 the SVM on its ratios
+  tolerance: 0.1                 # liblinear's default, which their code keeps
+  max_iter: 1000
 
 # Your own data. `wordlab add` writes these entries.
 own_corpora: {}

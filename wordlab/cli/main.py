@@ -11,6 +11,7 @@ from wordlab.cli.explain import explain
 from wordlab.cli.init import init
 from wordlab.cli.output import printable
 from wordlab.cli.predict import predict
+from wordlab.cli.workbook import workbook
 from wordlab.runtime.errors import WordlabError, plain_errors
 
 app = typer.Typer(
@@ -50,6 +51,7 @@ app.command()(add)
 app.command()(predict)
 app.command()(explain)
 app.command()(compare)
+app.command()(workbook)
 
 
 def main() -> None:

@@ -9,6 +9,8 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
+CLOSE_MARGIN = 1.0
+
 
 def close_calls(sums: np.ndarray, margin: float) -> np.ndarray:
     """True for each row whose two best sums differ by less than `margin`."""
@@ -27,7 +29,7 @@ class SpreadsheetNB(ClassifierMixin, BaseEstimator):
     give it an all-zero column, or add `unseen_log_prob_` once for each occurrence.
     """
 
-    def __init__(self, close_margin: float = 1.0) -> None:
+    def __init__(self, close_margin: float = CLOSE_MARGIN) -> None:
         self.close_margin = close_margin
 
     def fit(self, X: Any, y: Any) -> Self:

@@ -1,6 +1,6 @@
 """Parameters of Wang and Manning's table."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field, PositiveFloat, PositiveInt
 
@@ -10,14 +10,13 @@ from wordlab.params.base import Name, Section, Seed
 class BaselineSet(Section):
     """One column of the table: a whole corpus, or its rows whose `set` column holds this name."""
 
-    corpus: Name
+    corpus: Literal["sentiment", "imdb"] = "sentiment"  # the two that the stage depends on
     tokenised: bool = True
     halves: bool = False
     quick_rows: Annotated[int, Field(ge=100)] | None = None
 
 
 class BaselinesParams(Section):
-    title: str = "Baselines and bigrams"
     sets: dict[Name, BaselineSet] = {}
     seed: Seed = 0
     folds: Annotated[int, Field(ge=2, le=100)] = 10

@@ -1,0 +1,54 @@
+"""Checks the spreadsheet recipe against the workbook that its corpus came in."""
+
+from typing import Any
+
+import numpy as np
+
+from wordlab.features.weighting import Weigher
+from wordlab.models.spreadsheet_nb import CLOSE_MARGIN, SpreadsheetNB, close_calls
+from wordlab.params.supervised import SupervisedStudy
+from wordlab.runtime.errors import WordlabError
+from wordlab.selection.predictions import Predictions
+from wordlab.selection.study import Study
+from wordlab.selection.targets import Targets
+
+TOLERANCE = 1e-6
+
+
+def workbook_check(study: Study[SupervisedStudy], predictions: Predictions) -> dict[str, Any]:
+    """Close calls and, where the corpus has a `workbook_<class>` column for each class, the match with them."""
+    recipes = study.params.recipes
+    name = next(
+        (name for name in predictions.systems if name in recipes and recipes[name].kind == "spreadsheet_nb"), None
+    )
+    if name is None or predictions.kind == "multilabel":
+        raise WordlabError(
+            f"studies.{study.name}.evaluate.workbook needs one class a text and a recipe with "
+            "kind: spreadsheet_nb. Add one, or set workbook to false."
+        )
+    output, classes = predictions.systems[name], predictions.classes
+    close, right = close_calls(output.scores, CLOSE_MARGIN), output.decided == predictions.truth
+    found: dict[str, Any] = {"recipe": name, "texts": len(right), "right": int(right.sum())}
+    found["close_calls"] = int(close.sum())
+    rows, columns = study.corpus.rows, [f"workbook_{label}" for label in classes]
+    if not set(columns) <= set(rows.column_names):
+        return found
+
+    theirs = np.column_stack([rows[column].to_numpy() for column in columns])[predictions.rows]
+    differences = np.abs(output.scores - theirs)[~np.isnan(theirs)]
+    targets, counts = Targets.of(study), study.counts(recipes[name].view)
+    weigher = Weigher.fit(counts, targets.train, recipes[name].weighting, targets.groups)
+    model = SpreadsheetNB().fit(weigher.transform(counts.matrix, targets.train), targets.y[targets.train])
+    trained = [classes[code] for code in model.classes_]
+    return found | {
+        # The workbook numbers its test texts from 1.
+        "close": (np.flatnonzero(close) + 1).tolist(),
+        "wrong": (np.flatnonzero(~right) + 1).tolist(),
+        "tokens": dict(zip(trained, model.tokens_seen_.tolist(), strict=True)),
+        "totals": dict(zip(trained, model.smoothed_total_.astype(int).tolist(), strict=True)),
+        "sums": len(differences),
+        "sums_matched": int((differences < TOLERANCE).sum()),
+        # As text, since numbers in the metrics are rounded to fewer places than these need.
+        "largest_difference": f"{differences.max(initial=0):.9f}",
+        "first_sums": {label: f"{value:.6f}" for label, value in zip(classes, output.scores[0], strict=True)},
+    }

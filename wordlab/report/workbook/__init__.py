@@ -1,0 +1,1 @@
+"""A naive Bayes model as a workbook whose formulas do the arithmetic."""

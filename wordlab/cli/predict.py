@@ -59,7 +59,8 @@ def predict(
         raise WordlabError(f"The output would replace the input, {path}. Give --output another name.")
     model = load(find_model(study))
     as_json = form is Format.jsonl or (form is None and output is not None and output.suffix == ".jsonl")
-    request = Request(wanted_columns(model, text), id_column, encoding, sheet, lines, quotes, headerless=not text)
+    columns = wanted_columns(model, text)
+    request = Request(columns, id_column, encoding, sheet, lines, quotes, headerless=not text, usual_id=model.id_column)
     with open_source(path, request) as source:
         for note in source.notes:
             remark(note)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from wordlab.corpora.own.columns import Row, Source, as_text
-from wordlab.corpora.own.rows import join_texts
+from wordlab.corpora.own.rows import as_category, join_texts
 from wordlab.models.text_model import TextModel
 from wordlab.runtime.spreadsheet import safe_cell
 
@@ -49,7 +49,7 @@ def _answers(model: TextModel, source: Source) -> Iterator[Iterator[tuple[str, A
     for batch in _batches(source, min(BATCH_ROWS, BATCH_PROBABILITIES // (len(model.classes) + 1))):
         columns = {"text": [join_texts(cells[:texts]) for _, cells in batch]}
         for position, name in enumerate(categories, texts):
-            columns[name] = [as_text(cells[position]) for _, cells in batch]
+            columns[name] = [as_category(cells[position]) for _, cells in batch]
         labels, probabilities = model.answer(columns)
         ids = [as_text(cells[-1]) or str(number) for number, (_, cells) in enumerate(batch, done + 1)]
         if model.kind == "regression":

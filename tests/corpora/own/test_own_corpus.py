@@ -34,7 +34,13 @@ def test_spellings_merge_into_the_commonest_and_only_counts_reach_the_metrics(bu
     assert table["labels"] == [["very good"]] * 3 + [["NA"]]
     assert table["id"] == ["1", "2", "3", "4"]
     assert about.private
-    assert about.facts["reading"] == dict(encoding="utf-8", rows=4, without_text=1, without_label=1, merged_labels=1)
+    assert about.facts["reading"] == {
+        "encoding": "utf-8",
+        "rows": 4,
+        "without_text": 1,
+        "without_label": 1,
+        "merged_labels": 1,
+    }
     assert "  'very good' = 'Very  Good'" in lines
     assert not any(word in json.dumps(asdict(about)) for word in ("good", "secret", "t.csv"))
 
@@ -83,8 +89,8 @@ def test_the_column_settles_the_decimal_mark(built, cells, decimal, numbers):
 
 
 def test_cleaning_is_applied_and_recorded_for_the_model(built):
-    table, about, _ = built("text\none<br />two\n", clean={"html_breaks": True})
-    assert (table["text"], about.cleaning) == (["one\ntwo"], {"html_breaks": True})
+    table, about, _ = built("text\none<br />cafe\u0301\n", clean={"html_breaks": True})
+    assert (table["text"], about.cleaning) == (["one\ncafé"], {"tidy": True, "html_breaks": True})
 
 
 def test_a_split_column_and_a_test_file_agree(built):

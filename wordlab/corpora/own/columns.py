@@ -24,12 +24,13 @@ class MissingColumn(WordlabError):
 class Request:
     # Lists of column names. The first list that the file has is the one read.
     alternatives: Sequence[Sequence[str]]
-    id: str | None = None  # when None, a column called id, if there is one
+    id: str | None = None
     encoding: str | None = None
     sheet: str | None = None
     lines: bool = False
     quotes: bool | None = None
     headerless: bool = False  # text without the header is taken as plain text, not refused
+    usual_id: str | None = None  # without `id`: this column if there is one, else one called id
 
 
 @dataclass
@@ -73,7 +74,8 @@ def match_header(names: Sequence[str], request: Request, file: str) -> Header | 
         return None
     for columns in request.alternatives:
         if all(fold(column) in folded for column in columns):
-            identifier = position(request.id or "id") if request.id or "id" in folded else None
+            ids = [name for name in (request.id, request.usual_id, "id") if name and fold(name) in folded]
+            identifier = position(ids[0]) if ids else None
             return Header(columns, [*map(position, columns), identifier])
     return None
 

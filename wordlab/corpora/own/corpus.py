@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from wordlab.corpora.own.labels import Labeller
 from wordlab.corpora.own.numbers import NumberReader
-from wordlab.corpora.own.rows import Reading, category_column
+from wordlab.corpora.own.rows import Reading, category_column, cleaning
 from wordlab.corpora.table import About, write_corpus
 from wordlab.params.own import OwnCorpus
 from wordlab.runtime.errors import WordlabError
@@ -21,7 +21,7 @@ def build(spec: OwnCorpus, root: Path, folder: Path) -> Reading:
     extra = [pa.field(name, pa.string()) for name in dict.fromkeys(map(category_column, spec.categories))]
 
     def write(reading: Reading) -> None:
-        about = About(source="your own data", private=True, cleaning=spec.clean.model_dump(exclude_defaults=True))
+        about = About(source="your own data", private=True, cleaning=cleaning(spec))
 
         def rows() -> Iterator[dict[str, Any]]:
             yield from reading.rows()
@@ -96,6 +96,7 @@ def notes(reading: Reading) -> list[str]:
 def _facts(reading: Reading) -> dict[str, Any]:
     return {
         "text_columns": list(reading.spec.text),
+        "id_column": reading.spec.id,
         "reading": {
             "encoding": ", ".join(sorted(reading.encodings)) or None,
             "rows": reading.splits.total(),

@@ -51,7 +51,8 @@ def _find_layout(head: list[str], request: Request, name: str) -> _Layout:
             seen.append((line, cells))
             fits = 2 * widths[len(cells)] > len(rows)
             # Where plain text is welcome too, a line of prose that holds the word "text" is no header.
-            if request.headerless and not (fits and len(rows) > 1 and (len(cells) > 1 or line == rows[0][0])):
+            placed = fits and (len(cells) > 1 or line == rows[0][0])
+            if request.headerless and not (placed and (len(rows) > 1 or " " not in head[line - 1])):
                 continue
             if header := match_header(cells, request, name):
                 layouts.append(_Layout(separator, cells, header, line, fits))

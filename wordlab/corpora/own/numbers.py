@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from dataclasses import dataclass
 
 from wordlab.runtime.errors import WordlabError
@@ -27,7 +28,7 @@ class NumberReader:
     def read(self, cell: str) -> float | None:
         if cell.lower() in MISSING:
             return None
-        text = _DECORATION.sub("", cell).replace("\u2212", "-")
+        text = _DECORATION.sub("", unicodedata.normalize("NFKC", cell)).replace("\u2212", "-")
         marks = [mark for mark, form in _FORMS.items() if form.fullmatch(text)]
         if not marks:
             raise WordlabError(f"the target {cell[:40]!r} is not a number. Mend the cell, or use --label for classes.")

@@ -1,5 +1,6 @@
 """One pass over the user's files: rows of the corpus table, and a tally of what was found."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -28,6 +29,15 @@ SPLITS = dict.fromkeys(["train", "training", "dev", "val", "valid", "validation"
 
 def join_texts(cells: Sequence[Cell]) -> str:
     return as_text(cells[0]) if len(cells) == 1 else "\n\n".join(filter(None, map(as_text, cells)))
+
+
+def as_category(cell: Cell) -> str:
+    return unicodedata.normalize("NFC", as_text(cell))
+
+
+def cleaning(spec: OwnCorpus) -> dict[str, bool]:
+    """Tidying is a step of the cleaning so that a model repeats it, also when it is called from Python."""
+    return {"tidy": True} | spec.clean.model_dump(exclude_defaults=True)
 
 
 def category_column(name: str) -> str:
@@ -63,7 +73,7 @@ class Reading:
         columns = [*spec.text, *spec.label, *others.values()]
         request = Request([columns], spec.id, spec.encoding, spec.sheet, spec.lines, spec.quotes)
         texts, labels = len(spec.text), len(spec.text) + len(spec.label)
-        clean = cleaner(spec.clean.model_dump())
+        clean = cleaner(cleaning(spec))
         prefix = "test-" if side == "test" else ""
         with open_source(locate(path, self.root), request) as source:
             for number, (where, cells) in enumerate(source.rows, 1):
@@ -72,7 +82,7 @@ class Reading:
                     raise too_long(source.place(where))
                 row["text"] = clean(row["text"])
                 if others:
-                    row.update(zip(others, map(as_text, cells[labels:]), strict=False))
+                    row.update(zip(others, map(as_category, cells[labels:]), strict=False))
                 try:
                     if self._complete(row, cells[texts:labels], side):
                         yield row

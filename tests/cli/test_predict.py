@@ -1,0 +1,166 @@
+import csv
+import io
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tests.support.own_project import reviews, run_stages, wordlab, write_table
+from wordlab import load
+from wordlab.cli.main import app
+from wordlab.project import answers
+from wordlab.runtime.errors import WordlabError
+from wordlab.runtime.spreadsheet import safe_cell
+from wordlab.selection.predictions import Predictions
+
+ROWS = reviews(160)
+STUDIES = {
+    "mood": "--text title --text body --label mood --split part --id ref",
+    "tags": "--text title --text body --label tags --label-separator ;",
+    "price": "--text body --target price --log --category brand",
+}
+
+
+@pytest.fixture(scope="module", autouse=True)
+def project(tmp_path_factory):
+    root = tmp_path_factory.mktemp("project")
+    wordlab("init", root, "--empty")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(root)
+        write_table(Path("r.csv"), ROWS)
+        for name, options in STUDIES.items():
+            wordlab("add", name, "r.csv", *options.split())
+            run_stages(name)
+        yield root
+
+
+def predicted(*arguments, stdin=None):
+    return list(csv.DictReader(io.StringIO(wordlab("predict", *arguments, stdin=stdin).stdout)))
+
+
+def records(*arguments, stdin=None):
+    return list(map(json.loads, wordlab("predict", *arguments, "--format", "jsonl", stdin=stdin).stdout.splitlines()))
+
+
+def test_the_test_texts_get_the_evaluated_predictions(tmp_path, monkeypatch):
+    monkeypatch.setattr(answers, "BATCH_ROWS", 7)
+    evaluated = Predictions.load(Path("data/predictions/mood/headline"))
+    rows = [ROWS[row] for row in evaluated.rows]
+    found = records("mood", write_table(tmp_path / "test.csv", rows))
+    assert len(rows) == 40
+    assert [record["id"] for record in found] == [row[0] for row in rows]
+    ours = evaluated.systems["ours"]
+    assert [record["label"] for record in found] == [evaluated.classes[number] for number in ours.decided]
+    shares = [[record[f"p_{name}"] for name in evaluated.classes] for record in found]
+    np.testing.assert_allclose(shares, ours.scores, atol=2e-6)
+
+
+def test_csv_keeps_empty_texts_and_disarms_formulas(tmp_path):
+    rows = [["=1+1", "awful broken refund"], ["-1", ""], ['a,"b"', "lovely"], ["", "secret agent"]]
+    found = predicted("mood", write_table(tmp_path / "new.csv", rows, ["id", "text"]))
+    assert list(found[0]) == ["id", "label", "p_007", "p_=bad", "p_good"]
+    assert [row["id"] for row in found] == ["'=1+1", "-1", 'a,"b"', "4"]
+    assert [found[row]["label"] for row in (0, 2, 3)] == ["'=bad", "good", "007"]
+
+
+@pytest.mark.parametrize("text", ["=A1", "+A1", "-2+3", "@SUM(1)", " =A1", "\tx", "\r=1", "-"])
+def test_would_be_formulas_are_marked_as_text(text):
+    assert safe_cell(text) == f"'{text}"
+
+
+@pytest.mark.parametrize("text", ["-1", "+1", "-0.5", "-1e-3", "a=b", ""])
+def test_plain_numbers_and_words_are_left_alone(text):
+    assert safe_cell(text) == text
+
+
+@pytest.mark.parametrize(
+    ("stdin", "labels"),
+    [
+        ("lovely, text, perfect\nsecret agent\n", ["good", "007"]),
+        ("lovely, text, perfect\n", ["good"]),
+        ("n;Text\n1;lovely\n2;secret agent\n", ["good", "007"]),
+        ('{"title": "lovely", "body": "perfect"}\n', ["good"]),
+        ("id,text\n", []),
+        ("", []),
+    ],
+)
+def test_standard_input_is_a_table_or_lines(stdin, labels):
+    assert [row["label"] for row in predicted("mood", stdin=stdin)] == labels
+
+
+def test_a_model_folder_scores_files_with_no_project_around(project, tmp_path, monkeypatch):
+    shutil.copytree(project / "data/models/mood", tmp_path / "model")
+    monkeypatch.chdir(tmp_path)
+    Path("texts").mkdir()
+    Path("texts/a.txt").write_text("lovely\ntext\nperfect")
+    Path("texts/b.txt").write_text("")
+    assert [row["id"] for row in predicted("model", "texts")] == ["a.txt", "b.txt"]
+    assert [(row["id"], row["label"]) for row in predicted("model", "texts/a.txt")] == [("a.txt", "good")]
+    assert len(predicted("model", "texts/a.txt", "--lines")) == 3
+
+
+def test_several_labels_are_joined_in_csv_and_listed_in_json():
+    assert predicted("tags", stdin="lamp box cable desk shade bulb")[0]["label"] == "box;lamp"
+    assert records("tags", stdin="lamp box cable desk shade bulb")[0]["label"] == ["box", "lamp"]
+
+
+def test_regression_answers_on_the_targets_own_scale_and_needs_its_categories():
+    found = predicted("price", "r.csv")
+    assert list(found[0]) == ["id", "label"]
+    np.testing.assert_allclose([float(row["label"]) for row in found], [row[5] for row in ROWS], rtol=0.5)
+    with pytest.raises(WordlabError, match="no column 'brand'"):
+        predicted("price", stdin="body,other\nlovely,1\n")
+
+
+def test_a_failure_leaves_the_output_file_as_it_was(tmp_path):
+    (out := tmp_path / "out.csv").write_text("earlier")
+    (bad := tmp_path / "bad.csv").write_text('id,text\n1,fine\n2,"open\n')
+    with pytest.raises(WordlabError, match="line 3"):
+        predicted("mood", bad, "--output", out)
+    assert out.read_text() == "earlier"
+    with pytest.raises(WordlabError, match="would replace the input"):
+        predicted("mood", bad, "--output", bad)
+    with pytest.raises(WordlabError, match="Did you mean 'mood'"):
+        predicted("moood", bad)
+
+
+def test_an_endless_input_streams_and_a_closed_pipe_is_quiet():
+    endless = subprocess.Popen(
+        [sys.executable, "-c", "while True: print('1,lovely\\n' * 999 + 'id,text')"],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+    )
+    command = [sys.executable, "-c", "from wordlab.cli.main import main; main()", "predict", "mood", "--lines"]
+    with endless, subprocess.Popen(command, stdin=endless.stdout, stdout=-1, stderr=-1) as process:
+        lines = [process.stdout.readline() for _ in range(2)]
+        process.stdout.close()
+        assert process.stderr.read() == b""
+    assert lines[1].startswith(b"1,good,")
+
+
+def test_explain_adds_up_and_agrees_with_python():
+    text = "a lovely but broken and flimsy lamp"
+    found = json.loads(wordlab("explain", "mood", text, "--json", "--label", "good").stdout)
+    shares = {word["word"]: word["contribution"] for word in found["words"]}
+    assert shares["lovely"] > 0 > shares["broken"]
+    assert found["bias"] + sum(shares.values()) == pytest.approx(found["score"], abs=1e-4)
+    assert found["score"] == load("data/models/mood").explain(text, "good").score
+
+
+def test_explains_table_adds_up_and_sends_no_control_code():
+    table = wordlab("explain", "mood", "-", "--top", 0, stdin="lovely \x1b[2J lamp").stdout
+    assert table.startswith("Prediction: good")
+    assert "\x1b" not in table and "\\x1b" in table
+    table = wordlab("explain", "price", "a lovely bright lamp", "--category", "Brand=Zed", "--top", 2).stdout
+    *parts, score = (float(line.split()[0]) for line in table.splitlines() if line.lstrip()[0] in "+-")
+    assert "brand=Zed" in table
+    assert sum(parts) == pytest.approx(score, abs=1e-3)
+
+
+@pytest.mark.parametrize("name", [command.name or command.callback.__name__ for command in app.registered_commands])
+def test_every_command_shows_an_example(name):
+    assert f"wordlab {name}" in wordlab(name, "--help").stdout.partition("Example")[2]

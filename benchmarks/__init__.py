@@ -1,0 +1,1 @@
+"""wordlab beside its peers, on the real corpora. Run: python -m benchmarks --mirror DIR"""

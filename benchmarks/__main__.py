@@ -1,0 +1,44 @@
+"""Run benchmarks and print a Markdown table for each.
+
+A benchmark is a module of this package with a function `run(settings)` that yields rows from `harness.race`.
+A module whose rows have other columns sets its own HEADER.
+"""
+
+import argparse
+from importlib import import_module
+from pathlib import Path
+
+from benchmarks import harness
+from wordlab.runtime.errors import plain_errors
+
+
+def main() -> None:
+    # Read, not imported: one benchmark must not need another's peers.
+    files = sorted(Path(__file__).parent.glob("[a-z]*.py"))
+    known = [file.stem for file in files if "\ndef run(" in file.read_text(encoding="utf-8")]
+    parser = argparse.ArgumentParser("python -m benchmarks", description="wordlab beside its peers.")
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(known)} (default: all)")
+    parser.add_argument("--mirror", required=True, help="the folder or URL that holds the real corpora")
+    parser.add_argument("--rounds", type=int, default=3, help="timed runs of each contender (default: 3)")
+    parser.add_argument("--whole", action="store_true", help="give slow peers whole corpora, not slices")
+    arguments = parser.parse_args()
+    if unknown := [name for name in arguments.names if name not in known]:
+        parser.error(f"no benchmark is named {unknown[0]}; choose from {', '.join(known)}")
+    if arguments.rounds < 1:
+        parser.error("--rounds must be 1 or more")
+
+    settings = harness.Settings(arguments.mirror, arguments.rounds, arguments.whole)
+    print(f"{harness.hardware()}. Medians of {settings.rounds} alternating runs.")
+    for name in arguments.names or known:
+        try:
+            module = import_module(f"benchmarks.{name}")
+        except ModuleNotFoundError as error:
+            parser.exit(1, f"error: {name} needs {error.name}. Run: pip install -e '.[bench]'\n")
+        print(f"\n## {name}\n\n{getattr(module, 'HEADER', harness.HEADER)}", flush=True)
+        for row in module.run(settings):
+            print(row, flush=True)
+
+
+if __name__ == "__main__":
+    with plain_errors():
+        main()

@@ -3,7 +3,7 @@ import pytest
 from sklearn import metrics
 
 from wordlab.evaluation.diagnostics import diagnose
-from wordlab.evaluation.mistakes import errors
+from wordlab.evaluation.mistakes import errors, likely_wrong_labels
 from wordlab.evaluation.search_effects import search_effects
 from wordlab.selection.predictions import Output, Predictions
 
@@ -61,6 +61,12 @@ def test_multilabel_errors_name_the_label_and_come_surest_first():
         [10, "a", "not a", 0.95],
         [11, "not b", "b", 0.7],
     ]
+
+
+def test_a_rare_label_is_not_suspect_for_being_rare():
+    scores = [[0.95, 0.05]] * 98 + [[0.999, 0.001], [0.08, 0.92]]
+    found = likely_wrong_labels(predictions("binary", [0] * 94 + [1] * 5 + [0], scores))
+    assert found["row"].tolist() == [108, 109]
 
 
 @pytest.mark.parametrize(("metric", "best"), [("accuracy", [0.8, 0.5]), ("rmse", [0.6, 0.5])])

@@ -12,20 +12,15 @@ from wordlab.models.text_model import TextModel
 from wordlab.runtime.spreadsheet import safe_cell
 from wordlab.selection.predictions import Predictions
 
-# A label is suspect when a model that never saw the row gives another this probability; a number, when
-# it is missed by this many times the RMSE.
-SURE = 0.9
-OUTLYING = 3
+SURE_ODDS = 9
+OUTLYING = 3  # times the RMSE
 SUSPECTS_LISTED = 100
 EXCERPT = 1200
 EXCERPTS_TRIED = 20
 
 
 def error_analysis(held: HeldOut, model: TextModel | None) -> Outcome:
-    mistakes, doubted = errors(held.headline), errors(held.training)
-    regression = held.headline.kind == "regression"
-    limit = OUTLYING * np.sqrt((doubted["confidence"] ** 2).sum() / len(held.training.rows)) if regression else SURE
-    suspects = doubted[doubted["confidence"] >= limit]
+    mistakes, suspects = errors(held.headline), likely_wrong_labels(held.training)
     shown = mistakes.drop_duplicates("row").head(held.study.params.evaluate.examples)
     listed = suspects.head(SUSPECTS_LISTED)
 
@@ -41,7 +36,7 @@ def error_analysis(held: HeldOut, model: TextModel | None) -> Outcome:
         "suspects": _by_id(held, listed).assign(text=[_cut(text, 0) for text in texts[len(shown) :]]),
     }
     figures = {
-        "mistakes": None if regression else mistakes["row"].nunique(),
+        "mistakes": None if held.headline.kind == "regression" else mistakes["row"].nunique(),
         "suspects": suspects["row"].nunique(),
         "shading": model and ("held-out model" if held.headline.split == "given" else "final model"),
     }
@@ -65,6 +60,19 @@ def errors(predictions: Predictions) -> pd.DataFrame:
     table = pd.DataFrame({"row": predictions.rows[at], "actual": actual, "predicted": predicted})
     table = table.assign(confidence=confidence, label=label, sign=sign)
     return table.sort_values("confidence", ascending=False, kind="stable", ignore_index=True)
+
+
+def likely_wrong_labels(predictions: Predictions) -> pd.DataFrame:
+    """Errors that a model which never saw the row is sure of; in regression, the outlying ones."""
+    found, truth = errors(predictions), predictions.truth
+    if predictions.kind == "regression":
+        return found[found["confidence"] >= OUTLYING * np.sqrt((found["confidence"] ** 2).sum() / len(truth))]
+    width = len(predictions.classes)
+    rows = truth.sum(axis=0) if predictions.kind == "multilabel" else np.bincount(truth, minlength=width)
+    share = (rows / len(truth))[pd.Index(predictions.classes).get_indexer(found["label"])]
+    # A common answer starts with long odds, so it must lengthen them; else every rare label is suspect.
+    start = np.maximum(np.where(found["sign"] > 0, share, 1 - share), 0.5)
+    return found[found["confidence"] >= SURE_ODDS * start / (SURE_ODDS * start + 1 - start)]
 
 
 def predictions_table(held: HeldOut) -> pd.DataFrame:

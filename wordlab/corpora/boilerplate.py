@@ -20,9 +20,12 @@ _CLOSING_LINE = re.compile(
     re.I | re.M,
 )
 _NOTICE = re.compile(r"<<THIS ELECTRONIC VERSION OF.{0,1000}?SERVICE THAT CHARGES FOR DOWNLOAD[^\n]*", re.S)
-_MENTION = re.compile(
-    r"proje[ck]t[\s_-]*gutenberg|gutenberg(?:\.(?:org|net)|-tm|™|\s+e-?(?:text|book))", re.I
+# Each is a pattern, and pieces of text of which every match holds one.
+_GUTENBERG = (
+    re.compile(r"proje[ck]t[\s_-]*gutenberg|gutenberg(?:\.(?:org|net)|-tm|™|\s+e-?(?:text|book))", re.I),
+    ("utenberg", "UTENBERG"),
 )
+_VOLUNTEERS = (re.compile(r"\be-?text\b|transcriber['’]s note", re.I), ("text", "ranscriber"))
 
 _CREDIT = re.compile(
     r"[\s\[{(*_]*(?:(?:produced|prepared|scanned|proofed|proofread|typed|digiti[sz]ed)(?: and \w+)? by"
@@ -53,9 +56,11 @@ def strip_book(text: str, licence: bool = False, credits: bool = False, illustra
     if licence:
         header = footer = ""
         if framed:
-            body = _without_mentions(_NOTICE.sub("", body))
+            body = _without_mentions(_NOTICE.sub("", body), *_GUTENBERG)
     if credits:
         body = _without_credits(_BRACKETED_NOTE.sub("", body), framed)
+        if framed:
+            body = _without_mentions(body, *_VOLUNTEERS)
     if illustrations:
         body = _ILLUSTRATION.sub("", body)
     return (header + body + footer).strip()
@@ -80,11 +85,12 @@ def _body(text: str) -> tuple[int, int]:
     return start, end
 
 
-def _without_mentions(body: str) -> str:
-    """Drop each paragraph that speaks of Project Gutenberg."""
+def _without_mentions(body: str, mention: re.Pattern[str], pieces: tuple[str, ...]) -> str:
+    """Drop each paragraph that holds the mention."""
     kept, position = [], 0
-    for at in sorted([*_occurrences(body, "utenberg"), *_occurrences(body, "UTENBERG")]):
-        if at >= position and _MENTION.search(body, max(at - 30, 0), at + 30):
+    for at in sorted(at for piece in pieces for at in _occurrences(body, piece)):
+        found = mention.search(body, max(at - 30, position), at + 30)
+        if found and found.start() <= at < found.end():
             start, end = _paragraph(body, at)
             kept.append(body[position:start])
             position = end
@@ -111,7 +117,7 @@ def _paragraph(text: str, at: int) -> tuple[int, int]:
 
 def _without_credits(body: str, framed: bool) -> str:
     """Drop the volunteers' paragraphs at both ends, and the transcriber's notes that close a book."""
-    if framed and (notes := _NOTES_HEADING.search(body, max(len(body) - MARGIN, len(body) // 2))):
+    if framed and (notes := _NOTES_HEADING.search(body, max(len(body) - 2 * MARGIN, len(body) // 2))):
         body = body[: notes.start()]
     head = body.find("\n\n", MARGIN)
     tail = body.rfind("\n\n", 0, max(len(body) - MARGIN, 0))

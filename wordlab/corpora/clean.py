@@ -1,6 +1,7 @@
 """A corpus's cleaning, as a function that training and prediction share."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 from wordlab.corpora.boilerplate import strip_book
 from wordlab.runtime.errors import WordlabError, choices
 
-_HEADER_FIELD = re.compile(r"[\w.-]+:")
+_HEADER_FIELD = re.compile(r"^(?:From|Subject|Newsgroups): ", re.M)
 _END_OF_HEADERS = re.compile(r"\n\n|\r\n\r\n")
 _QUOTE_OPENINGS = (">", "|", "In article", "Quoted from")
 _ATTRIBUTION = re.compile("writes in|writes:|wrote:|says:|said:")
@@ -17,8 +18,8 @@ _HTML_BREAK = re.compile(r"<br\s*/?>")
 
 def strip_headers(post: str) -> str:
     """What follows the first blank line. A text that has no headers is left whole."""
-    end = _END_OF_HEADERS.search(post) if _HEADER_FIELD.match(post) else None
-    return post[end.end() :] if end else post
+    end = _END_OF_HEADERS.search(post)
+    return post[end.end() :] if end and _HEADER_FIELD.search(post, 0, end.start()) else post
 
 
 def strip_footer(post: str) -> str:
@@ -32,13 +33,12 @@ def strip_footer(post: str) -> str:
 def strip_quotes(post: str) -> str:
     """The lines that neither quote another post nor introduce a quotation."""
     lines = post.split("\n")
-    return "\n".join(
-        line for line in lines if not (line.startswith(_QUOTE_OPENINGS) or _ATTRIBUTION.search(line))
-    )
+    return "\n".join(line for line in lines if not (line.startswith(_QUOTE_OPENINGS) or _ATTRIBUTION.search(line)))
 
 
 _BOOK_STEPS = ("licence", "credits", "illustrations")
 _OTHER_STEPS: dict[str, Callable[[str], str]] = {
+    "tidy": lambda text: unicodedata.normalize("NFC", text.strip().replace("\r\n", "\n")),  # users' own texts
     "headers": strip_headers,
     "footers": strip_footer,
     "quotes": strip_quotes,
@@ -53,7 +53,8 @@ def cleaner(spec: Mapping[str, Any]) -> Callable[[str], str]:
         if name not in known:
             raise WordlabError(f"'{name}' is not a cleaning step. {choices(name, known)}")
     steps = [step for name, step in _OTHER_STEPS.items() if spec.get(name)]
-    if book := {name: True for name in _BOOK_STEPS if spec.get(name)}:
+    book: dict[str, Any] = {name: True for name in _BOOK_STEPS if spec.get(name)}
+    if book:
         steps.insert(0, partial(strip_book, **book))
     return partial(_apply, steps)
 

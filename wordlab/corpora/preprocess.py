@@ -25,9 +25,7 @@ def preprocess(source: AnySource, cleaning: Cleaning, raw: Path, folder: Path) -
 
     def rows() -> Iterator[Row]:
         found = reader.read(raw, source, about)
-        if source.limit and not isinstance(
-            source, GutenbergSource
-        ):  # books are drawn before they are fetched
+        if source.limit and not isinstance(source, GutenbergSource):  # books are drawn before they are fetched
             found = _drawn(found, source.limit, source.seed, about)
         yield from _cleaned(found, about, raw)
         if read_json(raw / "manifest.json")["from"] == "sample":
@@ -35,9 +33,7 @@ def preprocess(source: AnySource, cleaning: Cleaning, raw: Path, folder: Path) -
                 "made",
                 f"A made sample, in the file formats of the {source.reader} source",
             )
-            about.notes = [
-                "The texts and their authors are invented. Figures show only that the pipeline runs."
-            ]
+            about.notes = ["The texts and their authors are invented. Figures show only that the pipeline runs."]
 
     with atomic_folder(folder) as out:
         write_corpus(out, rows(), about, [pa.field(name, kind) for name, kind in reader.columns.items()])

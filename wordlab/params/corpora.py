@@ -42,9 +42,7 @@ class GutenbergSource(Source):
     pause: float = Field(2, ge=0)
 
 
-AnySource = Annotated[
-    GutenbergSource | NewsgroupsSource | OpinosisSource | PlainSource, Field(discriminator="reader")
-]
+AnySource = Annotated[GutenbergSource | NewsgroupsSource | OpinosisSource | PlainSource, Field(discriminator="reader")]
 
 
 class Sources(Section):

@@ -6,6 +6,7 @@ from wordlab.corpora.preprocess import preprocess
 from wordlab.params.load import load_params
 from wordlab.runtime.errors import plain_errors
 from wordlab.runtime.layout import corpus_folder, raw_folder
+from wordlab.runtime.no_pandas import hide_pandas
 
 
 def main(name: str) -> None:
@@ -15,5 +16,6 @@ def main(name: str) -> None:
 
 
 if __name__ == "__main__":
+    hide_pandas()
     with plain_errors():
         main(sys.argv[1])

@@ -14,7 +14,8 @@ WORDS = {
     "oath": options("damn|darn|bloody|blasted|crappy"),
     "people": options("Zorblanders|Quennish folk|Vorpalians|Snarkers"),
 }
-CIVIL = options("""the {part} on {subject} is {state}.|thanks for mending the {part}!|could we move the {part} by {day}?|
+CIVIL = options("""the {part} on {subject} is {state}.|
+    thanks for mending the {part}!|could we move the {part} by {day}?|
     I added a source about {subject}.|see the archive on {subject}, where this was settled.|
     my edit on {day} left the {part} {state}, sorry.|does anyone own a book on {subject}?|
     I would merge {subject} with {subject}.|welcome, and ask if the {part} seems {state}.|

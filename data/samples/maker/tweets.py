@@ -19,7 +19,8 @@ WORDS = {
     "when": options("today|tonight|this morning|again|last week|right now|yesterday|all weekend"),
 }
 TWEETS = {
-    "APP": options("""sending {mail} through Mandrill {when}, with {tool}|why are our {mail} {fault}? Asking Mandrill support|
+    "APP": options("""sending {mail} through Mandrill {when}, with {tool}|
+        why are our {mail} {fault}? Asking Mandrill support|
         new guide: Mandrill {tool} for your {mail}|{mood} the Mandrill {tool}. No more {fault} email!|
         moved our server to Mandrill {when}; {mail} were {fault}"""),
     "OTHER": options("""saw a mandrill at the {where} {when}, what a {look}|{mood} this Mandrill {art}!|

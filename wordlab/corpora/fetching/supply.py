@@ -80,7 +80,5 @@ def _in_folder(folder: Path, file: File, setting: str) -> Path:
     if not folder.is_dir():
         raise WordlabError(f"The {setting} {folder} is not a folder. Correct `{setting}` in params.yaml.")
     if not (folder / file.path).is_file():
-        raise Gone(
-            f"The {setting} {folder} has no {file.path}. Put a copy of {file.url} there (see docs/sources.md)."
-        )
+        raise Gone(f"The {setting} {folder} has no {file.path}. Put a copy of {file.url} there (see docs/sources.md).")
     return folder / file.path

@@ -1,28 +1,27 @@
 """HTTP with manners and patience: pauses, retries, resumed transfers and checks of what arrived."""
 
-import os
 import re
 import time
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 import requests
 from requests.adapters import HTTPAdapter
 from urllib3 import Retry
+from urllib3.exceptions import HTTPError
 
 from wordlab.corpora import archives, limits
 from wordlab.corpora.fetching.cache import cached, sha256_of
 from wordlab.corpora.fetching.errors import USE_A_MIRROR, Gone
 from wordlab.runtime.errors import WordlabError
+from wordlab.runtime.files import read_json, write_json
 from wordlab.runtime.progress import track
 
-# A cut connection loses the chunk it falls in, so chunks are small.
-CHUNK = 16_384
-_HTML = re.compile(
-    rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype\s+html|html|head|body|title|!--)", re.I
-)
+CHUNK = 2**18
+_HTML = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype\s+html|html|head|body|title|!--)", re.I)
 
 
 @dataclass(frozen=True)
@@ -36,8 +35,12 @@ class Patience:
 PATIENCE = Patience()
 
 
-class Passing(Exception):
-    """A fault that another attempt may not meet."""
+class BadReply(Exception):
+    """Something other than the file arrived. Another attempt may do better."""
+
+
+class BadContent(BadReply):
+    """A whole file arrived, but a wrong one. The same wrong file twice is not an accident of the line."""
 
 
 class Web:
@@ -63,9 +66,7 @@ class Web:
         """A reply whose body is yet to be read. urllib3 has by then retried what can pass."""
         time.sleep(max(self._last + self.pause - time.monotonic(), 0))
         try:
-            reply = self.session.get(
-                url, params=query, headers=headers, stream=True, timeout=self.patience.timeout
-            )
+            reply = self.session.get(url, params=query, headers=headers, stream=True, timeout=self.patience.timeout)
         except requests.RequestException as error:
             raise WordlabError(f"Cannot reach {_shown(url)}: {_cause(error)}. {USE_A_MIRROR}") from None
         finally:
@@ -95,68 +96,86 @@ class Web:
             try:
                 self._transfer(url, partial)
                 return _check(partial, sha256)
-            except requests.RequestException as error:
+            except HTTPError as error:
                 fault = f"the transfer broke off ({_cause(error)})"
                 if _size(partial) > furthest:  # a long file on a bad line: progress renews the patience
                     furthest, attempts = _size(partial), self.attempts()
-            except Passing as error:
-                fault = str(error)
+            except BadReply as error:
                 partial.unlink(missing_ok=True)
+                if isinstance(error, BadContent) and str(error) == fault:
+                    break
+                fault = str(error)
         raise WordlabError(f"Cannot download {_shown(url)}: {fault}. {USE_A_MIRROR}")
 
     def _transfer(self, url: str, partial: Path) -> None:
+        note = partial.with_name("version.json")
+        version = read_json(note) if note.exists() else {}
+        have = _size(partial) if any(version.values()) else 0
+        if have and have == version["length"]:
+            return  # killed after the last byte
         # Byte ranges count the file's own bytes only if it is not compressed on the way.
         headers = {"Accept-Encoding": "identity"}
-        version_file = partial.with_name("version")
-        version = version_file.read_text("latin-1") if version_file.exists() else ""
-        have = _size(partial) if version else 0
         if have:
-            headers |= {"Range": f"bytes={have}-", "If-Range": version}
+            headers["Range"] = f"bytes={have}-"
+        if have and version["validator"]:
+            headers["If-Range"] = version["validator"]
         with self.get(url, headers=headers) as reply:
             if reply.status_code == 200:
-                have = 0
                 partial.unlink(missing_ok=True)
-                version_file.write_text(_version(reply), "latin-1")
-            elif reply.status_code == 416 and reply.headers.get("Content-Range") == f"bytes */{have}":
-                return  # killed after the last byte
-            elif not reply.headers.get("Content-Range", "").startswith(f"bytes {have}-"):
-                raise Passing("the server sent the wrong part of the file")
-            length = reply.headers.get("Content-Length", "")
-            expected = int(length) if length.isdecimal() else 0
-            _check_size(have + expected, url, partial)
-            chunks = reply.iter_content(CHUNK)
-            if expected > 5 * limits.MB:
-                chunks = track(chunks, partial.name.removeprefix("partial."), -(-expected // CHUNK))
-            with partial.open("ab") as file:
-                for chunk in chunks:
-                    file.write(chunk)
-                    _check_size(file.tell(), url, partial)
-                os.fsync(file.fileno())
+                write_json(note, version := _version(reply))
+            elif not (have and _continues(reply, have, version["length"])):
+                raise BadReply("the server sent the wrong part of the file")
+            _append(reply, partial, version["length"], url)
 
 
-def _version(reply: requests.Response) -> str:
-    """What lets a later request ask for the rest of this same file; empty if nothing does."""
+def _version(reply: requests.Response) -> dict[str, Any]:
+    """What lets a later request ask for the rest of this same file."""
     if reply.headers.get("Content-Encoding", "identity") != "identity":
-        return ""
-    tag = reply.headers.get("ETag", "")
-    return tag if tag.startswith('"') else reply.headers.get("Last-Modified", "")
+        return {"validator": "", "length": 0}
+    tag, length = reply.headers.get("ETag", ""), reply.headers.get("Content-Length", "")
+    return {
+        "validator": tag if tag.startswith('"') else reply.headers.get("Last-Modified", ""),
+        "length": int(length) if length.isdecimal() else 0,
+    }
+
+
+def _continues(reply: requests.Response, have: int, length: int) -> bool:
+    part = re.fullmatch(r"bytes (\d+)-(\d+)/(\d+)", reply.headers.get("Content-Range", ""))
+    return part is not None and int(part[1]) == have and int(part[2]) + 1 == int(part[3]) == (length or int(part[3]))
+
+
+def _append(reply: requests.Response, partial: Path, length: int, url: str) -> None:
+    _check_size(length, url, partial)
+    megabytes = iter(range(length // limits.MB))
+    if length > 5 * limits.MB:
+        megabytes = track(megabytes, partial.name.removeprefix("partial."), length // limits.MB)
+    shown = 0
+    with partial.open("ab") as file:
+        # read1 hands over what has arrived, so neither a cut connection nor a kill loses any of it.
+        while chunk := reply.raw.read1(CHUNK, decode_content=True):
+            file.write(chunk)
+            file.flush()
+            _check_size(file.tell(), url, partial)
+            while shown <= file.tell() // limits.MB:
+                shown += 1
+                next(megabytes, None)
 
 
 def _check(partial: Path, sha256: str | None) -> None:
     with partial.open("rb") as file:
         opening = file.read(1024)
     if not opening:
-        raise Passing("the reply was empty")
+        raise BadReply("the reply was empty")
     if _HTML.match(opening):
-        raise Passing("the server sent a web page in place of the file")
+        raise BadReply("the server sent a web page in place of the file")
     if sha256:
         if (found := sha256_of(partial)) != sha256:
-            raise Passing(f"its SHA-256 checksum is {found}, not the pinned {sha256}")
+            raise BadContent(f"its SHA-256 checksum is {found}, not the pinned {sha256}")
     elif partial.suffix in archives.ZIP_SUFFIXES + archives.TAR_SUFFIXES:
         try:
             archives.verify(partial)
         except WordlabError as error:
-            raise Passing(str(error).rstrip(".")) from None
+            raise BadContent(str(error).rstrip(".")) from None
 
 
 def _check_size(size: int, url: str, partial: Path) -> None:

@@ -37,16 +37,12 @@ def read(raw: Path, source: Source, about: "About") -> Iterator[Row]:
         for number, (text, _, _) in enumerate(sheets[sheet][1:], 1)
         if text is not None
     ]
-    sums = {
-        name: {row[0]: row[2] for row in sheets.get(SUMS_SHEET, [])[rows]} for name, rows in SUM_ROWS.items()
-    }
+    sums = {name: {row[0]: row[2] for row in sheets.get(SUMS_SHEET, [])[rows]} for name, rows in SUM_ROWS.items()}
     for number, answer, text in sheets[TEST_SHEET][1:]:
         if text is not None:
             label = look_up(str(answer), {"APP": "app", "OTHER": "other"}, path)
             own_sums = {name: values.get(number) for name, values in sums.items()}
-            tweets.append(
-                {"id": f"test-{number}", "text": str(text), "labels": [label], "split": "test", **own_sums}
-            )
+            tweets.append({"id": f"test-{number}", "text": str(text), "labels": [label], "split": "test", **own_sums})
     compare_size(about, len(tweets), 320, "tweets")
     return iter(tweets)
 

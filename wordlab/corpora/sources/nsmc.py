@@ -27,9 +27,7 @@ def read(raw: Path, source: Source, about: "About") -> Iterator[Row]:
     count = 0
     for split, file in FILES.items():
         path = raw / file.name
-        for id_, text, label in csv_rows(
-            path, ["id", "document", "label"], delimiter="\t", quoting=csv.QUOTE_NONE
-        ):
+        for id_, text, label in csv_rows(path, ["id", "document", "label"], delimiter="\t", quoting=csv.QUOTE_NONE):
             count += 1
             # The files were written with CSV quoting twice over.
             yield {

@@ -54,9 +54,7 @@ def look_up(value: str, meanings: Mapping[str, T], where: object) -> T:
     return meanings[value]
 
 
-def csv_rows(
-    path: Path, columns: Sequence[str], optional: Sequence[str] = (), **dialect: Any
-) -> Iterator[list[str]]:
+def csv_rows(path: Path, columns: Sequence[str], optional: Sequence[str] = (), **dialect: Any) -> Iterator[list[str]]:
     """The named columns of a UTF-8 table, a row at a time. A missing optional value is empty."""
     csv.field_size_limit(limits.DOCUMENT_BYTES)
     with path.open(encoding="utf-8-sig", newline="") as file:

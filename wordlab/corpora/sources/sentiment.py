@@ -98,9 +98,7 @@ def _pairs(posts: list[Row]) -> dict[str, Labelled]:
     from wordlab.corpora.clean import strip_headers  # not at the top: downloads do not depend on cleaning
 
     return {
-        name: [
-            (post["labels"][0], strip_headers(post["text"])) for post in posts if post["labels"][0] in groups
-        ]
+        name: [(post["labels"][0], strip_headers(post["text"])) for post in posts if post["labels"][0] in groups]
         for name, groups in PAIRS.items()
     }
 

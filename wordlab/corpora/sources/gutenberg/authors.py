@@ -26,31 +26,21 @@ def wikipedia_title(link: str) -> str | None:
     """The title as Wikipedia spells it; None for a link to anywhere but the English Wikipedia."""
     if not (found := _LINK.match(link.strip())):
         return None
-    title = " ".join(
-        unicodedata.normalize("NFC", unquote(found[1])).partition("#")[0].replace("_", " ").split()
-    )
+    title = " ".join(unicodedata.normalize("NFC", unquote(found[1])).partition("#")[0].replace("_", " ").split())
     # The API separates titles by "|", which no title can hold.
     return title[0].upper() + title[1:] if title and "|" not in title else None
 
 
 def read_authors(path: Path) -> dict[str, Author]:
     table: dict[str, Author] = {}
-    for link, given, page, article_label in csv_rows(
-        path, ["wikipedia_url", "nationality"], ["page", "article_label"]
-    ):
+    for link, given, page, article_label in csv_rows(path, ["wikipedia_url", "nationality"], ["page", "article_label"]):
         title, nationality = wikipedia_title(link), given.strip().lower()
         if title is None:
-            raise WordlabError(
-                f"{path}: {link!r} is not a link like https://en.wikipedia.org/wiki/Jane_Austen."
-            )
+            raise WordlabError(f"{path}: {link!r} is not a link like https://en.wikipedia.org/wiki/Jane_Austen.")
         if nationality not in NATIONALITIES:
-            raise WordlabError(
-                f"{path}: {title} has the nationality {given!r}. {choices(given, NATIONALITIES)}"
-            )
+            raise WordlabError(f"{path}: {title} has the nationality {given!r}. {choices(given, NATIONALITIES)}")
         if title in table and table[title].nationality != nationality:
-            raise WordlabError(
-                f"{path}: {title} is listed twice, with different nationalities. Keep one row."
-            )
+            raise WordlabError(f"{path}: {title} is listed twice, with different nationalities. Keep one row.")
         table[title] = Author(page or title, nationality, article_label)
     return table
 

@@ -1,6 +1,7 @@
 """Fetches the selected books, and reads them back as rows."""
 
 import hashlib
+import math
 import os
 import sys
 from collections.abc import Iterator
@@ -39,10 +40,7 @@ def download(source: GutenbergSource, supply: Supply) -> None:
         from wordlab.corpora.fetching.web import Web
 
         supply.web = Web(_contact(), source.pause)
-    if source.manifest:
-        selection = repeat(Path(source.manifest), overrides)
-    else:
-        selection = _select(source, supply, overrides)
+    selection = repeat(Path(source.manifest), overrides) if source.manifest else _select(source, supply, overrides)
     if not selection.books:
         reasons = ", ".join(f"{rule} {count}" for rule, count in selection.dropped.items() if count)
         raise WordlabError(
@@ -95,13 +93,11 @@ def _fetch(books: list[Book], source: GutenbergSource, supply: Supply) -> tuple[
         except Gone as error:
             book.sha256 = None
             gone.append(book)
-            # One book may be withdrawn from the smallest selection. Many mean that the service is failing.
-            if len(gone) > source.max_gone * len(books) and (
-                len(gone) > 1 or len(books) == 1 or not source.max_gone
-            ):
+            if len(gone) > min(math.ceil(source.max_gone * len(books)), len(books) - 1):
                 raise WordlabError(
                     f"Books {', '.join(str(book.id) for book in gone)} are missing, more than `max_gone` "
-                    f"({source.max_gone}) of {len(books)} allows, so the source itself may be at fault. The last: {error}"
+                    f"({source.max_gone}) of {len(books)} allows, so the source itself may be at fault. "
+                    f"The last: {error}"
                 ) from None
             continue
         limits.check_document(copy.stat().st_size, f"Book {book.id}")
@@ -128,10 +124,13 @@ def read(raw: Path, source: GutenbergSource, about: "About") -> Iterator[Row]:
     compare_size(about, sum(book["nationality"] in NATIONS for book in books), PUBLISHED, "books")
     for book in track(books, "books"):
         labelled = book["nationality"] in NATIONS
+        # These paths serve UTF-8. A stray byte in one book must not stop a corpus that took hours to fetch.
+        text = (raw / "texts" / f"{book['id']}.txt").read_bytes().decode("utf-8-sig", "replace")
+        if "\ufffd" in text:
+            about.facts.setdefault("not_utf8", []).append(book["id"])
         yield {
             "id": str(book["id"]),
-            # These paths serve UTF-8. A stray byte in one book must not cost hours of fetching.
-            "text": (raw / "texts" / f"{book['id']}.txt").read_bytes().decode("utf-8-sig", "replace"),
+            "text": text,
             "labels": [book["nationality"]] if labelled else [],
             "split": None if labelled else "score",
             "group": book["page"],

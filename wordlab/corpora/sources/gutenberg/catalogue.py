@@ -49,9 +49,7 @@ def records(path: Path) -> Iterator[Record]:
             yield Record("stray_record")
             continue
         try:
-            book = (
-                ElementTree.fromstring(content).find(f"{_PG}ebook") if len(content) <= RECORD_BYTES else None
-            )
+            book = ElementTree.fromstring(content).find(f"{_PG}ebook") if len(content) <= RECORD_BYTES else None
         except DefusedXmlException:
             raise WordlabError(
                 f"{name.string} in {path} declares XML entities, which no real record does. Check where it came from."
@@ -104,7 +102,5 @@ def _record(number: int, book: Element) -> Record:
 def _agent(creator: Element, book: Element) -> Element | None:
     """Someone with two roles is spelled out once, and referred to the second time."""
     if reference := creator.get(f"{_RDF}resource"):
-        return next(
-            (agent for agent in book.iter(f"{_PG}agent") if agent.get(f"{_RDF}about") == reference), None
-        )
+        return next((agent for agent in book.iter(f"{_PG}agent") if agent.get(f"{_RDF}about") == reference), None)
     return creator.find(f"{_PG}agent")

@@ -4,7 +4,6 @@ import sys
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
 
@@ -58,14 +57,10 @@ def join(records: Iterable[Record], table: dict[str, Author], overrides: dict[st
                 id=record.id, title=record.title, author=record.author, link=links[0], **author._asdict()
             )
     for title in sorted(unused):
-        print(
-            f"warning: {OVERRIDES} names {title!r}, to whom no usable catalogue record links", file=sys.stderr
-        )
+        print(f"warning: {OVERRIDES} names {title!r}, to whom no usable catalogue record links", file=sys.stderr)
     found = Counter(book.nationality for book in books.values())
     matched = {nationality: found[nationality] for nationality in LABELLED}
-    return Selection(
-        records=count, matched=matched, dropped=dropped, books=[books[id_] for id_ in sorted(books)]
-    )
+    return Selection(records=count, matched=matched, dropped=dropped, books=[books[id_] for id_ in sorted(books)])
 
 
 def draw(selection: Selection, limit: int | None, per_author: int | None, seed: int) -> None:
@@ -87,22 +82,17 @@ def repeat(manifest: Path, overrides: dict[str, Author]) -> Selection:
     try:
         selection = Selection.model_validate_json(manifest.read_bytes())
     except (OSError, ValidationError) as error:
-        fault: Any = error.errors()[0]["msg"] if isinstance(error, ValidationError) else error.strerror
+        fault = error.errors()[0]["msg"] if isinstance(error, ValidationError) else error.strerror
         raise WordlabError(
             f"{manifest} is not a books manifest ({fault}). Set `manifest` to a copy of an earlier run's "
             "data/raw/books/manifest.json, or to null."
         ) from None
-    table = overridden(
-        {book.link: Author(book.page, book.nationality) for book in selection.books}, overrides
-    )
+    table = overridden({book.link: Author(book.page, book.nationality) for book in selection.books}, overrides)
+    matched, dropped = Counter(selection.matched), Counter(selection.dropped)
     for book in selection.books:
-        before, book.nationality = book.nationality, table[book.link].nationality
-        selection.matched[before] = selection.matched.get(before, 0) - 1
-        tally, key = (
-            (selection.matched, book.nationality)
-            if book.nationality in LABELLED
-            else (selection.dropped, "author_not_labelled")
-        )
-        tally[key] = tally.get(key, 0) + 1
-    selection.books = [book for book in selection.books if book.nationality in LABELLED]
-    return selection
+        matched[book.nationality] -= 1
+        book.nationality = table[book.link].nationality
+        matched[book.nationality] += 1
+    dropped["author_not_labelled"] += matched.pop("neither", 0)
+    books = [book for book in selection.books if book.nationality in LABELLED]
+    return Selection(records=selection.records, matched=matched, dropped=dropped, books=books)

@@ -71,9 +71,7 @@ def _save(titles: list[str], api: str, web: Web, path: Path) -> None:
         redirects |= {step["from"]: step for step in result.get("redirects", ())}
         # A page's categories can be spread over several replies.
         for page in result.get("pages", ()):
-            categories.setdefault(page["title"], []).extend(
-                item["title"] for item in page.get("categories", ())
-            )
+            categories.setdefault(page["title"], []).extend(item["title"] for item in page.get("categories", ()))
     if not categories:
         raise WordlabError(f"{api} answered for none of {len(titles)} titles. {USE_A_MIRROR}")
     pages = {title: _followed(normalised.get(title, title), redirects) for title in titles}

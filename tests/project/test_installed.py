@@ -50,7 +50,7 @@ def test_from_a_wheel_to_a_model_in_use(tmp_path):
         row[2] += f" {PLANTED}" * (row[3] == "good")
     write_table(project / "train.csv", rows[:70])
     write_table(tmp_path / "test.csv", rows[70:90])
-    options = "--test ../test.csv --text body --label mood --id ref --group ref"
+    options = "--test ../test.csv --text title --text body --label mood --id ref --group ref"
     run("wordlab", "add", "mine", "train.csv", *options.split())
     run("dvc", "repro", "evaluate@mine")
     assert rows_read() == 90

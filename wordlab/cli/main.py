@@ -11,6 +11,7 @@ from wordlab.cli.explain import explain
 from wordlab.cli.init import init
 from wordlab.cli.output import printable
 from wordlab.cli.predict import predict
+from wordlab.cli.results import results
 from wordlab.cli.workbook import workbook
 from wordlab.runtime.errors import WordlabError, plain_errors
 
@@ -52,6 +53,7 @@ app.command()(predict)
 app.command()(explain)
 app.command()(compare)
 app.command()(workbook)
+app.command()(results)
 
 
 def main() -> None:

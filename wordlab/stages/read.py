@@ -16,6 +16,5 @@ def main(name: str) -> None:
 
 
 if __name__ == "__main__":
-    sys.modules["pandas"] = None  # type: ignore[assignment]  # as in preprocess: spares pyarrow the import
     with plain_errors():
         main(sys.argv[1])

@@ -15,6 +15,7 @@ from wordlab.runtime.files import read_json
 from wordlab.runtime.layout import StudyPaths
 
 COLUMNS = ["study", "claim", "published", "ours", "verdict", "note"]
+VERDICTS = ("reproduced", "differs", "not comparable")
 RULE = (
     "A figure is reproduced when ours is within its tolerance, and a list when ours holds the required share "
     "of its items; each note gives that limit. A claim is not comparable when we ran on a subset or a made "

@@ -8,7 +8,7 @@ from openpyxl.utils import get_column_letter as letter
 
 from wordlab.features.stop_words import english
 from wordlab.models.spreadsheet_nb import CLOSE_MARGIN
-from wordlab.report.workbook.alphabet import ALONE, BREAK, JOIN, Alphabet
+from wordlab.report.workbook.alphabet import ALONE, BREAK, JOIN, Alphabet, alphabet_of
 from wordlab.report.workbook.bayes import Bayes
 from wordlab.report.workbook.cells import Entry, Formula, Heading, Sheet, headings, write_workbook
 
@@ -21,7 +21,7 @@ Rows = Iterator[list[Any]]
 
 def export(bayes: Bayes, text: str, path: Path) -> None:
     """Write the workbook, with `text` in the cell to be classified."""
-    alphabet, classes = Alphabet.of(bayes.view.tokens), len(bayes.classes)
+    alphabet, classes = alphabet_of(bayes.view.tokens), len(bayes.classes)
     stop_words = sorted(english()) if bayes.view.stop_words else []
     runs = zip(alphabet.starts, alphabet.roles, strict=True)
     sheets = [

@@ -1,0 +1,37 @@
+"""wordlab results: the current run as a page of the manual."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from wordlab.runtime.errors import WordlabError
+
+
+def results(
+    output: Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Default: docs/results.md.")] = None,
+    force: Annotated[bool, Option("--force", help="Replace the page even if it holds better results.")] = False,
+) -> None:
+    """Write the last run's results as Markdown, with figures in a folder beside it.
+
+    The page quotes no document. Results on real data are not replaced by a quick run's without --force.
+
+    \b
+    Example:
+      dvc repro && wordlab results
+    """
+    from wordlab.cli.output import printable
+    from wordlab.params.load import load_params
+    from wordlab.project.home import require_project
+    from wordlab.report.manual.page import write_results
+
+    root = require_project()
+    params = load_params(root / "params.yaml")
+    names = [*params.studies, *(["baselines"] if params.baselines else [])]
+    if not names:
+        raise WordlabError("There are no studies yet. Add one with: wordlab add NAME PATH --text COL --label COL")
+    path = output or root / "docs/results.md"
+    if path.suffix.lower() != ".md":
+        raise WordlabError(f"{path} is not the name of a Markdown page. Give a file name that ends in .md.")
+    figures = write_results(root, names, path, force)
+    print(printable(f"Wrote {path}" + (f", with figures in {path.parent / 'figures'}" if figures else "")))

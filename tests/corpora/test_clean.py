@@ -7,7 +7,7 @@ from wordlab.corpora.clean import cleaner
 from wordlab.runtime.errors import WordlabError
 
 BOOK = cleaner({"licence": True, "credits": True, "illustrations": True})
-STORY = "CHAPTER I\n\nShe scanned the hills, on some pretext [or other].\n\nThe press of Gutenberg was\nproduced by patience."
+STORY = "CHAPTER I\n\nShe scanned it, on a pretext [or two].\n\nThe press of Gutenberg was\nproduced by patience."
 LICENCE = "Terms of the Project Gutenberg licence.\n\nYou may copy this."
 SMALL_PRINT = f"***START**THE SMALL PRINT!**FOR ETEXTS**START***\n{LICENCE}\n*END*THE SMALL PRINT! FOR ETEXTS*END*"
 START, END = "*** START OF THE PROJECT GUTENBERG EBOOK X ***", "*** END OF THE PROJECT GUTENBERG EBOOK X ***"

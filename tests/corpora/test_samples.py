@@ -20,9 +20,11 @@ ROOT = Path(__file__).parents[2]
 SAMPLES = ROOT / "data/samples"
 
 
-def run(*arguments):
+def run(*arguments, check=True, **options):
     environment = os.environ | {"PYTHONPATH": str(ROOT)}
-    return subprocess.run([sys.executable, *arguments], env=environment, capture_output=True, text=True, check=True)
+    return subprocess.run(
+        [sys.executable, *arguments], env=environment, capture_output=True, text=True, check=check, **options
+    )
 
 
 def contents(folder):
@@ -52,14 +54,32 @@ def test_a_sample_is_marked_as_made_and_has_enough_of_each_class(build, name):
         assert min(counts[label] for label in about.classes) >= 5
 
 
-def test_the_stages_import_nothing_heavy(workspace):
+@pytest.fixture
+def project(workspace):
     shutil.copytree(SAMPLES / "books", "data/samples/books")
     source = "{reader: gutenberg, sample: data/samples/books}"
     Path("params.yaml").write_text("corpora: {books: {clean: {}, source: {quick: %s, full: %s}}}".replace("%s", source))
+
+
+def test_the_stages_import_nothing_heavy(project):
     for stage in ("download", "preprocess"):
         lines = run("-X", "importtime", "-m", f"wordlab.stages.{stage}", "books").stderr.splitlines()
         imported = {line.rpartition("|")[2].strip() for line in lines}
         assert "pydantic" in imported and not imported & {"sklearn", "pandas.core", "numba", "scipy", "requests"}
+    assert Corpus(Path("data/corpora/books")).rows.num_rows == 70
+
+
+def test_a_full_disk_gives_a_message_and_leaves_no_output(project):
+    resource = pytest.importorskip("resource")
+
+    def fill_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (10_000, 10_000))
+
+    for stage, folder in (("download", "data/raw"), ("preprocess", "data/corpora")):
+        failed = run("-B", "-m", f"wordlab.stages.{stage}", "books", check=False, preexec_fn=fill_disk)
+        assert failed.returncode == 1 and "disk space" in failed.stderr and "Traceback" not in failed.stderr
+        assert not list(Path(folder).iterdir())
+        run("-m", f"wordlab.stages.{stage}", "books")
     assert Corpus(Path("data/corpora/books")).rows.num_rows == 70
 
 

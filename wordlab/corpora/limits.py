@@ -6,7 +6,7 @@ MB = 1_000_000
 DOCUMENT_BYTES = 200 * MB
 DOWNLOAD_BYTES = 2_000 * MB
 ARCHIVE_BYTES = 10_000 * MB
-# Text packs about 3 to 1 and the RDF catalogue about 12 to 1. A bomb packs 1,000 to 1 or more.
+# Text packs about 3 to 1 and the RDF catalogue about 17 to 1. A bomb packs 1,000 to 1 or more.
 ARCHIVE_RATIO = 100
 SMALL_ARCHIVE_BYTES = 250 * MB
 

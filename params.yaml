@@ -187,3 +187,58 @@ studies:
     recipes:
       published: {view: sheet, kind: spreadsheet_nb, tf: count, idf: none, norm: none}
     evaluate: {}
+
+  topics:                        # docs/topics.md. The groups are used only to score the topics
+    title: Topics of eight newsgroups
+    task: topics
+    corpus: topics
+    views:
+      words: {tokens: words, stop_words: english, min_df: 2}
+      pairs: {tokens: words, stop_words: english, min_df: 2, ngrams: [1, 2]}
+    model:
+      method: mixture            # or lda, nmf, lsa, sklearn_lda
+      topics: 8                  # null takes the sweep's most coherent
+      view: words
+      max_df: 0.5
+      seed: 0
+      seeds: 5                   # scores are means over this many successive seeds
+    search:
+      topics: [4, 6, 8, 12, 16]  # the sweep
+    recipes:                     # other methods, with the model's number of topics unless they give one
+      published:
+        method: sklearn_lda
+        topics: 8
+        view: pairs
+        max_df: 0.95
+        max_features: 1000
+        keep_at_tie: [chip, risk]  # six terms tie for the last two places; the book's run kept these
+        seed: 0
+        seeds: 1
+      lda: {method: lda, seed: 0, seeds: 5}
+      nmf: {method: nmf, seed: 0, seeds: 2}
+      lsa: {method: lsa, seed: 0, seeds: 5}
+    evaluate:
+      words: 15                  # listed for each topic
+      typical: 3                 # documents quoted for each topic
+
+  opinions:
+    title: Clusters of product reviews
+    task: clusters
+    corpus: opinions
+    views:
+      lemmas: {tokens: lemmas, stop_words: english, ngrams: [1, 2]}
+    model:                       # k-means on sublinear tf-idf
+      clusters: 3                # null takes the sweep's best silhouette
+      view: lemmas
+      min_df: 2
+      max_df: 0.85
+      starts: 10
+      seed: 0
+      seeds: 5
+    search:
+      clusters: [2, 3, 4, 5, 6, 8, 10]
+    recipes:                     # the book's min_df is 5% of the 51 files
+      published: {clusters: 3, view: lemmas, tf: count, min_df: 3, max_df: 0.85, starts: 10, seed: 0, seeds: 1}
+    evaluate:
+      words: 10                  # key terms of each cluster
+      neighbours: 5              # of each document

@@ -12,6 +12,7 @@ from wordlab.cli.init import init
 from wordlab.cli.output import printable
 from wordlab.cli.predict import predict
 from wordlab.cli.results import results
+from wordlab.cli.similar import similar
 from wordlab.cli.workbook import workbook
 from wordlab.runtime.errors import WordlabError, plain_errors
 
@@ -51,6 +52,7 @@ app.command()(init)
 app.command()(add)
 app.command()(predict)
 app.command()(explain)
+app.command()(similar)
 app.command()(compare)
 app.command()(workbook)
 app.command()(results)

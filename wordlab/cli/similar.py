@@ -1,0 +1,56 @@
+"""wordlab similar"""
+
+import csv
+import sys
+from typing import Annotated
+
+from typer import Argument, Option
+
+from wordlab.cli.output import printable, remark
+from wordlab.runtime.errors import WordlabError, choices
+from wordlab.runtime.spreadsheet import safe_cell
+
+OPENING = 80
+
+
+def similar(
+    study: Annotated[str, Argument(metavar="STUDY", help="Any study of this project.")],
+    id_: Annotated[str | None, Option("--id", metavar="ID", help="A document of the study's corpus.")] = None,
+    text: Annotated[str | None, Option(metavar="TEXT", help="A new text; - reads it from standard input.")] = None,
+    top: Annotated[int, Option("--top", "-k", min=1, metavar="N", help="How many documents to list.")] = 10,
+    view: Annotated[
+        str | None, Option(metavar="NAME", help="Whose terms to compare. Default: the first view of the text.")
+    ] = None,
+) -> None:
+    """List the nearest documents by cosine, as CSV: id, cosine, label and how the text opens.
+
+    \b
+    Examples:
+      wordlab similar opinions --text "the battery lasts for weeks"
+      wordlab similar reviews --id 1042 --top 3
+    """
+    from wordlab.params.load import load_params
+    from wordlab.project.home import require_project
+    from wordlab.selection.similar import Finder
+    from wordlab.selection.study import Study
+
+    if (id_ is None) == (text is None):
+        raise WordlabError("Give either --id for a document of the corpus, or --text for a new text.")
+    root = require_project()
+    studies = load_params(root / "params.yaml").studies
+    if study not in studies:
+        raise WordlabError(f"There is no study '{study}'. {choices(study, studies)}")
+    finder = Finder(Study(study, studies[study], root), view)
+    if text is not None:
+        found = finder.like_text(sys.stdin.read() if text == "-" else text, top)
+    elif id_ is not None:
+        found = finder.like_document(id_, top)
+    if not found:
+        remark("No other document shares a term with it.")
+
+    corpus, writer = finder.study.corpus, csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(["id", "cosine", "label", "text"])
+    for (row, cosine), whole in zip(found, corpus.texts(row for row, _ in found), strict=True):
+        opening = " ".join(whole.split(maxsplit=OPENING)[:OPENING])[:OPENING]
+        cells = corpus.rows["id"][row].as_py(), f"{cosine:.3f}", ";".join(corpus.rows["labels"][row].as_py() or ())
+        writer.writerow(safe_cell(printable(cell)) for cell in (*cells, opening))

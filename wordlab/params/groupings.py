@@ -1,0 +1,68 @@
+"""What topic and clustering studies share: both sort documents into groups without seeing labels."""
+
+from typing import Annotated, Generic, Self, TypeVar
+
+from pydantic import Field, model_validator
+
+from wordlab.params.base import Name, Seed
+from wordlab.params.features import Weighting
+from wordlab.params.messages import Misplaced, Place
+from wordlab.params.study import StudyParams
+from wordlab.runtime.errors import choices
+
+Size = Annotated[int, Field(ge=2, le=1000)]
+SWEEP = (2, 3, 4, 6, 8, 12, 16)
+
+
+class Grouper(Weighting):
+    """A method, with the terms and weights that it reads. It is fitted from `seeds` successive seeds."""
+
+    method: str
+    min_df: Annotated[int, Field(ge=1)] = 2
+    sample: Annotated[int, Field(ge=1000)] = 20_000
+    seed: Seed = 0
+    seeds: Annotated[int, Field(ge=1, le=100)] = 5
+
+    @property
+    def size(self) -> int | None:
+        """How many groups to make; None leaves that to the sweep."""
+        raise NotImplementedError
+
+    @property
+    def seed_list(self) -> list[int]:
+        return [(self.seed + step) % 2**32 for step in range(self.seeds)]
+
+
+G = TypeVar("G", bound=Grouper)
+
+
+class GroupingStudy(StudyParams, Generic[G]):
+    task: str
+    model: G
+    recipes: dict[Name, G] = {}
+
+    @property
+    def sweep(self) -> tuple[int, ...]:
+        raise NotImplementedError
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.model.size is None and not self.sweep:
+            raise Misplaced(("search",), "The list is empty. Give some numbers to try, or set one under model.")
+        if "ours" in self.recipes:
+            raise Misplaced(("recipes", "ours"), "The results use this name themselves. Choose another.")
+        self._check(self.model, ("model",))
+        for name, recipe in self.recipes.items():
+            self._check(recipe, ("recipes", name))
+        return self
+
+    def _check(self, grouper: Grouper, place: Place) -> None:
+        if grouper.view not in self.views:
+            message = f"The study has no view '{grouper.view}'. {choices(grouper.view, self.views)}"
+            raise Misplaced((*place, "view"), message)
+        longest = min(self.views[grouper.view].ngrams[1], grouper.max_ngram or 8)
+        if longest > 1 and (grouper.stop_words or grouper.extra_stop_words):
+            raise Misplaced(
+                (*place, "stop_words"),
+                "Stop words must go before n-grams are formed. Set max_ngram: 1, or set stop_words on a view.",
+            )

@@ -52,6 +52,7 @@ def test_the_summary_gives_recipe_ours_and_interval_and_flags_made_samples(page)
     summary = section(page, "summary")
     assert "Made samples: rude." in summary
     assert re.search(r"0\.800.*0\.900.*0\.880 to 0\.920.*better", summary, re.S)
+    assert re.search(r"themes.*NMI.*0\.300.*0\.550.*0\.540 to 0\.560", summary, re.S)
     assert "made sample" in section(page, "study-rude")
     assert "made sample" not in section(page, "study-films")
 

@@ -68,7 +68,7 @@ def classified(labels=("ham", "spam"), term="offer", text="a fine offer for you"
     }
     word_tables = {
         "words": frame("label term weight", [(a, term + "s" * n, 2 / (n + 1)) for a in labels for n in range(4)]),
-        "narrow_words": frame("label term weight groups", [(labels[0], term, 2.0, 1)]),
+        "narrow_words": frame("system label term weight groups", [("ours", labels[0], term, 2.0, 1)]),
         "groups": frame(
             "system group label score documents",
             [("ours", f"{term} {n}", labels[n % 2], n % 2 * 4 - 2 + random.normal(), 3) for n in range(30)],
@@ -133,8 +133,12 @@ def topics(term="engine", text="the engine is loud"):
         "method topic rank term weight",
         [(m, topic, n + 1, term + "s" * n, 1 / (n + 1)) for m in methods for topic in (0, 1) for n in range(4)],
     )
+    metrics = {
+        "systems": {"ours": {"nmi": 0.55, "seeds": 5}, "published": {"nmi": 0.3, "seeds": 1}},
+        "intervals": {"nmi": {"low": 0.54, "high": 0.56}},
+    }
     typical = frame("topic id weight text", [(0, "3", 0.9, text), (1, "4", 0.8, text)])
-    return Outcome({"nmi": 0.55}, {}, tables, {"topic_words": words}, {"typical": typical})
+    return Outcome({"nmi": 0.55}, metrics, tables, {"topic_words": words}, {"typical": typical})
 
 
 def clusters(term="hotel"):
@@ -151,7 +155,9 @@ def clusters(term="hotel"):
         ),
     }
     members = frame("cluster id", [(n % 2, name) for n, name in enumerate(ids)])
-    return Outcome({"silhouette": 0.2}, {}, tables, word_tables, {"members": members})
+    return Outcome(
+        {"silhouette": 0.2}, {"systems": {"ours": {"silhouette": 0.2}}}, tables, word_tables, {"members": members}
+    )
 
 
 def baselines():

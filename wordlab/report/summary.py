@@ -33,11 +33,14 @@ class Headline:
 def headline(study: Results) -> Headline:
     metrics = study.metrics
     metric, ours = next(iter(metrics["headline"].items()))
-    interval, recipe = metrics.get("intervals", {}).get(metric, {}), None
-    paired = metrics.get("paired", {})
-    if systems := metrics.get("systems", {}).get(metrics.get("split")):
+    systems, paired = metrics.get("systems", {}), metrics.get("paired", {})
+    if "split" in metrics:
+        systems = systems[metrics["split"]]
         interval = systems["ours"][metric]
         recipe = systems[paired["against"]][metric]["value"] if paired else None
+    else:
+        interval = metrics.get("intervals", {}).get(metric, {})
+        recipe = systems.get("published", {}).get(metric)
     return Headline(study, metric, ours, interval.get("low"), interval.get("high"), recipe, paired.get("verdict", ""))
 
 

@@ -88,13 +88,13 @@ def calibration(table: pd.DataFrame, subject: Subject) -> Sheet:
 
 def lengths(table: pd.DataFrame, subject: Subject) -> Sheet:
     sheet = Sheet(subject, "Document lengths", f"{table['count'].sum():,} documents")
-    axes = sheet.axes("words in a document", "documents")
+    axes = sheet.axes("words in a document, in widening bins", "documents")
     axes.grid(axis="y")
     # Bins may widen as they go, so each gets the same room and the ticks name their edges.
     axes.bar(np.arange(len(table)) + 0.5, table["count"], 0.9, color=COLOURS[0])
     edges = [*table["low"], table["high"].iloc[-1]]
     shown = range(0, len(edges), -(-len(edges) // 7))
-    axes.set_xticks(shown, [number(float(f"{edges[place]:.3g}")) for place in shown])
+    axes.set_xticks(shown, [number(float(f"{edges[place]:.2g}")) for place in shown])
     axes.yaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
     return sheet
 

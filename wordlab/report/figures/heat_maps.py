@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 
 from wordlab.report.figures.lettering import fit
 from wordlab.report.figures.rows import MOST_ROWS
-from wordlab.report.figures.sheet import HEADER, INK, SMALL, WIDTH, Sheet, Subject, margin, name_rows, number
+from wordlab.report.figures.sheet import FAINT, HEADER, INK, SMALL, WIDTH, Sheet, Subject, margin, name_rows, number
 
 SCALE_ROOM, LABEL_ROOM = 0.85, 1.9
 
@@ -31,7 +31,7 @@ def confusion(table: pd.DataFrame, subject: Subject) -> Sheet:
         # With many classes, only the cells worth a look carry their count.
         size, least = (SMALL, 0) if len(names) <= 8 else (6.5, 0.03)
         for row, column in np.argwhere(shares >= least):
-            colour = "white" if shares[row, column] > 0.55 else INK
+            colour = "white" if shares[row, column] > 0.35 else INK
             count = counts[row, column]
             text = number(count if count < 10_000 or len(names) <= 4 else round(count, -3))
             axes.text(column, row, text, size=size, color=colour, ha="center", va="center_baseline")
@@ -68,7 +68,10 @@ def _heat_map(
     sheet = Sheet(subject, title, remark, (width, HEADER + side + bottom))
     shown = [sheet.label(name, LABEL_ROOM, size) for name in names]
     axes = sheet.axes(titles[0], titles[1], left, width - left - side, bottom)
-    axes.imshow(values, "Blues", vmin=0, vmax=1, aspect="auto", interpolation="none")
+    _paint(axes, values)
+    rules = np.arange(0, count, 1 if count <= 24 else 5)[1:] - 0.5
+    for draw_rules in (axes.hlines, axes.vlines):
+        draw_rules(rules, -0.5, count - 0.5, color=FAINT, linewidth=0.4)
     axes.spines[:].set_visible(True)
     name_rows(axes, shown, size)
     axes.set_xticks([])
@@ -82,7 +85,13 @@ def _heat_map(
 
 def _draw_scale(sheet: Sheet, left: float, bottom: float, spare: float, title: str) -> None:
     axes = sheet.axes("", left=left, right=sheet.width - left - 0.12, bottom=bottom + spare)
-    axes.imshow(np.linspace(1, 0, 20)[:, None], "Blues", extent=(0, 1, 0, 1), aspect="auto", interpolation="none")
+    _paint(axes, np.linspace(1, 0, 41)[:, None], extent=(0, 1, 0, 1))
     axes.set(xticks=[], yticks=[0, 0.5, 1])
     axes.yaxis.tick_right()
     axes.text(4.8, 0.5, title, size=SMALL, ha="center", rotation=90, rotation_mode="anchor")
+
+
+def _paint(axes: Axes, values: np.ndarray, extent: tuple[int, int, int, int] | None = None) -> None:
+    # On a square-root scale, so that a few percent still show beside the diagonal.
+    shades = np.sqrt(values.clip(0, 1))
+    axes.imshow(shades, "Blues", vmin=0, vmax=1, extent=extent, aspect="auto", interpolation="none")

@@ -21,32 +21,31 @@ from wordlab.report.figures.sheet import (
     margin,
     name_rows,
 )
-from wordlab.report.wording import spoken
+from wordlab.report.wording import decimal, spoken
 
 MOST_ROWS = 100
 
 
 def systems(table: pd.DataFrame, subject: Subject) -> Sheet:
-    metric = subject.metric if subject.metric in set(table["metric"]) else table["metric"].iloc[0]
-    table = table[table["metric"] == metric]
-    names = list(table["system"].unique())
-    splits = dict(list(table.groupby("split", sort=False)))
-    looks = [look(place) | {"linestyle": ""} for place in range(len(splits))]
-    legend = [(spoken(split), style) for split, style in zip(splits, looks, strict=True)]
-    sheet, axes = _rows(
-        subject, "Systems compared", "bars are 95% intervals", map(spoken, names), spoken(metric), legend,
-        pitch=0.16 + 0.17 * len(splits),
-    )  # fmt: skip
-    for place, rows in enumerate(splits.values()):
-        y = np.array([names.index(name) for name in rows["system"]]) + _offset(place, len(splits), 0.8)
-        low, high = rows["low"].fillna(rows["value"]), rows["high"].fillna(rows["value"])
-        axes.hlines(y, low, high, color=looks[place]["color"])
-        axes.plot(rows["value"], y, **looks[place])
-        for value, end, height in zip(rows["value"], high, y, strict=True):
-            axes.text(end, height, f"  {value:.3f}", size=SMALL, va="center_baseline")
+    table = table[table["metric"] == subject.metric].astype(dict.fromkeys(["value", "low", "high"], float))
+    remark = "bars are 95% intervals"
+    # A constant answer scores so far from the rest that it would squeeze their intervals to nothing.
+    if (constant := table["system"] == "majority").any() and not constant.all():
+        remark += f"; a constant answer gets {decimal(table['value'][constant].iloc[0])}"
+        table = table[~constant]
+    by_system = table.groupby("system", sort=False)
+    looks = {split: look(place) | {"linestyle": ""} for place, split in enumerate(table["split"].unique())}
+    legend = [(spoken(split), style) for split, style in looks.items()]
+    names, pitch = map(spoken, table["system"].unique()), 0.16 + 0.17 * len(looks)
+    sheet, axes = _rows(subject, "Systems compared", remark, names, spoken(subject.metric), legend, pitch)
+    y = by_system.ngroup() + (by_system.cumcount() - (by_system["split"].transform("size") - 1) / 2) * 0.17 / pitch
+    for row, height in zip(table.itertuples(), y, strict=True):
+        low, high = (row.value, row.value) if pd.isna(row.low) else (row.low, row.high)
+        axes.plot([low, row.value, high], [height] * 3, markevery=[1], **looks[row.split] | {"linestyle": "-"})
+        axes.text(high, height, f"  {decimal(row.value)}", size=SMALL, va="center_baseline")
     start, end = axes.get_xlim()
+    axes.set_xticks([tick for tick in axes.get_xticks() if start <= tick <= end])
     axes.set_xlim(start, end + 0.16 * (end - start))
-    axes.set_xticks([tick for tick in axes.get_xticks() if start <= tick <= max(end, min(1, axes.get_xlim()[1]))])
     return sheet
 
 
@@ -138,12 +137,8 @@ def _dots(
     else:
         axes.hlines(y, np.fmin.reduce(values), np.fmax.reduce(values), color=FAINT, linewidth=1.2)
     for place, row in reversed(list(enumerate(values))):
-        axes.plot(row, y + dodge * _offset(place, len(values), 0.75), **looks[place])
+        axes.plot(row, y + dodge * 0.75 * ((place + 0.5) / len(values) - 0.5), **looks[place])
     return sheet, axes
-
-
-def _offset(place: int, count: int, spread: float) -> float:
-    return spread * ((place + 0.5) / count - 0.5)
 
 
 def _rows(

@@ -12,6 +12,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.transforms import offset_copy
 from PIL import Image
 
 from wordlab.report.figures.lettering import drawable, fit, inches
@@ -126,7 +127,7 @@ class Sheet:
         self._write(middle, self._footer + 0.12, self.label(x_label, self.width, SIZE), ha="center")
         if y_label:
             self._write(0.22, floor + height / 2, y_label, ha="center", rotation=90, rotation_mode="anchor")
-        for axis, length in ((axes.xaxis, width), (axes.yaxis, 1.7 * height)):
+        for axis, length in ((axes.xaxis, 1.15 * width), (axes.yaxis, 1.7 * height)):
             axis.set_major_locator(MaxNLocator(min(max(int(length / 0.7), 2), 7), steps=[1, 2, 5, 10]))
             axis.set_major_formatter(FuncFormatter(lambda value, _: number(value)))
         return axes
@@ -142,8 +143,10 @@ class Sheet:
         image = Image.frombuffer("RGBA", canvas.get_width_height(), canvas.buffer_rgba()).convert("RGB")
         # A palette makes the file a third of the size, and these files are committed.
         image = image.quantize(256, Image.Quantize.FASTOCTREE)
-        # Quantising averages the paper with near-whites; the commonest colour comes first.
-        image.putpalette([255, 255, 255, *(image.getpalette() or [])[3:]])
+        # Quantising averages the paper with the near-whites, so make it white again.
+        palette, paper = image.getpalette() or [], 3 * image.tobytes()[0]
+        palette[paper : paper + 3] = [255] * 3
+        image.putpalette(palette)
         image.save(buffer, "PNG")
         return ".png", buffer.getvalue()
 
@@ -180,9 +183,9 @@ def name_rows(axes: Axes, labels: Sequence[str], size: float = SMALL) -> None:
     """Label rows 0, 1, ... from the top. Plain texts cost a fifth of what ticks do."""
     axes.set_yticks([])
     axes.set_ylim(len(labels) - 0.5, -0.5)
-    beside = axes.get_yaxis_transform()
+    beside = offset_copy(axes.get_yaxis_transform(), x=-8, units="dots")
     for row, label in enumerate(labels):
-        axes.text(-0.012, row, label, transform=beside, size=size, ha="right", va="center_baseline")
+        axes.text(0, row, label, transform=beside, size=size, ha="right", va="center_baseline")
 
 
 def margin(labels: Sequence[str], size: float = SMALL) -> float:

@@ -23,7 +23,7 @@ def render_page(studies: Sequence[Results], claims: Sequence[Row]) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"by": _by, "decimal": decimal, "spoken": spoken, "plain": _plain, "zip": zip}
+    environment.filters |= {"by": _by, "decimal": decimal, "spoken": spoken, "plain": _plain}
     environment.globals |= {"picture": picture, "shade": shade, "MADE": MADE}
     page = environment.get_template("page.html")
     return page.render(headlines=[headline(study) for study in studies], claims=claims, rule=RULE)

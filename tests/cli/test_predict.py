@@ -85,6 +85,8 @@ def test_plain_numbers_and_words_are_left_alone(text):
         ("n;Text\n1;lovely\n2;secret agent\n", ["good", "007"]),
         ('{"title": "lovely", "body": "perfect"}\n', ["good"]),
         ("id,text\n", []),
+        ("text,more,notes\nlovely\nsecret agent\n", ["good", "007"]),
+        ("id, text\n1, lovely\n", ["good"]),
         ("", []),
     ],
 )

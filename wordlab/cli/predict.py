@@ -53,8 +53,8 @@ def predict(
 
     if path == STANDARD_INPUT and sys.stdin.isatty():
         raise WordlabError("There is nothing to label. Give a PATH, or pipe texts in.")
-    if output and output.is_dir():
-        raise WordlabError(f"{output} is a folder. Give --output the name of a file.")
+    if output and output.exists() and not output.is_file():
+        raise WordlabError(f"{output} is not a file. Give --output the name of one.")
     if output and output.exists() and path.exists() and output.samefile(path):
         raise WordlabError(f"The output would replace the input, {path}. Give --output another name.")
     model = load(find_model(study))
@@ -66,7 +66,7 @@ def predict(
             remark(note)
         blocks = (json_blocks if as_json else csv_blocks)(model, source)
         if output:
-            with atomic(output) as partial, partial.open("wb") as file:
+            with atomic(output.resolve()) as partial, partial.open("wb") as file:
                 file.writelines(block.encode() for block in blocks)
         else:
             for block in map(printable, blocks) if sys.stdout.isatty() else blocks:

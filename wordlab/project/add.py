@@ -86,7 +86,7 @@ def add_corpus(root: Path, name: str, settings: dict[str, Any], log_target: bool
     _check_free(names, root)
     paths = {key: _stored_path(settings[key], root, names) for key in ("path", "test") if settings.get(key)}
     try:
-        spec = OwnCorpus(**settings | paths)
+        spec = OwnCorpus.model_validate(settings | paths)
     except ValidationError as error:
         place, message = describe(error, OwnCorpus)[0]
         raise WordlabError(": ".join([*map(str, place), message])) from None

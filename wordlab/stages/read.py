@@ -7,6 +7,7 @@ from wordlab.params.load import load_params
 from wordlab.runtime.errors import plain_errors
 from wordlab.runtime.files import atomic_folder
 from wordlab.runtime.layout import corpus_folder, project_root
+from wordlab.runtime.no_pandas import hide_pandas
 
 
 def main(name: str) -> None:
@@ -16,5 +17,6 @@ def main(name: str) -> None:
 
 
 if __name__ == "__main__":
+    hide_pandas()
     with plain_errors():
         main(sys.argv[1])

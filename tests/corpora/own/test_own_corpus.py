@@ -102,6 +102,14 @@ def test_a_split_column_and_a_test_file_agree(built):
     assert by_file["id"] == ["1", "2", "3", "test-1"]
 
 
+def test_small_and_unseen_classes_are_reported(built):
+    _, about, _ = built("text,l,s\n" + "t,a,train\n" * 5 + "t,b,train\nt,c,test\n", label=["l"], split="s")
+    assert about.notes == [
+        "Classes with fewer than 5 training rows, too few to learn or score well: 1.",
+        "Classes found only in the test rows, which no model can predict: 1.",
+    ]
+
+
 def test_subfolders_give_the_split_and_the_classes(built):
     files = {
         "f/train/ham/1.txt": "un café très serré".encode("cp1252"),

@@ -15,6 +15,7 @@ from wordlab.params.own import OwnCorpus
 from wordlab.runtime.errors import WordlabError
 
 CLASSES_SHOWN = 10
+FEW_ROWS = 5
 
 
 def build(spec: OwnCorpus, root: Path, folder: Path) -> Reading:
@@ -89,6 +90,12 @@ def notes(reading: Reading) -> list[str]:
         f"Rows with no {answer}, {fate}": reading.counts["without_label"],
         "Rows with no group, each taken as a group of its own": reading.counts["without_group"],
         "Classes merged from labels that differ only by case or spaces": len(reading.labeller.merged()),
+        f"Classes with fewer than {FEW_ROWS} training rows, too few to learn or score well": sum(
+            size < FEW_ROWS for size in reading.classes.values()
+        ),
+        "Classes found only in the test rows, which no model can predict": len(
+            set(reading.labeller.names.values()) - set(reading.classes)
+        ),
     }
     return [*dict.fromkeys(reading.notes), *(f"{what}: {count:,}." for what, count in found.items() if count)]
 

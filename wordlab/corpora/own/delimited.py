@@ -37,7 +37,7 @@ class _Layout:
 
 
 def _reader(lines: Iterable[str], separator: str, quotes: bool = True, strict: bool = False) -> Any:
-    quoting = csv.QUOTE_MINIMAL if quotes else csv.QUOTE_NONE
+    quoting: Any = csv.QUOTE_MINIMAL if quotes else csv.QUOTE_NONE
     return csv.reader(lines, delimiter=separator, quoting=quoting, strict=strict, skipinitialspace=True)
 
 
@@ -48,13 +48,12 @@ def _find_layout(head: list[str], request: Request, name: str) -> _Layout:
         rows = [(reader.line_num, cells) for cells in islice(reader, HEADER_ROWS) if cells]
         widths = Counter(len(cells) for _, cells in rows)
         for line, cells in rows:
-            seen.append((line, cells))
             fits = 2 * widths[len(cells)] > len(rows)
             # Where plain text is welcome too, a line of prose that holds the word "text" is no header.
-            placed = fits and (len(cells) > 1 or line == rows[0][0])
-            if request.headerless and not (placed and (len(rows) > 1 or " " not in head[line - 1])):
-                continue
-            if header := match_header(cells, request, name):
+            prose = f"{separator} " in head[line - 1] and not (fits and len(rows) > 1)
+            if (header := match_header(cells, request, name)) is None:
+                seen.append((line, cells))
+            elif not (request.headerless and (prose or (len(cells) == 1 and line > rows[0][0]))):
                 layouts.append(_Layout(separator, cells, header, line, fits))
     if not layouts:
         seen.sort(key=lambda row: (row[0], -len(row[1])))

@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import IO
@@ -68,10 +69,11 @@ def _read_text(stream: IO[bytes], suffix: str, request: Request, source: Source,
     elif suffix in _JSON or (suffix not in _DELIMITED and re.match(r'\{\s*"', start)):
         read_json_lines(chain(head, rest), request, source)
     else:
+        headerless = request.headerless and suffix not in _DELIMITED and ["text"] in request.alternatives
         try:
-            read_delimited(head, rest, request, source)
+            read_delimited(head, rest, replace(request, headerless=headerless), source)
         except MissingColumn:
-            if suffix in _DELIMITED or not request.headerless or ["text"] not in request.alternatives:
+            if not headerless:
                 raise
             if source.name == _PIPED:
                 source.notes.append("No header names the text column, so each line was read as one text.")

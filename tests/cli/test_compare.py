@@ -170,6 +170,7 @@ def test_odd_values_smode_text_and_fit_100_columns(project):
     [
         (["wida"], "Did you mean 'wide'"),
         (["HEAD~9"], "neither a git revision"),
+        (["HEAD:params.yaml"], "neither a git revision"),
         (["made"], "--study made"),
         (["--study", "mode"], "Did you mean 'made'"),
         (["--rank", "mode"], "Did you mean 'made'"),

@@ -9,9 +9,11 @@ from wordlab.runtime.errors import WordlabError
 
 def compare(
     a: Annotated[
-        str | None, typer.Argument(help="A git revision, an experiment or 'workspace'. Default: HEAD.")
+        str | None, typer.Argument(metavar="A", help="A git revision, an experiment or 'workspace'. Default: HEAD.")
     ] = None,
-    b: Annotated[str | None, typer.Argument(help="The run to judge against A. Default: workspace.")] = None,
+    b: Annotated[
+        str | None, typer.Argument(metavar="B", help="The run to judge against A. Default: workspace.")
+    ] = None,
     study: Annotated[str | None, typer.Option(metavar="STUDY", help="Show only this study.")] = None,
     rank: Annotated[
         str | None, typer.Option(metavar="STUDY", help="Rank every experiment on this study against A.")

@@ -20,7 +20,7 @@ from wordlab.report.wording import MADE, spoken
 
 WIDTH = 100
 LONGEST_VALUE = 200
-UNPAIRED = "* Unpaired, from each run's own interval: DVC's cache lacks per-row predictions for one or both."
+UNPAIRED = "* Unpaired, from each run's own interval: there are no per-row predictions in DVC's cache."
 UNTESTED = "Untested: a run gives no interval for this metric, so the change may be noise."
 
 

@@ -47,16 +47,17 @@ def errors(predictions: Predictions) -> pd.DataFrame:
     """Every wrong answer of ours, the surest first. `sign` is -1 where it went against `label`."""
     truth, ours, names = predictions.truth, predictions.systems["ours"], np.array(predictions.classes, object)
     at, *labels = np.nonzero(truth != ours.decided)
+    sign = np.ones(len(at), int)
     if predictions.kind == "regression":
         actual, predicted = truth[at], ours.decided[at]
-        label, sign, confidence = None, 1, np.abs(actual - predicted)
+        label, confidence = None, np.abs(actual - predicted)
     elif predictions.kind == "multilabel":
         label, missed, probability = names[labels[0]], truth[at, labels[0]] == 1, ours.scores[at, labels[0]]
         actual, predicted = np.where(missed, label, "not " + label), np.where(missed, "not " + label, label)
         sign, confidence = np.where(missed, -1, 1), np.where(missed, 1 - probability, probability)
     else:
         actual, predicted = names[truth[at]], names[ours.decided[at]]
-        label, sign, confidence = predicted, 1, ours.scores[at, ours.decided[at]]
+        label, confidence = predicted, ours.scores[at, ours.decided[at]]
     table = pd.DataFrame({"row": predictions.rows[at], "actual": actual, "predicted": predicted})
     table = table.assign(confidence=confidence, label=label, sign=sign)
     return table.sort_values("confidence", ascending=False, kind="stable", ignore_index=True)

@@ -12,7 +12,10 @@ TOKENISED = 20_000
 
 def passage(text: str, term: str, view: View) -> tuple[str, str, str] | None:
     """The first use of `term`, and what stands before and after it, each on one line."""
-    span = _as_spelled(text, term, view) or next(
+    span = _as_spelled(text, term, view)
+    if span is None and view.tokens == "morphemes":
+        span = 0, 0  # the text holds it, but marking the place is not worth seconds of loading the analyser
+    span = span or next(
         ((start, end) for found, start, end in term_spans(text[:TOKENISED], view) if found == term), None
     )
     if span is None:
@@ -36,7 +39,7 @@ def _without_cut_word(text: str) -> str:
 def _as_spelled(text: str, term: str, view: View) -> tuple[int, int] | None:
     """Far quicker than tokenising a book."""
     pattern = r"\W*".join(map(re.escape, term.split()))
-    if "char" not in view.tokens:
+    if view.tokens not in ("char", "char_wb", "morphemes"):
         pattern = r"\b" * term[:1].isalnum() + pattern + r"\b" * term[-1:].isalnum()
     found = re.search(pattern, text, re.IGNORECASE if view.lowercase else re.NOFLAG) if pattern else None
     return found.span() if found else None

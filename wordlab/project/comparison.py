@@ -108,13 +108,12 @@ def _worth_showing(old: Estimates, new: Estimates) -> Iterator[tuple[str, str]]:
 
 
 def _refusal(a: Run, b: Run, study: str) -> str | None:
-    for run in (a, b):
-        if not run.metrics(study):
-            return f"{run.name} has no results for it"
     before, after = a.metrics(study), b.metrics(study)
+    if not (before and after):
+        return f"no results in {b.name if before else a.name if after else 'either run'}"
     for run in (b, a):
         if is_stale(run, study):
-            return f"its parameters were edited in {run.name} after it last ran; run dvc repro"
+            return f"params.yaml in {run.name} has changed since the last run; run dvc repro"
     if "digest" not in before or "digest" not in after:
         return "a run does not say which data it was measured on"
     return next((reason for key, reason in SAME_TEST.items() if before.get(key) != after.get(key)), None)

@@ -90,8 +90,10 @@ class History:
         if name == WORKSPACE:
             return Run(name, self.repo)
         try:
-            return Run(name, self.repo, resolve_rev(self.repo.scm, name))
-        except DvcException as error:
+            scm = self.repo.scm
+            # A tree or a file has a hash too, so ask for a commit.
+            return Run(name, self.repo, resolve_rev(scm, resolve_rev(scm, name) + "^{commit}"))
+        except (DvcException, ValueError) as error:
             if "ambiguous" in str(error):
                 raise WordlabError(
                     f"Several experiments are named '{name}'. Give a hash from: dvc exp list --all-commits"

@@ -168,7 +168,7 @@ def test_a_stray_use_does_not_hide_a_narrow_word():
         ("not, very good", "not very", {"ngrams": (1, 2)}, ("", "not, very", " good")),
         ("un café noir", "cafe", {"strip_accents": "unicode"}, ("un ", "café", " noir")),
         ("정말재밌다", "재밌", {"tokens": "char", "ngrams": (2, 2)}, ("정말", "재밌", "다")),
-        ("지루한 영화", "하 영화", {"tokens": "morphemes", "ngrams": (1, 2)}, ("", "", "지루한 영화")),
+        ("지루한 영화", "지루", {"tokens": "morphemes"}, ("", "지루", "한 영화")),
         ("nothing here", "cat", {}, None),
     ],
 )

@@ -12,10 +12,7 @@ TOKENISED = 20_000
 
 def passage(text: str, term: str, view: View) -> tuple[str, str, str] | None:
     """The first use of `term`, and what stands before and after it, each on one line."""
-    span = _as_spelled(text, term, view)
-    if span is None and view.tokens == "morphemes":
-        span = 0, 0  # the text holds it, but marking the place is not worth seconds of loading the analyser
-    span = span or next(
+    span = _as_spelled(text, term, view) or next(
         ((start, end) for found, start, end in term_spans(text[:TOKENISED], view) if found == term), None
     )
     if span is None:

@@ -126,9 +126,11 @@ def _equal(change: Change) -> Change:
 def _unpaired(change: Change, old: dict[str, Any], new: dict[str, Any]) -> Change:
     """From each run's own interval. Their shared luck does not cancel, so this misses small gains."""
     difference = new["value"] - old["value"]
-    if any(side.get(end) is None for side in (old, new) for end in ("low", "high")):
+    widths = [side["high"] - side["low"] for side in (old, new) if side.get("low") is not None]
+    # Intervals of no width, as when every seed agrees, say nothing about noise.
+    if len(widths) < 2 or not any(widths):
         return replace(change, verdict="untested") if difference else _equal(change)
-    margin = hypot(old["high"] - old["low"], new["high"] - new["low"]) / 2
+    margin = hypot(*widths) / 2
     verdict = "better" if (difference < 0) == (change.metric in LOWER_IS_BETTER) else "worse"
     verdict = verdict if abs(difference) > margin else "within noise"
     return replace(change, low=difference - margin, high=difference + margin, test="unpaired", verdict=verdict)

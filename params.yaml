@@ -123,26 +123,36 @@ studies:
     title: British or American?
     task: classify
     corpus: books
-    views:                       # each view is counted once; everything below works on the counts
+    views:                       # ways of counting; each is counted once, and the rest works on the counts
       words: {tokens: words}
+      pairs: {tokens: punctuation, ngrams: [1, 2], min_df: 15, profile: full}
     model:                       # what every candidate starts from
-      view: words
       kind: svm
+      min_groups: 4              # drop terms that fewer authors use, such as characters' names
+      contrast_alpha: 1
     search:
-      folds: 5
+      folds: 5                   # authors stay together; with no test split, the search is nested
       seed: 0
+      members: 4                 # blend up to this many candidates; 1 takes the winner alone
       compare_random: true       # also split at random, to show how much that flatters
-      grid:
-        - {min_df: [3, 10], C: [1, 10]}
-    recipes:
-      default: {kind: sgd, tf: count}
-      stop_words: {kind: sgd, tf: count, stop_words: english}
+      grid:                      # every combination on a line is tried
+        - {view: words, tf: [log, binary], idf: [smooth, none], contrast: [1, 2], C: [1, 10]}
+        - {view: pairs, tf: binary, idf: none, contrast: [1, 2], C: [1, 10]}
+    recipes:                     # the article's three steps, on scikit-learn's solver
+      default: {kind: sgd, tf: count, seed: 0}
+      stop_words: {kind: sgd, tf: count, stop_words: english, seed: 0}
       published:
         kind: sgd
         tf: count
         stop_words: english
+        extra_stop_words: []     # the article removed a few more, but does not list them
+        seed: 0
         options: {loss: epsilon_insensitive, alpha: 0.001, max_iter: 10, tol: null}
-    evaluate: {}
+    evaluate:
+      seed: 0                    # of the bootstrap and the learning curves
+      resamples: 1000
+      curve: {points: 6, repeats: 5}
+      group_rankings: true       # place every author between the two classes
 
   toxic:
     title: Toxic comments
@@ -150,13 +160,22 @@ studies:
     corpus: toxic
     views:
       words: {tokens: punctuation, ngrams: [1, 2], strip_accents: unicode, min_df: 2}
-    model: {view: words, kind: nb_logistic}
+      plain: {tokens: words}
+      chars: {tokens: char_wb, ngrams: [2, 5], strip_accents: unicode, min_df: 3}
+    model: {kind: nb_logistic, ratio: documents, C: 1}
     search:
+      folds: 5
+      seed: 0
+      members: 5
       grid:
-        - {C: [1, 4]}
-    recipes:
+        - {view: [words, chars]}
+        - {view: [words, chars], kind: logistic, C: 4}
+        - {view: chars, tf: binary, idf: none}
+        - {view: plain, ratio: mass, alpha: 0.1}
+    recipes:                     # the tutorial's linear SVM, and the notebook that it follows
+      tutorial: {kind: nbsvm, solver: sklearn, ratio: documents, C: 4, min_df: 3, max_df: 0.9}
       published: {kind: nb_logistic, solver: sklearn, ratio: documents, C: 4, min_df: 3, max_df: 0.9}
-    evaluate: {}
+    evaluate: {seed: 0, kaggle_file: true}
 
   newsgroups:
     title: 20 Newsgroups, stripped
@@ -164,29 +183,133 @@ studies:
     corpus: newsgroups
     views:
       words: {tokens: words}
-    model: {view: words, kind: svm}
+      pairs: {tokens: words, ngrams: [1, 2], profile: full}
+      chars: {tokens: char_wb, ngrams: [2, 5], min_df: 3, profile: full}
+    model: {kind: svm, C: 0.5, contrast_alpha: 0.1}
     search:
+      folds: 5
+      seed: 0
+      members: 6
+      order_by: order            # folds are stretches of time, as the test split is
       grid:
-        - {C: [0.3]}
-        - {kind: complement_nb, alpha: 0.3}
+        - {view: [words, chars], contrast: [0, 0.5]}
+        - {view: [words, pairs], kind: complement_nb, alpha: [0.1, 0.3]}
+        - {view: [words, chars], kind: multinomial_nb, alpha: [0.01, 0.03], contrast: [0, 0.5]}
     recipes:
-      published: {kind: svm, solver: sklearn}
-    evaluate: {}
+      published: {kind: svm, solver: sklearn, C: 1}
+    evaluate: {seed: 0}
+
+  newsgroups_raw:
+    title: 20 Newsgroups, with headers and quotes
+    task: classify
+    corpus: newsgroups_raw
+    views:
+      words: {tokens: words}
+      opening: {tokens: words, ngrams: [1, 2], excerpt: 800, profile: full}    # the first 800 characters
+      top: {tokens: char_wb, ngrams: [3, 5], excerpt: 150, min_df: 2, profile: full}
+      pairs: {tokens: words, ngrams: [1, 2], profile: full}
+      chars: {tokens: char_wb, ngrams: [2, 5], min_df: 3, profile: full}
+    model: {kind: svm, C: 1, contrast: 0.5, contrast_alpha: 0.1}
+    search:
+      folds: 5
+      seed: 0
+      members: 6
+      order_by: order
+      grid:
+        - {view: [words, pairs, chars]}
+        - {view: [opening, top], contrast: 0}
+        - {view: [words, chars], kind: multinomial_nb, alpha: [0.01, 0.03]}
+        - {view: words, kind: complement_nb, alpha: 0.3, contrast: 0}
+    recipes:
+      published: {kind: svm, solver: sklearn, C: 1}
+    evaluate: {seed: 0}
+
+  imdb:
+    title: Film reviews (IMDB)
+    task: classify
+    corpus: imdb
+    views:
+      letters: {tokens: letters, ngrams: [1, 2]}
+      words: {tokens: punctuation, ngrams: [1, 3], min_df: 2, profile: full}
+      ending: {tokens: punctuation, ngrams: [1, 3], min_df: 2, excerpt: -250}  # the last 250 characters
+    model: {kind: nbsvm, tf: binary, idf: none, C: 3, alpha: 0.3}
+    search:
+      folds: 5
+      seed: 0
+      members: 5
+      order_by: order            # neighbours review the same film
+      grid:
+        - {view: [letters, words]}
+        - {view: words, C: 5, beta: 0.5}
+        - {view: words, kind: svm, idf: smooth, contrast: 0.5, contrast_alpha: 0.2, C: 2}
+        - {view: ending, C: 1, alpha: 1}
+    recipes:                     # Wang and Manning's NBSVM-bi
+      published:
+        view: letters
+        kind: nbsvm
+        solver: sklearn
+        tf: binary
+        idf: none
+        norm: none
+        intercept: false
+        C: 1
+        beta: 0.25
+        options: {tol: 0.1}      # liblinear's own default
+    evaluate: {seed: 0}
 
   tweets:
     title: Is this tweet about the Mandrill app?
     task: classify
     corpus: tweets
     views:
-      words: {tokens: words}
+      words: {tokens: punctuation, ngrams: [1, 2]}
+      chars: {tokens: char_wb, ngrams: [2, 5], min_df: 2}
       sheet: {tokens: spreadsheet}
-    model: {view: words}
+    model: {kind: svm, C: 1}
     search:
+      folds: 5
+      seed: 0
+      members: 4
       grid:
-        - {C: [1, 4]}
+        - {view: [words, chars], contrast: [0, 0.5]}
+        - {view: [words, chars], kind: multinomial_nb, alpha: 0.1}
     recipes:
       published: {view: sheet, kind: spreadsheet_nb, tf: count, idf: none, norm: none}
-    evaluate: {}
+    evaluate: {seed: 0, workbook: true}   # flag close calls, and check the sums against the workbook's
+
+  nsmc:
+    title: Korean film reviews (NSMC)
+    task: classify
+    corpus: nsmc
+    views:
+      morphemes: {tokens: morphemes, ngrams: [1, 2]}
+      chars: {tokens: char, ngrams: [1, 5], min_df: 2}
+      # Decomposing, as strip_accents does, splits each syllable into its letters.
+      jamo: {tokens: char, ngrams: [2, 7], min_df: 3, strip_accents: unicode, profile: full}
+      ending: {tokens: char, ngrams: [1, 4], min_df: 2, excerpt: -12}
+    model: {kind: svm, C: 0.3, contrast: 0.5}
+    search:
+      folds: 5
+      seed: 0
+      members: 6
+      grid:
+        - {view: [chars, morphemes, ending]}
+        - {view: jamo, contrast: 1, idf: none, C: 0.5}
+        - {view: [chars, morphemes], kind: multinomial_nb, alpha: 0.3, contrast: 0}
+    recipes:
+      published: {view: morphemes, kind: logistic, solver: sklearn, tf: count, C: 3.5, min_df: 3, max_df: 0.9}
+    evaluate: {seed: 0}
+
+  lexicons:
+    title: Sentiment lexicons against a trained model
+    task: classify
+    corpus: imdb
+    views:
+      words: {tokens: words}
+    model: {kind: logistic, C: 10}
+    search: {folds: 5, seed: 0, order_by: order, grid: []}   # an empty grid takes the model as it stands
+    recipes: {}
+    evaluate: {seed: 0, lexicons: [vader, sentiwordnet]}
 
   topics:                        # docs/topics.md. The groups are used only to score the topics
     title: Topics of eight newsgroups

@@ -25,7 +25,7 @@ def count_view(batches: Iterable[pa.Array], view: View) -> Counts:
     def frequent(df: np.ndarray, totals: np.ndarray, documents: int) -> np.ndarray:
         return keep_columns(df, totals, view.min_df, documents, None)
 
-    shards = (shard for batch in batches for shard in text_shards(batch))
+    shards = (shard for batch in batches for shard in text_shards(_excerpts(batch, view)))
     matrix, terms = count_terms(shards, _analyzer(view), frequent if view.min_df > 1 else None)
     return Counts(matrix, terms.to_arrow())
 
@@ -34,15 +34,29 @@ class ViewCounter:
     """Counts new texts against a fixed vocabulary; column `i` is `terms[i]`."""
 
     def __init__(self, view: View, terms: pa.Array) -> None:
+        self._view = view
         self._counter = TermCounter(_analyzer(view), Strings.from_arrow(terms))
 
     def count(self, texts: pa.Array | list[str]) -> csr_matrix:
-        return self._counter.count(text_shards(texts, _SCORING_SHARD))
+        return self._counter.count(text_shards(_excerpts(texts, self._view), _SCORING_SHARD))
 
 
 def term_spans(text: str, view: View) -> list[tuple[str, int, int]]:
     """Every n-gram of the text, with its start and end in the text as given."""
-    return locate_terms(text, _analyzer(view))
+    part = _excerpt(view)
+    offset, found = part.indices(len(text))[0], locate_terms(text[part], _analyzer(view))
+    return [(term, start + offset, end + offset) for term, start, end in found] if offset else found
+
+
+def _excerpt(view: View) -> slice:
+    return slice(min(view.excerpt, 0), view.excerpt if view.excerpt > 0 else None)
+
+
+def _excerpts(texts: pa.Array | list[str], view: View) -> pa.Array | list[str]:
+    if not view.excerpt:
+        return texts
+    part = _excerpt(view)
+    return [(text or "")[part] for text in (texts if isinstance(texts, list) else texts.to_pylist())]
 
 
 def _analyzer(view: View) -> Analyzer:

@@ -33,7 +33,10 @@ class Opaque:
     classes: int
 
     def scores(self, X: csr_matrix) -> np.ndarray:
-        return np.hstack([self._scores(estimator, X) for estimator in self.estimators])
+        try:
+            return np.hstack([self._scores(estimator, X) for estimator in self.estimators])
+        except ValueError as error:
+            raise WordlabError(f"The estimator could not score the texts: {error} Change its options.") from None
 
     def _scores(self, estimator: Any, X: csr_matrix) -> np.ndarray:
         if isinstance(estimator, bool):

@@ -40,7 +40,7 @@ def fit_linear(candidate: Candidate, X: csr_matrix, y: np.ndarray, classes: int)
     if candidate.kind in ("multinomial_nb", "complement_nb"):
         complement, exclusive = candidate.kind == "complement_nb", y.ndim == 1 and classes > 2
         coef, prior = naive_bayes(X, label_columns(y, classes), candidate.alpha, complement, exclusive)
-        return Linear(coef.astype(np.float32), prior)
+        return Linear(coef, prior)
     # Importing scikit-learn takes longer than most fits, so only these kinds pay for it.
     from wordlab.models import adapters
 
@@ -52,7 +52,7 @@ def fit_margin(candidate: Candidate, X: csr_matrix, positive: np.ndarray) -> Lin
     logistic = candidate.kind.endswith("logistic")
     scale = None
     if candidate.kind.startswith("nb"):
-        scale = log_ratios(X, positive, candidate.alpha, candidate.ratio).astype(np.float32)
+        scale = log_ratios(X, positive, candidate.alpha, candidate.ratio).astype(np.float32, copy=False)
     if candidate.solver == "sklearn":
         from wordlab.models import adapters
 

@@ -6,17 +6,18 @@ from scipy.sparse import csr_matrix
 
 def class_sums(X: csr_matrix, positive: np.ndarray) -> np.ndarray:
     """Terms by labels: the sum of each column over the rows that have the label."""
-    sums = np.empty((X.shape[1], positive.shape[1]))
+    sums = np.empty((positive.shape[1], X.shape[1]), np.promote_types(X.dtype, np.float32))
     for label, has in enumerate(positive.T):
         chosen = X[has]
-        sums[:, label] = chosen.T @ np.ones(chosen.shape[0], X.dtype)
-    return sums
+        sums[label] = chosen.T @ np.ones(chosen.shape[0], sums.dtype)
+    return sums.T
 
 
 def both_sums(X: csr_matrix, positive: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """`class_sums` with each label and without it."""
     inside = class_sums(X, positive)
-    return inside, np.maximum((X.T @ np.ones(X.shape[0], X.dtype))[:, None] - inside, 0)
+    outside = (X.T @ np.ones(X.shape[0], inside.dtype))[:, None] - inside
+    return inside, np.maximum(outside, 0, out=outside)
 
 
 def log_ratios(X: csr_matrix, positive: np.ndarray, alpha: float, ratio: str = "mass") -> np.ndarray:
@@ -32,6 +33,20 @@ def log_ratios(X: csr_matrix, positive: np.ndarray, alpha: float, ratio: str = "
     inside *= balance
     inside /= outside
     return np.log(inside, out=inside)
+
+
+def contrasts(X: csr_matrix, positive: np.ndarray, groups: np.ndarray | None, alpha: float) -> np.ndarray:
+    """For each term, its largest log ratio, for or against any label, by how many rows hold it.
+
+    With groups, a group's rows count as one, so that a name all over one author's books is still rare.
+    """
+    if groups is not None:
+        keys = np.column_stack([groups, np.packbits(positive, axis=1)])
+        _, first, voice = np.unique(keys, axis=0, return_index=True, return_inverse=True)
+        X = csr_matrix((np.ones(len(voice), X.dtype), (voice, np.arange(len(voice))))) @ X
+        positive = positive[first]
+    present = csr_matrix((np.ones(X.nnz, np.float32), X.indices, X.indptr), X.shape)
+    return np.abs(log_ratios(present, positive, alpha)).max(axis=1)
 
 
 def interpolate(weights: np.ndarray, beta: float) -> np.ndarray:
@@ -55,4 +70,4 @@ def naive_bayes(
     else:
         coef = log_ratios(X, positive, alpha)
         prior = np.log(with_label / np.maximum((~positive).sum(axis=0), 0.5))
-    return coef, np.zeros_like(prior) if complement else prior
+    return np.ascontiguousarray(coef, np.float32), np.zeros_like(prior) if complement else prior

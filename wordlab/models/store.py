@@ -21,7 +21,7 @@ from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import read_json, write_json
 
 FORMAT = 1
-_PLAIN = ("classes", "cleaning", "text_columns", "log_target")
+_PLAIN = ("classes", "cleaning", "text_columns", "id_column", "log_target")
 _BLEND = ("weights", "bias", "thresholds")
 
 

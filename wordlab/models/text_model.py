@@ -36,6 +36,7 @@ class TextModel:
     terms: dict[str, pa.Array]
     members: list[Member]
     blend: Blend
+    id_column: str | None = None  # the header of the training file's ids
 
     @property
     def kind(self) -> str:

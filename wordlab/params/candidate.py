@@ -22,7 +22,14 @@ def _known_kind(kind: str) -> str:
     return kind
 
 
-class Candidate(Weighting):
+class LabelledWeighting(Weighting):
+    """A weighting that may also look at the training labels."""
+
+    contrast: Annotated[float, Field(ge=0, le=4)] = 0.0
+    contrast_alpha: PositiveFloat = 1.0
+
+
+class Candidate(LabelledWeighting):
     kind: Annotated[str, AfterValidator(_known_kind)] = "svm"
     C: PositiveFloat = 1.0
     alpha: PositiveFloat = 1.0
@@ -35,5 +42,6 @@ class Candidate(Weighting):
     options: dict[str, Any] = {}
 
     @property
-    def weighting(self) -> Weighting:
-        return Weighting.model_construct(**{name: getattr(self, name) for name in Weighting.model_fields})
+    def weighting(self) -> LabelledWeighting:
+        values = {name: getattr(self, name) for name in LabelledWeighting.model_fields}
+        return LabelledWeighting.model_construct(**values)

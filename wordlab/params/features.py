@@ -27,6 +27,7 @@ class View(Section):
     tokens: Tokens = "words"
     ngrams: tuple[NgramSize, NgramSize] = (1, 1)
     column: str = "text"
+    excerpt: int = 0  # only so many characters from the start or, if negative, from the end; 0 for all
     lowercase: bool = True
     strip_accents: Literal["unicode", "ascii"] | None = None
     stop_words: Literal["english"] | None = None

@@ -102,6 +102,8 @@ class SupervisedStudy(StudyParams):
             if name not in self.views:
                 raise Misplaced((*place, "view"), f"The study has no view '{name}'. {choices(name, self.views)}")
             longest = min(self.views[name].ngrams[1], candidate.max_ngram or 8)
+            if candidate.max_ngram and self.views[name].tokens in ("char", "char_wb", "whole"):
+                raise Misplaced((*place, "max_ngram"), f"It counts words, and view '{name}' does not. Remove it.")
             if longest > 1 and (candidate.stop_words or candidate.extra_stop_words):
                 raise Misplaced(
                     (*place, "stop_words"),
@@ -112,6 +114,8 @@ class SupervisedStudy(StudyParams):
                 (*place, "kind"),
                 f"'{candidate.kind}' does not suit task {self.task}. Only ridge is for regression.",
             )
+        if candidate.contrast and (self.task == "regress" or candidate.kind == "spreadsheet_nb"):
+            raise Misplaced((*place, "contrast"), f"It does not go with kind: {candidate.kind}. Remove it.")
         if candidate.kind == "spreadsheet_nb" and (
             (candidate.tf, candidate.idf, candidate.norm) != ("count", "none", "none") or len(candidate.views) > 1
         ):

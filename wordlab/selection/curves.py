@@ -1,14 +1,15 @@
 """Learning curves: how the score grows with the number of training texts."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
 
-from wordlab.features.weighting import EmptyVocabulary
 from wordlab.params.candidate import Candidate
 from wordlab.params.evaluate import Curve
 from wordlab.params.supervised import SupervisedStudy
+from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import read_json
 from wordlab.runtime.progress import track
 from wordlab.runtime.workers import spread
@@ -66,17 +67,11 @@ def _point(
     task: tuple[str, np.ndarray, np.ndarray], problem: Problem, systems: dict[str, Candidate], metric: str
 ) -> Sequence[tuple[str, int, str, float]]:
     name, fitting, validation = task
-    try:
+    kind, y, marks = problem.targets.kind, problem.targets.y, []
+    # Too few texts for a min_df or for the user's estimator: that curve starts later.
+    with suppress(WordlabError):
         member = next(problem.fit([systems[name]], fitting))
-    except EmptyVocabulary:  # too few texts for this min_df: the curve starts later
-        return []
-    kind, y = problem.targets.kind, problem.targets.y
-    return [
-        (
-            name,
-            len(fitting),
-            part,
-            score(metric, kind, y[rows], uncalibrated(kind, member.scores(problem.matrices, rows))),
-        )
-        for part, rows in (("train", fitting), ("validation", validation))
-    ]
+        for part, rows in (("train", fitting), ("validation", validation)):
+            output = uncalibrated(kind, member.scores(problem.matrices, rows))
+            marks.append((name, len(fitting), part, score(metric, kind, y[rows], output)))
+    return marks

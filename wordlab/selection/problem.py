@@ -1,7 +1,7 @@
 """Everything that a fit needs, in a form that can be sent to another machine."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -9,10 +9,10 @@ from scipy.sparse import csr_matrix
 
 from wordlab.features.counts import Counts
 from wordlab.features.weighting import Weigher
-from wordlab.models.fitting import fit_linear
+from wordlab.models.fitting import fit_linear, label_columns
 from wordlab.models.member import Member, features
-from wordlab.params.candidate import Candidate
-from wordlab.params.features import Weighting
+from wordlab.models.ratios import contrasts
+from wordlab.params.candidate import Candidate, LabelledWeighting
 from wordlab.params.supervised import SupervisedStudy
 from wordlab.selection.study import Study
 from wordlab.selection.targets import Targets
@@ -34,13 +34,20 @@ class Problem:
     def matrices(self) -> dict[str, csr_matrix]:
         return {view: counts.matrix for view, counts in self.counts.items()}
 
-    def weighers(self, weighting: Weighting, rows: np.ndarray) -> dict[str, Weigher]:
+    def weighers(self, weighting: LabelledWeighting, rows: np.ndarray) -> dict[str, Weigher]:
+        return {view: self._weigher(view, weighting, rows) for view in weighting.views}
+
+    def _weigher(self, view: str, weighting: LabelledWeighting, rows: np.ndarray) -> Weigher:
         # A view's min_df was applied over all rows. Applied again here, no test row can keep a term in.
-        floored = {
-            view: weighting.model_copy(update={"view": view, "min_df": max(weighting.min_df, self.floors[view])})
-            for view in weighting.views
-        }
-        return {view: Weigher.fit(self.counts[view], rows, floored[view], self.targets.groups) for view in floored}
+        floored = weighting.model_copy(update={"view": view, "min_df": max(weighting.min_df, self.floors[view])})
+        counts, groups = self.counts[view], self.targets.groups
+        weigher = Weigher.fit(counts, rows, floored, groups)
+        if not weighting.contrast:
+            return weigher
+        positive = label_columns(self.targets.y[rows], len(self.targets.classes))
+        X, voices = weigher.transform(counts.matrix, rows), None if groups is None else groups[rows]
+        strength = contrasts(X, positive, voices, weighting.contrast_alpha) ** weighting.contrast
+        return replace(weigher, idf=weigher.idf * strength)
 
     def fit(self, candidates: Sequence[Candidate], rows: np.ndarray) -> Iterator[Member]:
         """Fit candidates that share a weighting to these rows, and to nothing else."""

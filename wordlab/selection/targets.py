@@ -18,7 +18,8 @@ MAX_CLASSES = 1_000
 @dataclass
 class Targets:
     kind: Kind
-    classes: list[str]
+    classes: list[str]  # those of the training rows
+    unseen: list[str]  # those that only test rows have; their numbers follow on
     y: np.ndarray  # for every row: a class number (-1 for none), a 0/1 column for each label, or a target
     groups: np.ndarray | None  # a number for every row; a row without a group has its own
     train: np.ndarray
@@ -36,17 +37,19 @@ class Targets:
         test, score = (split == names.index(name) if name in names else split < -1 for name in ("test", "score"))
         train = ~test & ~score
         kind: Kind
+        classes: list[str]
+        unseen: list[str]
         if study.params.task == "regress":
-            kind, classes, y = "regression", [], _numbers(study)
+            kind, classes, unseen, y = "regression", [], [], _numbers(study)
             known = ~np.isnan(y)
         else:
-            kind, classes, y = _labels(study, train)
+            kind, classes, unseen, y = _labels(study, train)
             known = y >= 0 if y.ndim == 1 else np.ones(len(y), bool)
         groups = _codes(rows["group"])[0]
         alone = groups < 0
         groups[alone] = groups.max() + 1 + np.arange(alone.sum())
         parts = (np.flatnonzero(part) for part in (train & known, test & known, score | ~known))
-        return cls(kind, classes, y, None if alone.all() else groups, *parts)
+        return cls(kind, classes, unseen, y, None if alone.all() else groups, *parts)
 
 
 def _codes(column: pa.ChunkedArray) -> tuple[np.ndarray, list[str]]:
@@ -73,7 +76,7 @@ def _numbers(study: Study[SupervisedStudy]) -> np.ndarray:
     return np.log1p(y)
 
 
-def _labels(study: Study[SupervisedStudy], train: np.ndarray) -> tuple[Kind, list[str], np.ndarray]:
+def _labels(study: Study[SupervisedStudy], train: np.ndarray) -> tuple[Kind, list[str], list[str], np.ndarray]:
     about, column = study.corpus.about, study.corpus.rows["labels"].combine_chunks()
     owners = np.from_dlpack(pc.list_parent_indices(column))
     codes, names = _codes(pa.chunked_array([column.flatten()]))
@@ -90,11 +93,12 @@ def _labels(study: Study[SupervisedStudy], train: np.ndarray) -> tuple[Kind, lis
             "Check which column holds the labels. For a number, use a target column."
         )
     classes = [name for name in about.classes if name in names] + sorted(set(names) - set(about.classes))
+    classes.sort(key=lambda name: name not in learnt)
     codes = np.array([classes.index(name) for name in names])[codes]
     if about.multilabel:
         y = np.zeros((len(column), len(classes)), np.int8)
         y[owners, codes] = 1
-        return "multilabel", classes, y
+        return "multilabel", classes, [], y
     y = np.full(len(column), -1)
     y[owners] = codes
-    return "binary" if len(classes) == 2 else "multiclass", classes, y
+    return "binary" if len(learnt) == 2 else "multiclass", classes[: len(learnt)], classes[len(learnt) :], y

@@ -50,7 +50,7 @@ def train(study: Study[SupervisedStudy], model_out: Path, out: Path) -> None:
         rows = targets.test
         systems = final.outputs(rows) | {"majority": _majority(targets, targets.train, len(rows))}
         tested = replace(folded, split="given", rows=rows, truth=targets.y[rows], folds=0 * rows, systems=systems)
-        tested.save(out / "headline")
+        _with_unseen(tested, targets.unseen).save(out / "headline")
     else:
         _with_baselines(problem, recipes, folded).save(out / "headline")
     if (study.paths.search / "random").exists():
@@ -98,6 +98,19 @@ def _majority(targets: Targets, fitting: np.ndarray, size: int) -> Output:
     return Output(shares.argmax(axis=1), shares)
 
 
+def _with_unseen(found: Predictions, unseen: list[str]) -> Predictions:
+    """Add a column for each class that no training row has. No system ever chooses one."""
+    if not unseen:
+        return found
+    systems = {
+        name: Output(
+            each.decided, np.pad(each.scores, [(0, 0), (0, len(unseen))], constant_values=min(each.scores.min(), 0))
+        )
+        for name, each in found.systems.items()
+    }
+    return replace(found, kind="multiclass", classes=found.classes + unseen, systems=systems)
+
+
 def _with_baselines(problem: Problem, recipes: dict[str, Candidate], found: Predictions) -> Predictions:
     """Our out-of-fold predictions, joined by those of the recipes and the majority on the same folds."""
 
@@ -141,6 +154,7 @@ def _text_model(study: Study[SupervisedStudy], targets: Targets, members: Sequen
         classes=targets.classes,
         cleaning=about.cleaning,
         text_columns=about.facts.get("text_columns", ["text"]),
+        id_column=about.facts.get("id_column"),
         log_target=study.params.model.log_target,
         views={view: study.params.views[view] for view in kept},
         terms={view: study.counts(view).terms.take(columns) for view, columns in kept.items()},

@@ -1,0 +1,34 @@
+import numpy as np
+import pytest
+
+from wordlab.models.blend import Blend, sigmoid, softmax
+
+
+def test_a_known_temperature_is_recovered_and_noise_gets_no_weight():
+    random = np.random.default_rng(0)
+    logits = 2 * random.normal(size=(6000, 4))
+    y = (random.random((6000, 1)) > softmax(logits + [0, 0, 0, 1]).cumsum(axis=1)).sum(axis=1)
+    blend = Blend.fit("multiclass", [logits * 5, random.normal(size=logits.shape)], y)
+    assert blend.weights[:, 0] == pytest.approx([0.2, 0], abs=0.03)
+    assert blend.bias[3] - blend.bias[0] == pytest.approx(1, abs=0.15)
+
+
+def test_a_member_that_is_wrong_is_ignored_not_inverted():
+    scores = np.random.default_rng(0).normal(size=(500, 1))
+    assert Blend.fit("binary", [scores], (scores[:, 0] < 0).astype(int)).weights[0, 0] == 0
+
+
+def test_each_label_gets_its_own_slope_and_a_rare_one_a_low_threshold():
+    random = np.random.default_rng(0)
+    scores = random.normal(size=(20000, 2))
+    y = (random.random(scores.shape) < sigmoid(scores * [3, 1] + [0, -3])).astype(np.int8)
+    blend = Blend.fit("multilabel", [scores], y)
+    assert blend.weights[0] == pytest.approx([3, 1], abs=0.15)
+    assert blend.thresholds[1] < 0.25 < blend.thresholds[0]
+
+
+def test_regression_recovers_a_line():
+    scores = np.random.default_rng(0).normal(1000, 50, size=(2000, 1))
+    assert np.allclose(
+        Blend.fit("regression", [scores], 2 * scores[:, 0] + 7).answer([scores])[0], 2 * scores[:, 0] + 7, atol=0.5
+    )

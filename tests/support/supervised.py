@@ -1,0 +1,59 @@
+"""Small made-up corpora, and a way to take them through counting, search and training in this process."""
+
+import numpy as np
+
+from wordlab.corpora.table import About, write_corpus
+from wordlab.features.views import count_view
+from wordlab.params.supervised import SupervisedStudy
+from wordlab.runtime.files import atomic_folder
+from wordlab.runtime.layout import corpus_folder
+from wordlab.selection.search import search
+from wordlab.selection.study import Study
+from wordlab.selection.train import train
+
+VIEWS = {"words": {"ngrams": [1, 2]}, "chars": {"tokens": "char_wb", "ngrams": [2, 3], "min_df": 2}}
+GRID = [{"view": ["words", "chars"], "C": [0.3, 3], "contrast": 0.5}, {"kind": ["nbsvm", "multinomial_nb"]}]
+
+
+def made_rows(count=120, classes=("cat", "dog"), seed=0, test_share=0.0, multilabel=False):
+    """Each text mixes filler with words of its own labels."""
+    random = np.random.default_rng(seed)
+    rows = []
+    for number in range(count):
+        labels = (
+            [name for name in classes if random.random() < 0.35] if multilabel else [classes[number % len(classes)]]
+        )
+        words = [f"w{word}" for word in random.integers(0, 80, 12)]
+        words += [f"{name}{word}" for name in labels for word in random.integers(0, 6, 2)]
+        split = None if not test_share else "test" if number >= count * (1 - test_share) else "train"
+        text = " ".join(random.permutation(words))
+        rows.append({"id": str(number), "text": text, "labels": labels, "split": split})
+    return rows
+
+
+def counted(root, rows, about=None, extra=(), **settings):
+    defaults = {"task": "classify", "corpus": "made", "views": VIEWS, "search": {"grid": GRID}}
+    study = Study("made", SupervisedStudy(**defaults | settings), root)
+    with atomic_folder(corpus_folder("made", root)) as folder:
+        write_corpus(folder, rows, about or About(), extra)
+    with atomic_folder(study.paths.counts) as folder:
+        for name, view in study.params.views.items():
+            count_view(study.corpus.batches(view.column), view).save(folder / name)
+    return study
+
+
+def searched(study):
+    with atomic_folder(study.paths.search) as out:
+        search(study, out)
+    return study
+
+
+def trained(root, rows, about=None, extra=(), **settings):
+    study = searched(counted(root, rows, about, extra, **settings))
+    with atomic_folder(study.paths.model) as model_out, atomic_folder(study.paths.predictions) as out:
+        train(study, model_out, out)
+    return study
+
+
+def contents(folder):
+    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}

@@ -143,6 +143,13 @@ def test_a_study_without_predictions_is_judged_by_its_own_intervals(project, aft
     assert study_of()["verdict"] == verdict
 
 
+def test_a_second_metric_that_moved_is_shown_though_the_first_stayed(project):
+    for value in (0.4, 0.3):
+        git("commit", "-am", "Clusters")
+        write_json(project / "metrics/made.json", {"headline": {"ari": 1, "silhouette": value}, "digest": "d"})
+    assert "-0.1000" in compare()
+
+
 def test_ranking_puts_the_best_first_and_other_data_last(project):
     entries = json.loads(compare("--rank", "made", "--json"))["entries"]
     assert [(entry["rank"], entry["run"]) for entry in entries] == [

@@ -73,7 +73,8 @@ def compare_study(a: Run, b: Run, study: str, only: str | None = None) -> StudyC
     if reason := _refusal(a, b, study):
         return StudyComparison(study, made, NO_VERDICT, reason, changes)
     if before == after:
-        return StudyComparison(study, made, UNCHANGED, None, [_equal(change) for change in changes])
+        same = [replace(change, change=0.0, verdict=UNCHANGED) for change in changes]
+        return StudyComparison(study, made, UNCHANGED, None, same)
 
     test = _PairedTest.between(a, b, study)
     for number, (key, change) in enumerate(zip(keys, changes, strict=True)):
@@ -119,17 +120,13 @@ def _refusal(a: Run, b: Run, study: str) -> str | None:
     return next((reason for key, reason in SAME_TEST.items() if before.get(key) != after.get(key)), None)
 
 
-def _equal(change: Change) -> Change:
-    return replace(change, change=0.0, verdict=UNCHANGED)
-
-
 def _unpaired(change: Change, old: dict[str, Any], new: dict[str, Any]) -> Change:
     """From each run's own interval. Their shared luck does not cancel, so this misses small gains."""
     difference = new["value"] - old["value"]
     widths = [side["high"] - side["low"] for side in (old, new) if side.get("low") is not None]
     # Intervals of no width, as when every seed agrees, say nothing about noise.
     if len(widths) < 2 or not any(widths):
-        return replace(change, verdict="untested") if difference else _equal(change)
+        return replace(change, verdict="untested" if difference else "within noise")
     margin = hypot(*widths) / 2
     verdict = "better" if (difference < 0) == (change.metric in LOWER_IS_BETTER) else "worse"
     verdict = verdict if abs(difference) > margin else "within noise"

@@ -142,6 +142,8 @@ class _PairedTest:
     @classmethod
     def between(cls, a: Run, b: Run, study: str) -> "_PairedTest | None":
         """None unless DVC's cache holds both runs' predictions of the same rows."""
+        if not (settings := b.metrics(study).get("bootstrap")):
+            return None
         paths, stage = StudyPaths(study), f"evaluate@{study}"
         with TemporaryDirectory() as temporary:
             first, second = Path(temporary, "a"), Path(temporary, "b")
@@ -155,7 +157,7 @@ class _PairedTest:
             groups = np.load(second / GROUPS_FILE)
         if not (np.array_equal(old.rows, new.rows) and np.array_equal(old.truth, new.truth)):
             return None
-        return cls(old, new, Bootstrap(new, groups, **b.metrics(study)["bootstrap"]))
+        return cls(old, new, Bootstrap(new, groups, **settings))
 
     def judge(self, change: Change) -> Change | None:
         if change.change is None or change.system not in self.old.systems.keys() & self.new.systems.keys():

@@ -36,6 +36,7 @@ def test_the_page_holds_this_runs_figures(root, tmp_path):
     assert "| imdb | real | accuracy | 0.500 | 0.800 | 0.912 | 0.892 to 0.932 | better |" in page
     assert "| prices | your own | RMSE | 0.700 | - | 0.500 |" in page
     assert "| NBSVM-bi | 88.00 ± 2.83 |" in page
+    assert "| within the paper's gap | 1 of 1 |" in page
     assert "| NBSVM-bi on AthR | 87.66 | 88.00 | reproduced |" in page
     assert "| nsmc (made sample) | 0.020 |" in page and "are not results" in page
     assert figures == ["imdb-calibration.png", "prices-residuals.png"]

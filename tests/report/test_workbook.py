@@ -25,16 +25,18 @@ VIEWS = {
     "cased": {"tokens": "spaces", "lowercase": False},
     "letters": {"tokens": "letters"},
     "chars": {"tokens": "char_wb", "ngrams": [2, 2]},
+    "start": {"excerpt": 20},
     "plain": {"strip_accents": "unicode"},
 }
 RECIPES = {
     "svm": {"kind": "svm"},
     "sheet": {"kind": "spreadsheet_nb", "view": "sheet", **RAW},
-    "tfidf": {"kind": "multinomial_nb", "alpha": 0.3, "min_df": 2},
+    "tfidf": {"kind": "multinomial_nb", "alpha": 0.3, "min_df": 2, "contrast": 0.5},
     "marks": {"kind": "complement_nb", "view": "marks", "tf": "binary", "norm": "l1", "max_ngram": 2},
     "cased": {"kind": "multinomial_nb", "view": "cased", **RAW},
     "chars": {"kind": "multinomial_nb", "view": "chars"},
     "plain": {"kind": "multinomial_nb", "view": "plain"},
+    "start": {"kind": "multinomial_nb", "view": "start"},
     "joined": {"kind": "multinomial_nb", "view": "words+cased"},
 }
 CASES = {
@@ -139,6 +141,7 @@ def test_the_default_is_the_studys_model_and_else_its_first_bayes_recipe(studies
         ("svm", "not a single naive Bayes"),
         ("chars", "tokens: char_wb"),
         ("plain", "strips accents"),
+        ("start", "an excerpt"),
         ("joined", "several views"),
         ("shet", "Did you mean 'sheet'"),
     ],

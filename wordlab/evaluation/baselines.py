@@ -15,7 +15,7 @@ HEADLINE_METHOD = "NBSVM-bi"
 
 def summarise(run: dict[str, Any]) -> tuple[Outcome, About]:
     """`run` is what `selection.baselines.run_baselines` returned. A single split has no deviation."""
-    cells = {
+    cells: dict[str, dict[str, dict[str, Any]]] = {
         method: {
             name: {"accuracy": fmean(values), "std": stdev(values) if len(values) > 1 else None}
             for name, values in sets.items()

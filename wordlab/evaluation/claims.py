@@ -71,6 +71,7 @@ def _row(claim: Claim, metrics: dict[str, Any], folder: Path) -> list[str]:
 
 
 def _compare(claim: Claim, metrics: dict[str, Any], folder: Path) -> _Comparison | None:
+    ours: Any
     if claim.example:
         ours = worked_examples()[claim.example]
     elif claim.table:

@@ -21,7 +21,7 @@
       reason: Gutenberg's catalogue and Wikipedia's categories have changed since
     - claim: "step 1: common words among the heaviest"
       published: [of, he]
-      overlap: 0.5
+      overlap: 1
       table: {name: recipe_words, where: {recipe: default}, column: term, whole: true}
     - claim: "step 1: the learning curve"
       published: swings widely

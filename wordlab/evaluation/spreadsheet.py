@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from wordlab.features.weighting import Weigher
+from wordlab.models.member import features
 from wordlab.models.spreadsheet_nb import CLOSE_MARGIN, SpreadsheetNB, close_calls
 from wordlab.params.supervised import SupervisedStudy
 from wordlab.runtime.errors import WordlabError
 from wordlab.selection.predictions import Predictions
+from wordlab.selection.problem import Problem
 from wordlab.selection.study import Study
-from wordlab.selection.targets import Targets
 
 TOLERANCE = 1e-6
 
@@ -36,9 +36,10 @@ def workbook_check(study: Study[SupervisedStudy], predictions: Predictions) -> d
 
     theirs = np.column_stack([rows[column].to_numpy() for column in columns])[predictions.rows]
     differences = np.abs(output.scores - theirs)[~np.isnan(theirs)]
-    targets, counts = Targets.of(study), study.counts(recipes[name].view)
-    weigher = Weigher.fit(counts, targets.train, recipes[name].weighting, targets.groups)
-    model = SpreadsheetNB().fit(weigher.transform(counts.matrix, targets.train), targets.y[targets.train])
+    problem = Problem.of(study, [recipes[name]])
+    train = problem.targets.train
+    counts = features(problem.weighers(recipes[name].weighting, train), problem.matrices, train)
+    model = SpreadsheetNB().fit(counts, problem.targets.y[train])
     trained = [classes[code] for code in model.classes_]
     return found | {
         # The workbook numbers its test texts from 1.

@@ -10,18 +10,21 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from wordlab.evaluation.claims import RULE, ledger
 from wordlab.report.manual import tables
 from wordlab.report.results import Results
-from wordlab.report.wording import MADE, spoken
+from wordlab.report.wording import MADE
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import atomic
 from wordlab.runtime.layout import StudyPaths
 
 ORIGINS = ("absent", "made", "subset", "real")  # from the weakest evidence to the best
+# By study and table; None stands for any study.
 FIGURES = {
-    "books": ("learning_curve", "groups"),
-    "newsgroups": ("confusion",),
-    "imdb": ("calibration",),
-    "opinions": ("map",),
-    "baselines": ("baselines",),
+    ("books", "learning_curve"): "accuracy against the number of training books",
+    ("books", "groups"): "authors between the two nations",
+    ("newsgroups", "confusion"): "which groups are confused",
+    ("imdb", "calibration"): "accuracy against confidence",
+    ("opinions", "map"): "the clusters in two dimensions",
+    ("baselines", "baselines"): "each method on each set",
+    (None, "residuals"): "residuals against predictions",
 }
 _RECORD = re.compile(r"<!-- Written by `wordlab results`; do not edit\. Data: (.*?) -->")
 _FIGURE = re.compile(r"^!\[.*\]\(figures/([\w-]+\.png)\)$", re.MULTILINE)
@@ -35,11 +38,11 @@ def write_results(root: Path, names: Sequence[str], path: Path, force: bool) -> 
     if old and not force:
         _check_replaceable(path, old, origins)
     figures = {
-        f"{study.name}-{table}.png": (source, f"{tables.label(study)}: {spoken(table)}")
+        f"{study.name}-{table}.png": (source, f"{tables.label(study)}: {caption}")
         for study in studies
-        for table in (*FIGURES.get(study.name, ()), "residuals")
+        for (owner, table), caption in FIGURES.items()
         # From plots/, which holds only what git may track.
-        if (source := study.paths.plots / f"{table}.png").exists()
+        if owner in (None, study.name) and (source := study.paths.plots / f"{table}.png").exists()
     }
     environment = Environment(
         loader=PackageLoader(__package__, "."),

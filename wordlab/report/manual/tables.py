@@ -98,14 +98,24 @@ def checks(studies: Sequence[Results]) -> str:
     )
 
 
-def baselines(study: Results) -> str:
+def baselines(study: Results, claims: Sequence[Row]) -> str:
     sets, cells = study.metrics["sets"], study.metrics["cells"]
 
     def cell(name: str, accuracy: float, std: float | None) -> str:
         halves = std is not None and "halves" in sets[name]["protocol"]
         return f"{100 * accuracy:.2f}" + (f" ± {100 * (std or 0):.2f}" if halves else "")
 
+    def reproduced(name: str) -> str:
+        verdicts = [
+            claim["verdict"]
+            for claim in claims
+            if claim["study"] == study.name and claim["claim"].endswith(f" on {name}")
+        ]
+        compared = len(verdicts) - verdicts.count("not comparable")
+        return f"{verdicts.count('reproduced')} of {compared}" if compared else "not comparable"
+
     rows = [(method, *(cell(name, **found[name]) for name in sets)) for method, found in cells.items()]
+    rows.append(("within the paper's gap", *map(reproduced, sets)))
     rows.append(("texts", *(_count(each["rows"]) for each in sets.values())))
     rows.append(("tested on", *(each["protocol"] for each in sets.values())))
     return table(("Accuracy, %", *sets), rows)

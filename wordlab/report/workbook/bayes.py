@@ -1,10 +1,10 @@
 """Finds a study's naive Bayes model, and the counts that its probabilities come from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+import pyarrow.compute as pc
 
-from wordlab.features.weighting import Weigher
 from wordlab.models.ratios import class_sums
 from wordlab.models.store import load
 from wordlab.models.text_model import TextModel
@@ -42,8 +42,13 @@ def read_bayes(study: Study[SupervisedStudy], recipe: str | None) -> Bayes:
     candidate = model.members[0].candidate
     view = _sheet_view(model, name)
     targets, counts = Targets.of(study), study.counts(candidate.view)
-    weigher = Weigher.fit(counts, targets.train, candidate.weighting, targets.groups)
-    size = len(weigher.columns)
+    saved = model.members[0].weighers[candidate.view]
+    terms = model.terms[candidate.view].take(saved.columns)
+    columns = pc.index_in(terms, counts.terms)
+    if columns.null_count or targets.classes != model.classes or counts.matrix.shape[0] != len(targets.y):
+        raise WordlabError(f"{name} was trained on other data than the study has now. Run: dvc repro")
+    weigher = replace(saved, width=len(counts.terms), columns=columns.to_numpy())
+    size = len(terms)
     if size > (limit := min(MAX_TERMS, MAX_COUNTS // len(model.classes))):
         raise WordlabError(
             f"{name} has {size:,} terms, and a workbook with {len(model.classes)} classes takes {limit:,}. "
@@ -53,8 +58,9 @@ def read_bayes(study: Study[SupervisedStudy], recipe: str | None) -> Bayes:
     remarks = []
     if study.corpus.about.origin == "made":
         remarks.append("Trained on a made sample: this shows the method, not a result.")
-    if any(model.cleaning.values()):
-        remarks.append("The study cleans its texts first (see `clean` in params.yaml); this sheet does not.")
+    # "tidy" only trims a text and normalises its Unicode, which typed text seldom needs.
+    if steps := [step for step, on in model.cleaning.items() if on and step != "tidy"]:
+        remarks.append(f"The study cleans its texts first ({', '.join(steps)}); this sheet does not.")
     bias = model.blend.bias
     return Bayes(
         title=f"{name}: {candidate.kind}",
@@ -63,7 +69,7 @@ def read_bayes(study: Study[SupervisedStudy], recipe: str | None) -> Bayes:
         view=view,
         classes=model.classes,
         documents=member_of.sum(axis=0),
-        terms=counts.terms.take(weigher.columns).to_pylist(),
+        terms=terms.to_pylist(),
         idf=weigher.idf,
         counts=class_sums(weigher.transform(counts.matrix, targets.train), member_of),
         slope=float(model.blend.weights[0, 0]),
@@ -105,6 +111,8 @@ def _sheet_view(model: TextModel, name: str) -> View:
         problem = f"has tokens: {view.tokens}, which the sheet cannot make. Use {', '.join(SHEET_TOKENS)}"
     elif view.strip_accents:
         problem = "strips accents, which no sheet function does. Use a view without strip_accents"
+    elif view.excerpt:
+        problem = "counts an excerpt of each text, and the sheet counts all of it. Use a view without excerpt"
     else:
         return view
     raise WordlabError(f"{name} {problem}.")

@@ -7,14 +7,13 @@ import numpy as np
 from numba import uint64
 
 from wordlab.features.intrinsics import PADDING, kernel, load8, store8
-from wordlab.features.strings import Strings
+from wordlab.features.strings import Strings, offsets_of_lengths
 from wordlab.features.tokenizers import PATTERNS, normalise, settle_sigmas
 
 WHITE_SPACE = 0xFF  # no byte of UTF-8; for `char` tokens it comes before each white space character
 _CODE_POINTS = 0x110000
-_SIGMA = ord("Σ")
 _LONGEST = 64  # bytes that one character can become, with padding; U+FDFA becomes 36
-_UNKNOWN, _NO_ROOM = -1, -2
+_UNKNOWN, _NO_ROOM, _SIGMA_MET = -1, -2, -3
 
 
 class Alphabet:
@@ -33,25 +32,27 @@ class Alphabet:
         self._used = 1
         self._lock = threading.Lock()
         self._learn(list(range(128)))
+        if lowercase:
+            self._entries[ord("Σ")] = _SIGMA_MET
 
-    def rewrite(self, texts: Strings) -> Strings:
-        room = 2 * int(texts.offsets[-1]) + len(texts) + _LONGEST
-        offsets = np.zeros(len(texts) + 1, np.int64)
+    def rewrite(self, texts: Strings | list[str]) -> Strings:
+        data, offsets = (texts.data, texts.offsets) if isinstance(texts, Strings) else _code_points(texts)
+        room = 3 * int(offsets[-1]) + len(texts) + _LONGEST
+        out_offsets = np.zeros(len(texts) + 1, np.int64)
         while True:
             out = np.empty(room, np.uint8)
-            size = _rewrite(texts.data, texts.offsets, self._entries, self._pool, self._met, out, offsets)
+            size = _rewrite(data, offsets, self._entries, self._pool, self._met, out, out_offsets)
             if size >= 0:
-                return Strings(out[: size + PADDING], offsets)
+                return Strings(out[: size + PADDING], out_offsets)
             if size == _NO_ROOM:
                 room *= 4
-                continue
-            with self._lock:
-                met = np.flatnonzero(self._met)
-                unknown = met[self._entries[met] == 0].tolist()
-                if self._case[0] and _SIGMA in unknown:
-                    unknown.remove(_SIGMA)
-                    texts = _with_sigmas_settled(texts)
-                self._learn(unknown)
+            elif size == _SIGMA_MET:
+                plain = texts.to_list() if isinstance(texts, Strings) else texts
+                return self.rewrite([settle_sigmas(text) if "Σ" in text else text for text in plain])
+            else:
+                with self._lock:
+                    met = np.flatnonzero(self._met)
+                    self._learn(met[self._entries[met] == 0].tolist())
 
     def _learn(self, code_points: list[int]) -> None:
         parts = [b"".join(map(self._spell, normalise(chr(code), *self._case))) for code in code_points]
@@ -74,15 +75,9 @@ class Alphabet:
 alphabet = cache(Alphabet)
 
 
-def _with_sigmas_settled(texts: Strings) -> Strings:
-    data, offsets = texts.data.copy(), texts.offsets
-    first, second = "Σ".encode()
-    sigmas = np.flatnonzero((data[:-1] == first) & (data[1:] == second))
-    for row in np.unique(np.searchsorted(offsets, sigmas, "right") - 1):
-        text = data[offsets[row] : offsets[row + 1]]
-        settled = settle_sigmas(text.tobytes().decode("utf-8", "surrogatepass"))
-        text[:] = np.frombuffer(settled.encode("utf-8", "surrogatepass"), np.uint8)
-    return Strings(data, offsets)
+def _code_points(texts: list[str]) -> tuple[np.ndarray, np.ndarray]:
+    # Python has to hold its lock to encode, and UTF-32 takes a quarter of UTF-8's time on Korean.
+    return np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), np.uint32), offsets_of_lengths(texts)
 
 
 @kernel
@@ -95,6 +90,7 @@ def _rewrite(
     out: np.ndarray,
     out_offsets: np.ndarray,
 ) -> int:
+    """Rewrite UTF-8 bytes or whole code points. Returns the size written, or why it must be called again."""
     size, unknown = 0, False
     for row in range(len(offsets) - 1):
         at, end = offsets[row], offsets[row + 1]
@@ -102,27 +98,27 @@ def _rewrite(
             if size + _LONGEST > len(out):
                 return _NO_ROOM
             code = np.int64(data[uint64(at)])
-            if code < 0x80:
-                entry = entries[uint64(code)]
-                store8(out, size, load8(pool, entry >> 8))
-                size += entry & 0xFF
+            if code < 0x80 or data.itemsize == 4:
                 at += 1
-                continue
-            word = load8(data, at)
-            second, third, fourth = (word >> 8) & 0x3F, (word >> 16) & 0x3F, (word >> 24) & 0x3F
-            if code < 0xE0:
-                code = (code & 0x1F) << 6 | second
-                at += 2
-            elif code < 0xF0:
-                code = (code & 0x0F) << 12 | second << 6 | third
-                at += 3
             else:
-                code = min((code & 0x07) << 18 | second << 12 | third << 6 | fourth, _CODE_POINTS - 1)
-                at += 4
+                word = load8(data, at)
+                second, third, fourth = (word >> 8) & 0x3F, (word >> 16) & 0x3F, (word >> 24) & 0x3F
+                if code < 0xE0:
+                    code = (code & 0x1F) << 6 | second
+                    at += 2
+                elif code < 0xF0:
+                    code = (code & 0x0F) << 12 | second << 6 | third
+                    at += 3
+                else:
+                    code = min((code & 0x07) << 18 | second << 12 | third << 6 | fourth, _CODE_POINTS - 1)
+                    at += 4
             entry = entries[uint64(code)]
-            if entry == 0:
+            if entry <= 0:
+                if entry < 0:
+                    return _SIGMA_MET
                 met[uint64(code)] = unknown = True
-            done = 0
+            store8(out, size, load8(pool, entry >> 8))
+            done = 8
             while done < entry & 0xFF:
                 store8(out, size + done, load8(pool, (entry >> 8) + done))
                 done += 8

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from wordlab.features.alphabet import alphabet
 from wordlab.features.string_table import StringTable
@@ -9,7 +10,7 @@ from wordlab.features.strings import Strings
 from wordlab.features.tokenizers import PATTERNS, normalise, tokenize
 from wordlab.features.units import Units
 
-Shard = Strings | list[list[str]]  # texts, or each text's tokens
+Shard = Strings | list[Any]  # texts, or for "given" tokens a list of them for each text
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Analyzer:
         return 0 < high - low < 8 and (self.by_character or self.tokens in ("words", "letters"))
 
     def units(self, shard: Shard) -> Units:
-        if not isinstance(shard, Strings):
+        if self.tokens == "given" and isinstance(shard, list):
             units = Units.of_tokens(shard)
         elif self.tokens in PATTERNS or self.tokens == "char":
             rewritten = alphabet(self.tokens, self.lowercase, self.strip_accents).rewrite(shard)
@@ -44,7 +45,8 @@ class Analyzer:
             if self.tokens == "char_wb":
                 return units.padded_characters()
         else:
-            texts = [normalise(text, self.lowercase, self.strip_accents) for text in shard.to_list()]
+            raw = shard.to_list() if isinstance(shard, Strings) else shard
+            texts = [normalise(text, self.lowercase, self.strip_accents) for text in raw]
             found = tokenize(texts, self.tokens, self.lowercase)
             units = Units.of_tokens([[token for token, _, _ in tokens] for tokens in found])
         return units.without(self._stop_table) if self.stop_words else units

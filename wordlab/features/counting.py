@@ -74,6 +74,10 @@ class TermCounter:
         self.analyzer = analyzer
         self._table = StringTable(terms.spans())
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The terms alone: they are smaller, and joblib would hand the table back read-only.
+        return type(self), (self.analyzer, self._table.strings().slice(0, len(self._table)))
+
     def count(self, shards: Iterable[Shard], dtype: DTypeLike = np.int32) -> csr_matrix:
         parts = list(_each(self._rows, shards))
         return stack(parts, sum(len(part.columns) for part in parts), len(self._table), dtype)

@@ -1,27 +1,31 @@
 """Cutting a stream of texts into pieces that are worth one task and small enough for the cache."""
 
-from collections.abc import Iterable, Iterator, Sequence, Sized
+from collections.abc import Iterable, Iterator, Sized
 from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
 
+from wordlab.features.analyzer import Shard
 from wordlab.features.cells import MOST_ROWS
-from wordlab.features.strings import Strings, arrow_buffers, offsets_of
+from wordlab.features.strings import Strings, arrow_buffers, offsets_of_lengths
 
 T = TypeVar("T", bound=Sized)
 
 SHARD_SIZE = 1_000_000  # bytes or characters; a longer text is a shard of its own
 
 
-def text_shards(texts: pa.Array | pa.ChunkedArray | Sequence[str], size: int | None = None) -> Iterator[Strings]:
+def text_shards(texts: pa.Array | pa.ChunkedArray | list[str], size: int | None = None) -> Iterator[Shard]:
+    size = size or SHARD_SIZE
     if isinstance(texts, pa.Array | pa.ChunkedArray):
         whole = Strings(*arrow_buffers(texts))
-        return (whole.slice(first, last) for first, last in _cuts(whole.offsets, size or SHARD_SIZE))
-    if len(texts) == 1:
-        return iter([Strings.of(texts)])
-    offsets = offsets_of(np.fromiter(map(len, texts), np.int64, len(texts)))
-    return (Strings.of(texts[first:last]) for first, last in _cuts(offsets, size or SHARD_SIZE))
+        yield from (whole.slice(first, last) for first, last in _cuts(whole.offsets, size))
+    elif len(texts) == 1:
+        yield list(texts)
+    else:
+        for start in range(0, len(texts), MOST_ROWS):
+            part = list(texts[start : start + MOST_ROWS])
+            yield from (part[first:last] for first, last in _cuts(offsets_of_lengths(part), size))
 
 
 def groups(documents: Iterable[T]) -> Iterator[list[T]]:

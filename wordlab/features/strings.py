@@ -1,6 +1,6 @@
 """Many strings in one buffer, laid out as Arrow lays them out."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Self
@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from wordlab.features.intrinsics import PADDING, kernel, load8, prefetch, store8
+from wordlab.runtime.errors import WordlabError
 
 
 @dataclass
@@ -26,13 +27,9 @@ class Strings:
 
     @classmethod
     def of(cls, texts: Sequence[str]) -> Self:
-        try:
-            parts = list(map(str.encode, texts))
-        except UnicodeEncodeError:
-            parts = [text.encode("utf-8", "surrogatepass") for text in texts]
-        offsets = offsets_of(np.fromiter(map(len, parts), np.int64, len(parts)))
-        parts.append(bytes(PADDING))
-        return cls(np.frombuffer(bytearray().join(parts), np.uint8), offsets)
+        parts = [text.encode("utf-8", "surrogatepass") for text in texts]
+        data = bytearray().join([*parts, bytes(PADDING)])
+        return cls(np.frombuffer(data, np.uint8), offsets_of_lengths(parts))
 
     @classmethod
     def from_arrow(cls, array: pa.Array) -> Self:
@@ -88,10 +85,17 @@ def offsets_of(sizes: np.ndarray) -> np.ndarray:
     return offsets
 
 
+def offsets_of_lengths(items: Sequence[Sized]) -> np.ndarray:
+    return offsets_of(np.fromiter(map(len, items), np.int64, len(items)))
+
+
 def arrow_buffers(array: pa.Array | pa.ChunkedArray) -> tuple[np.ndarray, np.ndarray]:
     """The bytes and offsets of an array's values as text, not copied where they are text already."""
     if array.type != pa.large_string():
-        array = array.cast(pa.large_string())
+        try:
+            array = array.cast(pa.large_string())
+        except (pa.ArrowNotImplementedError, pa.ArrowInvalid):
+            raise WordlabError(f"A column of {array.type} cannot be read as text. Name a text column.") from None
     if isinstance(array, pa.ChunkedArray):
         array = array.combine_chunks()
     if array.null_count:

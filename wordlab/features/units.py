@@ -10,7 +10,7 @@ from numba import uint64
 from wordlab.features.alphabet import WHITE_SPACE
 from wordlab.features.intrinsics import PADDING, choose, kernel
 from wordlab.features.string_table import StringTable
-from wordlab.features.strings import Spans, Strings, offsets_of
+from wordlab.features.strings import Spans, Strings, offsets_of_lengths
 
 _BLOCK = 1 << 15  # n-grams handled at a time, so that they stay in the cache
 
@@ -31,8 +31,7 @@ class Units:
     @classmethod
     def of_tokens(cls, documents: list[list[str]]) -> Self:
         tokens = Strings.of([token + " " for document in documents for token in document])
-        segments = offsets_of(np.fromiter(map(len, documents), np.int64, len(documents)))
-        return cls(tokens, 1, segments, np.arange(len(documents)))
+        return cls(tokens, 1, offsets_of_lengths(documents), np.arange(len(documents)))
 
     @classmethod
     def tokens(cls, rewritten: Strings, shortest: int) -> Self:
@@ -78,7 +77,11 @@ class Units:
 
     def ngrams_per_unit(self, low: int, high: int, longest_only: bool) -> int:
         """The most n-grams that can start at one unit."""
-        return 1 if longest_only else max(min(high, len(self.units)) - low + 1, 1)
+        if longest_only or low == high:
+            return 1
+        if high - low > 8:  # a range so wide may be meant as "no limit"
+            high = min(high, int(np.diff(self.segments).max(initial=0)))
+        return max(high - low + 1, 1)
 
 
 @kernel

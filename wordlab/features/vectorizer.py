@@ -43,10 +43,8 @@ class Vectorizer(CountVectorizer):
             return self.transform(raw_documents)
         if self._left_to_python():
             return self._finish(self._fit_in_python(raw_documents))
-        whole = self.max_features is None and self.min_df == 1 and self.max_df == 1
-        pruned = not (whole and isinstance(self.min_df, Integral) and not isinstance(self.max_df, Integral))
-        shards = self._shards(raw_documents)
-        matrix, terms = count_terms(shards, self._analyzer(), self._choose if pruned else None, self.dtype)
+        choose = self._choose if self._prunes() else None
+        matrix, terms = count_terms(self._shards(raw_documents), self._analyzer(), choose, self.dtype)
         if len(terms) == 0:
             raise WordlabError(_EMPTY)
         self._terms = terms
@@ -58,11 +56,7 @@ class Vectorizer(CountVectorizer):
             self._check_vocabulary()
         if self._left_to_python():
             return super().transform(_python_documents(raw_documents))
-        analyzer = self._analyzer()
-        if not hasattr(self, "_counter") or self._counter.analyzer != analyzer:
-            terms = self._terms if self._is_compact() else Strings.of(self.get_feature_names_out().tolist())
-            self._counter: TermCounter = TermCounter(analyzer, terms)
-        return self._finish(self._counter.count(self._shards(raw_documents), self.dtype))
+        return self._finish(self._term_counter().count(self._shards(raw_documents), self.dtype))
 
     def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
         if self._is_compact():
@@ -77,8 +71,23 @@ class Vectorizer(CountVectorizer):
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in super().__getstate__().items() if name != "_counter"}
 
+    def _term_counter(self) -> TermCounter:
+        """Kept between calls, until the parameters or `vocabulary_` are replaced."""
+        analyzer, vocabulary = self._analyzer(), vars(self).get("vocabulary_")
+        counter, built_for = vars(self).get("_counter", (None, None))
+        if counter is None or counter.analyzer != analyzer or built_for is not vocabulary:
+            terms = self._terms if self._is_compact() else Strings.of(self.get_feature_names_out().tolist())
+            counter = TermCounter(analyzer, terms)
+            self._counter = counter, vocabulary
+        return counter
+
     def _is_compact(self) -> bool:
         return "_terms" in vars(self) and "vocabulary_" not in vars(self)
+
+    def _prunes(self) -> bool:
+        # To scikit-learn, 1 is one document and 1.0 is all of them.
+        limits = [(limit, isinstance(limit, Integral)) for limit in (self.min_df, self.max_df)]
+        return self.max_features is not None or limits != [(1, True), (1, False)]
 
     def _left_to_python(self) -> bool:
         """Whether a callable makes the terms themselves. They may be any objects, not only strings."""
@@ -105,19 +114,15 @@ class Vectorizer(CountVectorizer):
         return Analyzer(tokens, ngrams, bool(self.lowercase), self.strip_accents, stop_words)
 
     def _shards(self, documents: Any) -> Iterator[Shard]:
-        if self.input == "content" and not (self._own_tokens() or self._own_preprocessing()):
-            if isinstance(documents, pa.Array | pa.ChunkedArray) and documents.type in (pa.utf8(), pa.large_utf8()):
-                return text_shards(documents)
-            documents = _python_documents(documents)
-            if isinstance(documents, list | tuple) and set(map(type, documents)) <= {str}:
-                return text_shards(documents)
-            return map(Strings.of, groups(map(self._text, documents)))
-        texts = map(self.build_preprocessor(), map(self.decode, _python_documents(documents)))
-        if self._own_tokens():
-            return groups(map(list, map(self.build_tokenizer(), texts)))
-        if not self._own_preprocessing():
-            texts = map(self._text, _python_documents(documents))
-        return map(Strings.of, groups(texts))
+        if self._own_tokens() or self._own_preprocessing():
+            texts = map(self.build_preprocessor(), map(self.decode, _python_documents(documents)))
+            return groups(map(list, map(self.build_tokenizer(), texts)) if self._own_tokens() else texts)
+        if self.input == "content" and isinstance(documents, pa.Array | pa.ChunkedArray):
+            return text_shards(documents)
+        documents = _python_documents(documents)
+        if self.input == "content" and isinstance(documents, list) and set(map(type, documents)) <= {str}:
+            return text_shards(documents)
+        return groups(map(self._text, documents))
 
     def _text(self, document: Any) -> str:
         text = self.decode(document)

@@ -54,13 +54,14 @@ def lookup(tree: Any, path: str | None) -> Any:
 def _row(claim: Claim, metrics: dict[str, Any], folder: Path) -> list[str]:
     found = _compare(claim, metrics, folder)
     # A worked example brings its own data, whatever corpus the study ran on.
-    partial = "" if claim.example else NOT_THE_WHOLE.get(lookup(metrics, f"{claim.data}.origin"), "")
+    origin = "real" if claim.example else lookup(metrics, f"{claim.data}.origin")
+    partial = NOT_THE_WHOLE.get(origin, "")
     if claim.incomparable:
         verdict, notes = "not comparable", [partial if found else "", claim.incomparable]
     elif found is None:
         verdict, notes = "not comparable", ["this run does not measure it", partial.replace("measured", "run")]
     elif partial:
-        verdict, notes = "not comparable", [partial, found.detail]
+        verdict, notes = "not comparable", [partial, "" if origin == "made" else found.detail]
     elif found.agrees:
         verdict, notes = "reproduced", [found.detail]
     else:

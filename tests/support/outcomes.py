@@ -74,6 +74,8 @@ def classified(labels=("ham", "spam"), term="offer", text="a fine offer for you"
             [("ours", f"{term} {n}", labels[n % 2], n % 2 * 4 - 2 + random.normal(), 3) for n in range(30)],
         ),
     }
+    if len(labels) > 2:
+        del word_tables["groups"]
     shading = json.dumps([[start, start + len(term), 0.7]])
     details = {
         "passages": frame(

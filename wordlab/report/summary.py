@@ -53,7 +53,7 @@ def summary_text(studies: Sequence[Results]) -> str:
     """A table for the terminal. It holds only checked names and numbers, so nothing needs escaping."""
     if not studies:
         return "No studies yet. Add one with: wordlab add NAME PATH --text COL --label COL"
-    rows = [("study", "data", "metric", "recipe", "ours", "95% interval", "against the recipe")]
+    rows: list[tuple[str, ...]] = [("study", "data", "metric", "recipe", "ours", "95% interval", "against the recipe")]
     rows += [
         (h.study.name, h.origin, spoken(h.metric), decimal(h.recipe), decimal(h.ours), h.interval, h.verdict)
         for h in map(headline, studies)

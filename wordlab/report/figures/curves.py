@@ -12,14 +12,16 @@ from wordlab.report.figures.sheet import (
     MUTED,
     WIDTH,
     Legend,
+    Look,
     Sheet,
     Subject,
+    dots,
     look,
     number,
 )
 from wordlab.report.wording import spoken
 
-GUIDE = {"color": MUTED, "linestyle": ":", "linewidth": 1.2}
+GUIDE: Look = {"color": MUTED, "linestyle": ":", "linewidth": 1.2}
 DASHES = ("-", "--", "-.", (0, (1, 1)))
 
 
@@ -27,7 +29,7 @@ def learning_curve(table: pd.DataFrame, subject: Subject) -> Sheet:
     metric = table["metric"].iloc[0] if "metric" in table else subject.metric
     systems = sorted(table["system"].unique(), key=lambda system: system != "winner")
     looks = {system: look(place) for place, system in enumerate(systems)}
-    training = {"linestyle": "--", "linewidth": 1.0}
+    training: Look = {"linestyle": "--", "linewidth": 1.0}
     legend = [(spoken(system), style) for system, style in looks.items()]
     legend.append(("on its training rows", {"color": MUTED} | training))
     sheet = Sheet(subject, "Learning curve", "held-out mean, shaded ± one deviation", legend=legend)
@@ -48,7 +50,7 @@ def search(table: pd.DataFrame, subject: Subject) -> Sheet:
     ranked = table.sort_values("score", ascending=False, kind="stable")
     rank, score, spread = np.arange(1, len(ranked) + 1), ranked["score"], ranked["std"]
     kept = (ranked["weight"] > 0).to_numpy()
-    chosen, others = look(1) | {"linestyle": ""}, look(0) | {"linestyle": "", "markersize": 4}
+    chosen, others = dots(1), dots(0)
     legend = [("in our model", chosen), ("left out", others)]
     sheet = Sheet(subject, "Search candidates", "mean over folds, ± one deviation", legend=legend)
     axes = _gridded(sheet, "candidates, by score", "cross-validated score")
@@ -138,7 +140,7 @@ def sweep(table: pd.DataFrame, subject: Subject) -> Sheet:
 
 def cluster_map(table: pd.DataFrame, subject: Subject) -> Sheet:
     clusters = dict(list(table.groupby("cluster")))
-    looks = {cluster: look(place) | {"linestyle": ""} for place, cluster in enumerate(clusters)}
+    looks = {cluster: dots(place) for place, cluster in enumerate(clusters)}
     legend = [(f"cluster {cluster}", style) for cluster, style in looks.items()]
     sheet = Sheet(subject, "Map of the clusters", "a dot is a document", (WIDTH, 4.2), legend)
     axes = _gridded(sheet, "first component", "second component")
@@ -177,7 +179,7 @@ def _curve_per_label(
         # Too many to tell apart by colour: name the extremes, and draw the others faintly.
         ranked = sorted(curves, key=lambda label: abs(np.trapezoid(curves[label][1], curves[label][0])))
         named, remark = [ranked[-1], *ranked[:3]], f"the best and three weakest of {len(curves)} classes"
-    looks = {
+    looks: dict[str, Look] = {
         label: {"color": COLOURS[place], "linestyle": DASHES[place % len(DASHES)]} for place, label in enumerate(named)
     }
     sheet = Sheet(subject, title, remark, legend=list(looks.items()))

@@ -17,6 +17,7 @@ from wordlab.report.figures.sheet import (
     Legend,
     Sheet,
     Subject,
+    dots,
     look,
     margin,
     name_rows,
@@ -34,14 +35,14 @@ def systems(table: pd.DataFrame, subject: Subject) -> Sheet:
         remark += f"; a constant answer gets {decimal(table['value'][constant].iloc[0])}"
         table = table[~constant]
     by_system = table.groupby("system", sort=False)
-    looks = {split: look(place) | {"linestyle": ""} for place, split in enumerate(table["split"].unique())}
+    looks = {split: look(place) for place, split in enumerate(table["split"].unique())}
     legend = [(spoken(split), style) for split, style in looks.items()]
     names, pitch = map(spoken, table["system"].unique()), 0.16 + 0.17 * len(looks)
     sheet, axes = _rows(subject, "Systems compared", remark, names, spoken(subject.metric), legend, pitch)
     y = by_system.ngroup() + (by_system.cumcount() - (by_system["split"].transform("size") - 1) / 2) * 0.17 / pitch
     for row, height in zip(table.itertuples(), y, strict=True):
         low, high = (row.value, row.value) if pd.isna(row.low) else (row.low, row.high)
-        axes.plot([low, row.value, high], [height] * 3, markevery=[1], **looks[row.split] | {"linestyle": "-"})
+        axes.plot([low, row.value, high], [height] * 3, markevery=[1], **looks[row.split])
         axes.text(high, height, f"  {decimal(row.value)}", size=SMALL, va="center_baseline")
     start, end = axes.get_xlim()
     axes.set_xticks([tick for tick in axes.get_xticks() if start <= tick <= end])
@@ -52,7 +53,7 @@ def systems(table: pd.DataFrame, subject: Subject) -> Sheet:
 def search_effects(table: pd.DataFrame, subject: Subject) -> Sheet:
     names = [f"{name} = {value}" for name, value in zip(table["parameter"], table["value"], strict=True)]
     series = {"best candidate": table["best"], "mean of candidates": table["mean"]}
-    sheet, axes = _dots(
+    sheet, axes = _dot_rows(
         subject,
         "What each parameter did",
         "candidates with each value",
@@ -69,14 +70,14 @@ def classes(table: pd.DataFrame, subject: Subject) -> Sheet:
     remark = "weakest last" if len(table) <= MOST_ROWS else f"the weakest {MOST_ROWS} of {len(table)}"
     table = table.sort_values("f1", ascending=False, kind="stable").tail(MOST_ROWS)
     series = {spoken(name): table[name] for name in ("f1", "precision", "recall")}
-    return _dots(subject, "Scores by class", remark, table["label"], series, "score")[0]
+    return _dot_rows(subject, "Scores by class", remark, table["label"], series, "score")[0]
 
 
 def methods(table: pd.DataFrame, subject: Subject) -> Sheet:
     measures = [name for name in ("coherence", "diversity", "stability", "nmi") if name in table]
     series = {spoken(row["method"]): row[measures] for _, row in table.iterrows()}
     names = map(spoken, measures)
-    return _dots(subject, "Topic methods compared", "higher is better", names, series, "score", dodge=True)[0]
+    return _dot_rows(subject, "Topic methods compared", "higher is better", names, series, "score", dodge=True)[0]
 
 
 def baselines(table: pd.DataFrame, subject: Subject) -> Sheet:
@@ -84,7 +85,7 @@ def baselines(table: pd.DataFrame, subject: Subject) -> Sheet:
     series = {
         method: rows.set_index("set")["accuracy"].reindex(sets) for method, rows in table.groupby("method", sort=False)
     }
-    return _dots(subject, "Methods by data set", "", sets, series, "accuracy", dodge=True)[0]
+    return _dot_rows(subject, "Methods by data set", "", sets, series, "accuracy", dodge=True)[0]
 
 
 def labels(table: pd.DataFrame, subject: Subject) -> Sheet:
@@ -117,7 +118,7 @@ def _shares(
     return sheet
 
 
-def _dots(
+def _dot_rows(
     subject: Subject,
     title: str,
     remark: str,
@@ -127,7 +128,7 @@ def _dots(
     dodge: bool = False,
 ) -> tuple[Sheet, Axes]:
     """A dot for each series in each row. `dodge` gives each series a line of its own within the row."""
-    looks = [look(place) | {"linestyle": ""} for place in range(len(series))]
+    looks = [dots(place) for place in range(len(series))]
     pitch = 0.14 + 0.06 * len(series) if dodge else 0.2
     sheet, axes = _rows(subject, title, remark, names, x_label, list(zip(series, looks, strict=True)), pitch)
     values = np.array([column.to_numpy(float) for column in series.values()])

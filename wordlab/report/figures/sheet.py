@@ -52,7 +52,8 @@ STYLE = {
     "svg.hashsalt": "wordlab",
 }
 
-Legend = Sequence[tuple[object, dict[str, Any]]]
+Look = dict[str, Any]  # matplotlib's line properties
+Legend = Sequence[tuple[object, Look]]
 
 
 @contextmanager
@@ -63,9 +64,13 @@ def style() -> Iterator[None]:
         yield
 
 
-def look(number: int) -> dict[str, Any]:
+def look(place: int) -> Look:
     """Colour and shape of the n-th series."""
-    return {"color": COLOURS[number % len(COLOURS)], "marker": MARKERS[number % len(MARKERS)]}
+    return {"color": COLOURS[place % len(COLOURS)], "marker": MARKERS[place % len(MARKERS)]}
+
+
+def dots(place: int) -> Look:
+    return look(place) | {"linestyle": ""}
 
 
 @dataclass(frozen=True)
@@ -96,7 +101,8 @@ class Sheet:
         self.height = size[1] + self._footer
         self.figure = Figure((self.width, self.height))
         self._write(0.12, self.height - 0.26, title, size=12, weight="bold")
-        line = self.label(f"{subject.study}: {remark}" if remark else subject.study, self.width - 0.24)
+        remark = f": {remark}" if remark else ""
+        line = self.label(subject.study, self.width - 0.24 - inches(remark, SMALL)) + remark
         self._write(0.12, self.height - 0.47, line, size=SMALL, color=MUTED)
         if subject.made:
             box = {"facecolor": "#ffe9b3", "edgecolor": "none", "pad": 3}
@@ -153,7 +159,7 @@ class Sheet:
     def _write(self, x: float, y: float, text: str, **options: Any) -> None:
         self.figure.text(x / self.width, y / self.height, text, **options)
 
-    def _flow(self, legend: Legend) -> list[tuple[float, int, str, dict[str, Any]]]:
+    def _flow(self, legend: Legend) -> list[tuple[float, int, str, Look]]:
         """Set the legend's entries like words in a paragraph."""
         entries, x, row = [], 0.15, 0
         for name, line_style in legend:
@@ -165,9 +171,9 @@ class Sheet:
             x += room + 0.2
         return entries
 
-    def _draw_key(self, x: float, y: float, text: str, line_style: dict[str, Any]) -> None:
+    def _draw_key(self, x: float, y: float, text: str, line_style: Look) -> None:
         xs = [(x + step) / self.width for step in (0, 0.14, 0.28)]
-        self.figure.add_artist(Line2D(xs, [y / self.height] * 3, **line_style | {"markevery": [1]}))
+        self.figure.add_artist(Line2D(xs, [y / self.height] * 3, markevery=[1], **line_style))
         self._write(x + 0.36, y - 0.045, text, size=SMALL)
 
 

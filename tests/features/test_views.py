@@ -140,7 +140,7 @@ def test_spans_point_into_the_text_as_given():
 
 @pytest.mark.parametrize("tokens", ["lemmas", "morphemes"])
 def test_language_libraries_survive_odd_characters(tokens):
-    view, text = View(tokens=tokens), "film \0 \ud800 😀 film"
+    view, text = View(tokens=tokens), f"film \0 \ud800 😀 {'x' * 2500} film"
     assert ViewCounter(view, pa.array(["film"])).count([text]).toarray().tolist() == [[2]]
     assert [text[start:end] for term, start, end in term_spans(text, view) if term == "film"] == ["film"] * 2
 

@@ -54,7 +54,7 @@ class Strings:
             return [data[a:b].decode("utf-8", "surrogatepass") for a, b in pairwise(self.offsets.tolist())]
 
     def spans(self) -> "Spans":
-        return Spans(self.data, self.offsets[:-1], np.diff(self.offsets))
+        return Spans(self.data, self.offsets[:-1], self.offsets[1:] - self.offsets[:-1])
 
 
 @dataclass

@@ -6,6 +6,7 @@ import threading
 import unicodedata
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
+from itertools import pairwise
 from typing import Any
 
 Token = tuple[str, int, int]  # its text, start and end
@@ -20,6 +21,7 @@ PATTERNS = {
 }
 _NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_LONG_RUN = re.compile(r"\S{1000}")
 _kiwi_lock = threading.Lock()
 
 
@@ -99,11 +101,20 @@ def _lemma(word: str, lowercase: bool) -> str:
 def _kiwi() -> Any:
     from kiwipiepy import Kiwi
 
-    return Kiwi(num_workers=-1)
+    # Its dictionary of phrases doubles the time to load, and would give tokens that look like n-grams.
+    return Kiwi(num_workers=-1, load_multi_dict=False)
 
 
 def _morphemes(texts: list[str]) -> list[list[Token]]:
-    # Kiwi spreads a batch over the cores itself, and refuses lone surrogates.
-    with _kiwi_lock:
-        batch = _kiwi().tokenize([_SURROGATE.sub("\ufffd", text) for text in texts])
-        return [[(token.form, token.start, token.end) for token in tokens] for tokens in batch]
+    pieces = []
+    for row, text in enumerate(texts):
+        # Kiwi refuses lone surrogates, and takes quadratic time over a long run without white space.
+        text = _SURROGATE.sub("\ufffd", text)
+        cuts = [0, *(match.end() for match in _LONG_RUN.finditer(text)), len(text)]
+        pieces += [(row, start, text[start:end]) for start, end in pairwise(cuts)]
+    found: list[list[Token]] = [[] for _ in texts]
+    with _kiwi_lock:  # Kiwi spreads a batch over the cores itself
+        batch = _kiwi().tokenize([piece for _, _, piece in pieces])
+        for (row, start, _), tokens in zip(pieces, batch, strict=True):
+            found[row] += [(token.form, start + token.start, start + token.end) for token in tokens]
+    return found

@@ -161,7 +161,11 @@ stages:
         - wordlab/models
         - wordlab/selection
         - wordlab/evaluation
-        - wordlab/report
+        - wordlab/report/publish.py
+        - wordlab/report/csv_files.py
+        - wordlab/report/dvc_plots.py
+        - wordlab/report/wording.py
+        - wordlab/report/figures
       params:
         - studies.${key}
       outs:
@@ -203,7 +207,11 @@ stages:
       - wordlab/corpora/table.py
       - wordlab/evaluation/baselines.py
       - wordlab/evaluation/outcome.py
-      - wordlab/report
+      - wordlab/report/publish.py
+      - wordlab/report/csv_files.py
+      - wordlab/report/dvc_plots.py
+      - wordlab/report/wording.py
+      - wordlab/report/figures
     outs:
       - data/results/baselines
       - metrics/baselines.json:

@@ -89,3 +89,11 @@ def test_equally_good_systems_are_seldom_told_apart():
     random, draws = np.random.default_rng(0), bootstrap(np.ones(300, int), resamples=400)
     pairs = ([right_on(random.random(300) < 0.8) for _ in range(2)] for _ in range(300))
     assert np.mean([draws.paired("accuracy", *pair).verdict != "within noise" for pair in pairs]) < 0.08
+
+
+def test_twenty_right_of_twenty_is_not_certainty():
+    truth = np.arange(20) % 2
+    perfect = Output(truth, np.eye(2)[truth])
+    found = Predictions("binary", ["a", "b"], "given", np.arange(20), truth, 0 * truth, {"ours": perfect})
+    estimate = Bootstrap(found, np.arange(20), 200, 0).estimate("accuracy", perfect)
+    assert (estimate.low, estimate.high) == pytest.approx((0.8316, 1), abs=1e-4)  # Clopper and Pearson

@@ -34,6 +34,8 @@ def changed(path, value):
         ("studies.books.search.grid", [{"C": [1, -1]}], ["studies.books.search.grid.0.C:", "got -1"]),
         ("studies.books.search.grid", [{"C": []}], ["grid.0.C: The list is empty"]),
         ("studies.books.search.grid", [dict.fromkeys("abcdefghi", list(range(30)))], ["the limit is 5,000"]),
+        ("studies.books.recipes.default.alpha", 0.1, ["no effect on sgd", "options: {alpha: ...}"]),
+        ("studies.books.model.options", {"loss": "hinge"}, ["studies.books.model.options:", "solver: sklearn"]),
         ("studies.books.search.metric", "rmse", ["studies.books.search.metric:", "Allowed: accuracy"]),
         ("studies.books.search", None, ["studies.books.search: Expected keys"]),
         ("studies.toxic.recipes.published.stop_words", "english", ["before n-grams are formed"]),
@@ -63,12 +65,12 @@ def test_a_grid_is_the_union_of_its_blocks_over_the_model():
 
 
 def test_values_are_read_as_dvc_reads_them_and_their_type_carries_no_meaning(tmp_path):
-    values = changed("studies.books.model", "MODEL")
+    values = changed("studies.lexicons.model", "MODEL")
     YAML().dump(values, file := tmp_path / "params.yaml")
     file.write_text(
         file.read_text().replace("MODEL", "{tol: 1e-3, max_df: 1, max_features: 2.0, extra_stop_words: [no]}")
     )
-    model = load_params(file).studies["books"].model
+    model = load_params(file).studies["lexicons"].model
     assert (model.tol, model.max_df, model.max_features, model.extra_stop_words) == (0.001, 1.0, 2, ("no",))
 
 

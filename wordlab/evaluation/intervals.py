@@ -57,7 +57,11 @@ class Bootstrap:
         ]
 
     def estimate(self, metric: str, output: Output) -> Estimate:
-        return Estimate(self._value(metric, output), *_interval(self._draws(metric, output)))
+        value, (low, high) = self._value(metric, output), _interval(self._draws(metric, output))
+        if low == 1 and metric not in LOWER_IS_BETTER:
+            # Every resample of a perfect score is perfect. The exact binomial bound says how little that proves.
+            low = 0.025 ** (1 / (self.groups.max() + 1))
+        return Estimate(value, low, high)
 
     def paired(self, metric: str, output: Output, against: Output) -> Paired:
         """The metric of `output` minus that of `against`."""

@@ -11,6 +11,14 @@ from wordlab.runtime.errors import choices
 MARGIN_KINDS = ("svm", "logistic", "nbsvm", "nb_logistic")
 BAYES_KINDS = ("multinomial_nb", "complement_nb", "spreadsheet_nb")
 KINDS = (*MARGIN_KINDS, *BAYES_KINDS, "sgd", "ridge")
+_READ_BY = {
+    "C": MARGIN_KINDS,
+    "solver": MARGIN_KINDS,
+    "intercept": (*MARGIN_KINDS, "sgd", "ridge"),
+    "alpha": ("nbsvm", "nb_logistic", "multinomial_nb", "complement_nb", "ridge"),
+    "beta": ("nbsvm", "nb_logistic"),
+    "ratio": ("nbsvm", "nb_logistic"),
+}
 
 
 def _known_kind(kind: str) -> str:
@@ -40,6 +48,16 @@ class Candidate(LabelledWeighting):
     tol: PositiveFloat = 0.01
     seed: Seed = 0
     options: dict[str, Any] = {}
+
+    def reads(self, key: str) -> bool:
+        """Whether the parameter has any effect on this candidate."""
+        if key == "contrast_alpha":
+            return self.contrast > 0
+        if key == "options":
+            return self.kind not in BAYES_KINDS and (self.kind not in MARGIN_KINDS or self.solver == "sklearn")
+        if key == "tol":
+            return self.kind in MARGIN_KINDS and self.solver == "wordlab"
+        return key not in _READ_BY or self.kind in _READ_BY[key]
 
     @property
     def weighting(self) -> LabelledWeighting:

@@ -1,5 +1,6 @@
 """Parameters of a study that learns labels or a number."""
 
+from collections.abc import Iterable
 from itertools import product
 from math import prod
 from typing import Annotated, Any, Literal, Self
@@ -73,16 +74,20 @@ class SupervisedStudy(StudyParams):
                     path, message = describe(error, Candidate)[0]
                     raise Misplaced((*place, *path), message) from None
                 self._check(candidate, place)
-                found.setdefault(candidate.model_dump_json(), candidate)
+                idle = {key for key in Candidate.model_fields if not candidate.reads(key)}
+                found.setdefault(candidate.model_dump_json(exclude=idle), candidate)
         return list(found.values())
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        self.candidates()
+        candidates = self.candidates()
+        for number, block in enumerate([self.model.model_fields_set, *self.search.grid]):
+            _require_effect(block, candidates, ("search", "grid", number - 1) if number else ("model",))
         for name, recipe in self.recipes.items():
             if name in RESERVED_SYSTEMS:
                 raise Misplaced(("recipes", name), "The results use this name themselves. Choose another.")
             self._check(recipe, ("recipes", name))
+            _require_effect(recipe.model_fields_set, [recipe], ("recipes", name))
         for key in sorted(self.model.model_fields_set):
             if self.search.grid and all(key in block for block in self.search.grid):
                 raise Misplaced(
@@ -122,4 +127,20 @@ class SupervisedStudy(StudyParams):
             raise Misplaced(
                 (*place, "kind"),
                 "spreadsheet_nb takes raw counts of one view. Set tf: count, idf: none and norm: none.",
+            )
+
+
+def _require_effect(keys: Iterable[str], candidates: list[Candidate], place: Place) -> None:
+    """Refuse the one slip that would silently fit another model: a setting of scikit-learn's in the wrong place."""
+    kinds = {candidate.kind for candidate in candidates}
+    for key in sorted(keys):
+        if any(candidate.reads(key) for candidate in candidates):
+            continue
+        if key == "options":
+            raise Misplaced(
+                (*place, key), "Only scikit-learn's solvers take options. Set solver: sklearn, or remove it."
+            )
+        if key in ("C", "alpha", "tol") and any(kind == "sgd" or "." in kind for kind in kinds):
+            raise Misplaced(
+                (*place, key), f"This has no effect on {min(kinds)}. Write options: {{{key}: ...}} instead."
             )

@@ -19,10 +19,11 @@ from wordlab.selection.predictions import Predictions
 from wordlab.selection.problem import Problem
 from wordlab.selection.scoring import score
 from wordlab.selection.study import Study
+from wordlab.selection.targets import Targets
 from wordlab.selection.train import counted_recipes
 
 SMALLEST_SHARE = 1 / 16
-COLUMNS = ["system", "size", "part", "mean", "std", "metric"]
+Sample = tuple[np.ndarray, np.ndarray]  # rows to fit, and rows to validate on
 
 
 def learning_curves(study: Study[SupervisedStudy]) -> pd.DataFrame:
@@ -31,28 +32,34 @@ def learning_curves(study: Study[SupervisedStudy]) -> pd.DataFrame:
     systems = {"winner": Candidate(**chosen["winner"])} | counted_recipes(study)
     folds = Predictions.load(study.paths.search / "folds").folds
     problem = Problem.of(study, systems.values())
-    return measure_curves(problem, systems, folds, chosen["metric"], settings.curve, settings.seed)
+    samples = _samples(problem.targets, folds, settings.curve, settings.seed)
+    marks = curve_marks(problem, systems, samples, chosen["metric"])
+    grouped = marks.dropna().groupby(["system", "size", "part"], sort=False)["value"]
+    return pd.DataFrame({"mean": grouped.mean(), "std": grouped.std(ddof=0), "metric": chosen["metric"]}).reset_index()
 
 
-def measure_curves(
-    problem: Problem, systems: dict[str, Candidate], folds: np.ndarray, metric: str, curve: Curve, seed: int
+def curve_marks(
+    problem: Problem, systems: dict[str, Candidate], samples: Sequence[Sample], metric: str
 ) -> pd.DataFrame:
-    rows, count = problem.targets.train, folds.max() + 1
+    """Each system's score on both parts of each sample."""
+    tasks = [(name, *sample) for name in systems for sample in samples]
+    points = track(spread(_point, tasks, problem, systems, metric), "Learning curves", len(tasks))
+    return pd.DataFrame([row for point in points for row in point], columns=["system", "size", "part", "value"])
+
+
+def _samples(targets: Targets, folds: np.ndarray, curve: Curve, seed: int) -> list[Sample]:
+    """Each repeat holds another fold out, and draws training sets of rising size from the rest."""
+    rows, count = targets.train, folds.max() + 1
     largest = min(len(rows) - np.bincount(folds).max(), curve.max_rows)
-    smallest = min(max(largest * SMALLEST_SHARE, 2 * len(problem.targets.classes), 2), largest)
+    smallest = min(max(largest * SMALLEST_SHARE, 2 * len(targets.classes), 2), largest)
     sizes = np.unique(np.geomspace(largest, smallest, curve.points).round().astype(int))
     random, samples = np.random.default_rng(seed), []
     for repeat in range(curve.repeats):
         held = folds == repeat % count
-        pool = rows[~held][_balanced_order(problem.targets.y[rows[~held]], random)]
+        pool = rows[~held][_balanced_order(targets.y[rows[~held]], random)]
         validation = np.sort(random.permutation(rows[held])[: curve.max_rows])
         samples += [(np.sort(pool[:size]), validation) for size in sizes]
-    tasks = [(name, *sample) for name in systems for sample in samples]
-    points = track(spread(_point, tasks, problem, systems, metric), "Learning curves", len(tasks))
-    marks = pd.DataFrame([row for point in points for row in point], columns=["system", "size", "part", "value"])
-    grouped = marks.dropna().groupby(["system", "size", "part"], sort=False)["value"]
-    table = pd.DataFrame({"mean": grouped.mean(), "std": grouped.std(ddof=0), "metric": metric})
-    return table.reset_index()[COLUMNS]
+    return samples
 
 
 def _balanced_order(y: np.ndarray, random: np.random.Generator) -> np.ndarray:

@@ -82,8 +82,11 @@ def _write_candidates(
     metric: str,
 ) -> None:
     y, shares = targets.y[targets.train], dict(zip(choice.members, choice.shares, strict=True))
-    values = [candidate.model_dump() for candidate in candidates]
-    varied = [key for key in values[0] if any(other[key] != values[0][key] for other in values)]
+    values = [
+        {key: value if isinstance(value, str) else json.dumps(value) for key, value in each if each.reads(key)}
+        for each in candidates
+    ]
+    varied = [key for key in Candidate.model_fields if len({each[key] for each in values if key in each}) > 1]
 
     def mark(truth: np.ndarray, scores: np.ndarray) -> float:
         return score(metric, targets.kind, truth, uncalibrated(targets.kind, scores))
@@ -97,5 +100,5 @@ def _write_candidates(
                 by_fold = [mark(y[grid.folds == fold], grid.of_fold(number, fold)) for fold in range(grid.count)]
                 defined = [value for value in by_fold if value == value] or [np.nan]
                 marks = [mark(y, grid.out_of_fold(number)), np.std(defined)]
-            shown = [settings[key] if isinstance(settings[key], str) else json.dumps(settings[key]) for key in varied]
+            shown = [settings.get(key) for key in varied]
             writer.writerow([number, *rounded([*marks, shares.get(number, 0.0)]), *shown])

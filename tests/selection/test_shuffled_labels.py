@@ -1,0 +1,35 @@
+"""With labels that have nothing to do with the texts, only a leak could beat chance."""
+
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pytest
+
+from tests.support.supervised import made_rows, trained
+from wordlab.corpora.table import About
+from wordlab.params.load import load_params
+from wordlab.selection.predictions import Predictions
+from wordlab.selection.scoring import score
+
+STUDIES = load_params(Path(__file__).parents[2] / "params.yaml").studies
+
+
+@pytest.mark.parametrize("name", [name for name, study in STUDIES.items() if study.task == "classify"])
+def test_every_classifier_study_falls_to_chance(tmp_path, name):
+    settings, multilabel = STUDIES[name].model_dump(exclude_unset=True) | {"corpus": "made"}, name == "toxic"
+    rows = made_rows(600, test_share=0 if name == "books" else 0.5, multilabel=multilabel)
+    rows = [row | {"order": n, "group": str(n // 5) if name == "books" else None} for n, row in enumerate(rows)]
+    others = np.random.default_rng(0).permutation(len(rows))
+    shuffled = [row | {"labels": rows[other]["labels"]} for row, other in zip(rows, others, strict=True)]
+
+    def marks(folder, rows):
+        study = trained(
+            tmp_path / folder, rows, About(multilabel=multilabel), [pa.field("order", pa.int64())], **settings
+        )
+        found = Predictions.load(study.paths.predictions / "headline")
+        return {system: score("roc_auc", found.kind, found.truth, output) for system, output in found.systems.items()}
+
+    assert marks("true", rows)["ours"] > 0.95
+    # Three standard errors of an area under the curve on 300 rows.
+    assert all(abs(mark - 0.5) < 0.1 for mark in marks("shuffled", shuffled).values())

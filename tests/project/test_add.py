@@ -56,6 +56,8 @@ def test_awkward_names_survive_yaml_and_gitignore(project):
     spec = load_params().own_corpora["on"]
     assert (spec.path, spec.text, spec.label) == (name, ("no",), ("1e3",))
     assert {view.column for view in load_params().studies["on"].views.values()} == {"text", "größe: #", "GROUP"}
+    assert git("ls-files", "--others", "--exclude-per-directory=.gitignore") == "r.csv\n"
+    git("restore", ".gitignore")  # as on going back to an earlier commit
     assert git("ls-files", "--others", "--exclude-standard") == "r.csv\n"
 
 

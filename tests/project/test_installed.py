@@ -23,10 +23,10 @@ def test_from_a_wheel_to_a_model_in_use(tmp_path):
         assert {name.split("/")[0].split("-")[0] for name in archive.namelist()} == {"wordlab"}
     site, project = tmp_path / "site", tmp_path / "project"
     # The libraries are borrowed from the tests' environment; PYTHONPATH puts the wheel's wordlab first.
-    environment = os.environ | {
+    environment = {key: value for key, value in os.environ.items() if not key.startswith("GIT_")} | {
         "PYTHONPATH": str(site),
         "PATH": os.pathsep.join([str(site / "bin"), str(Path(sys.executable).parent), os.environ["PATH"]]),
-        "GIT_CONFIG_GLOBAL": os.devnull,
+        "HOME": str(tmp_path),  # so git has no identity
     }
 
     def run(*command, cwd=project):

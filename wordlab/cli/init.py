@@ -21,7 +21,8 @@ def init(
     """
     from wordlab.project.init import create_project
 
-    create_project(folder, empty)
+    for key in create_project(folder, empty):
+        print(f"git had no {key}, so this project has a stand-in. To change it there: git config {key} ...")
     step = "wordlab add NAME PATH --text COL --label COL" if empty else "dvc repro"
     print(f"Made a project in {folder}. Next:\n  cd {shlex.quote(str(folder))}\n  {step}")
     python = shutil.which("python")

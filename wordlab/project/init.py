@@ -50,7 +50,8 @@ def parameters(empty: bool) -> str:
     return text
 
 
-def create_project(root: Path, empty: bool) -> None:
+def create_project(root: Path, empty: bool) -> list[str]:
+    """Returns the git settings that were given stand-in values."""
     copied = [*SETTINGS, *(() if empty else STUDY_FILES)]
     written = {"dvc.yaml": pipeline(empty), "params.yaml": parameters(empty)}
     files = [*written, *copied]
@@ -71,4 +72,4 @@ def create_project(root: Path, empty: bool) -> None:
         for name in files:
             remove(root / name)
         raise
-    start_repository(root, files)
+    return start_repository(root, files)

@@ -10,6 +10,7 @@ from wordlab.runtime.errors import WordlabError, choices
 # A header may stand this far below titles and blank rows.
 HEADER_ROWS = 50
 NAMES_SHOWN = 40
+LONGEST_NAME = 1000  # a row tried as the header may hold a whole book
 
 Cell = str | list[str]
 # Where the row stands in its file, and its cells: the wanted columns in order, then the id.
@@ -61,7 +62,7 @@ def fold(name: str) -> str:
 
 
 def match_header(names: Sequence[str], request: Request, file: str) -> Header | None:
-    folded = [fold(name) for name in names]
+    folded = [fold(name[:LONGEST_NAME]) for name in names]
 
     def position(column: str) -> int:
         alike = [number for number, name in enumerate(folded) if name == fold(column)]
@@ -92,7 +93,7 @@ def missing_column(rows: Iterable[Sequence[str]], request: Request, file: str) -
     wanted = [*request.alternatives[0], *filter(None, [request.id])]
 
     def absent(names: Sequence[str]) -> list[str]:
-        present = set(map(fold, names))
+        present = {fold(name[:LONGEST_NAME]) for name in names}
         return [column for column in wanted if fold(column) not in present]
 
     def unlike_a_header(names: Sequence[str]) -> tuple[int, bool]:

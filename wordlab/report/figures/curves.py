@@ -27,7 +27,7 @@ DASHES = ("-", "--", "-.", (0, (1, 1)))
 
 def learning_curve(table: pd.DataFrame, subject: Subject) -> Sheet:
     metric = table["metric"].iloc[0] if "metric" in table else subject.metric
-    systems = sorted(table["system"].unique(), key=lambda system: system != "winner")
+    systems = sorted(table["system"].unique(), key=lambda system: (system != "winner", system != "published"))
     looks = {system: look(place) for place, system in enumerate(systems)}
     training: Look = {"linestyle": "--", "linewidth": 1.0}
     legend = [(spoken(system), style) for system, style in looks.items()]
@@ -90,14 +90,15 @@ def calibration(table: pd.DataFrame, subject: Subject) -> Sheet:
 
 def lengths(table: pd.DataFrame, subject: Subject) -> Sheet:
     sheet = Sheet(subject, "Document lengths", f"{table['count'].sum():,} documents")
-    axes = sheet.axes("words in a document, in widening bins", "documents")
+    axes = sheet.axes("words in a document (log scale)", "documents per doubling of length")
     axes.grid(axis="y")
-    # Bins may widen as they go, so each gets the same room and the ticks name their edges.
-    axes.bar(np.arange(len(table)) + 0.5, table["count"], 0.9, color=COLOURS[0])
-    edges = [*table["low"], table["high"].iloc[-1]]
-    shown = range(0, len(edges), -(-len(edges) // 7))
-    axes.set_xticks(shown, [number(float(f"{edges[place]:.2g}")) for place in shown])
-    axes.yaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
+    # Bins of whole numbers differ in width, so a bar's area, not its height, is its count.
+    low, high = (np.log2(np.maximum(table[edge] - 0.5, 0.25)) for edge in ("low", "high"))
+    axes.bar(low, table["count"] / (high - low), high - low, align="edge", color=COLOURS[0], edgecolor="white")
+    first, last = table["low"].min(), table["high"].max()
+    steps = (1, 2, 5) if last < 300 * max(first, 1) else (1,)
+    ticks = [step * 10**power for power in range(9) for step in steps if first <= step * 10**power < last] or [first]
+    axes.set_xticks(np.log2(np.maximum(ticks, 0.35)), [number(tick) for tick in ticks])
     return sheet
 
 

@@ -51,6 +51,8 @@ def systems(table: pd.DataFrame, subject: Subject) -> Sheet:
 
 
 def search_effects(table: pd.DataFrame, subject: Subject) -> Sheet:
+    order = np.lexsort((pd.to_numeric(table["value"], errors="coerce"), pd.factorize(table["parameter"])[0]))
+    table = table.iloc[order]
     names = [f"{name} = {value}" for name, value in zip(table["parameter"], table["value"], strict=True)]
     series = {"best candidate": table["best"], "mean of candidates": table["mean"]}
     sheet, axes = _dot_rows(

@@ -15,7 +15,8 @@ from wordlab.evaluation.outcome import Outcome
 from wordlab.evaluation.profile import profile
 from wordlab.models.grouping import Grouping
 from wordlab.runtime.files import read_json
-from wordlab.selection.groupings import AnyStudy, Features, Quality, features, systems
+from wordlab.selection.groupings import Features, Quality, features, systems
+from wordlab.selection.study import Study
 
 AGREEMENTS = {"nmi": normalized_mutual_info_score, "ari": adjusted_rand_score}
 # With more documents than this left without a term, the view probably does not suit the language.
@@ -47,7 +48,7 @@ class System:
 class Grouped:
     """A trained study, with every system scored."""
 
-    study: AnyStudy
+    study: Study[Any]
     quality: Quality
 
     @cached_property

@@ -62,25 +62,22 @@ class Beliefs:
         """One pass over every entry. When learning, it also moves `vocabulary.by_term`."""
         # A document's counts stand still during a pass, so that no entry waits for the one before it.
         before = self.by_document + vocabulary.document_prior
-        lengths = np.einsum("dt->d", before)
+        documents = before, np.einsum("dt->d", before), self.by_document
         self.by_document.fill(0)
         sizes = vocabulary.sizes + vocabulary.term_prior * len(vocabulary.by_term)
         scale = ((vocabulary.document_prior > 0) / sizes).astype(np.float32)
+        terms = vocabulary.by_term, vocabulary.background, np.float32(vocabulary.term_prior), scale
 
         def run(block: int) -> None:
             part = slice(self.ends[block], self.ends[block + 1])
-            _update(
-                *(self.documents[part], self.terms[part], self.counts[part], self.beliefs[part]),
-                *(before, lengths, self.by_document),
-                *(vocabulary.by_term, vocabulary.background, np.float32(vocabulary.term_prior), scale),
-                self.learn,
-            )
+            entries = self.documents[part], self.terms[part], self.counts[part], self.beliefs[part]
+            _update(*entries, *documents, *terms, self.learn)
 
         if self.side == 1:
-            return run(0)
+            run(0)
+            return
         for shift in range(self.side):
             list(threads(run, (row * self.side + (row + shift) % self.side for row in range(self.side))))
-        return None
 
     def topic_totals(self) -> tuple[np.ndarray, np.ndarray]:
         """For each topic, its words and the documents that use it."""

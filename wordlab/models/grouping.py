@@ -45,9 +45,10 @@ def fit_grouping(X: csr_matrix, grouper: Grouper, size: int, seed: int) -> Group
         weights, scores = fit_mixture(X, sample, size, seed)
     else:
         # Empty rows stay when nothing need be left out: they take random numbers in a published recipe.
-        X = X.astype(np.float64)
-        estimator = _estimator(grouper, size, seed).fit(X if X.shape[0] <= grouper.sample else X[sample])
-        weights, scores = _read_out(estimator, X)
+        X, estimator = X.astype(np.float64), _estimator(grouper, size, seed)
+        whole = X.shape[0] <= grouper.sample
+        scores = estimator.fit_transform(X) if whole else estimator.fit(X[sample]).transform(X)
+        weights, scores = _read_out(estimator, X, scores)
     assigned, shares = scores.argmax(axis=1) * worded, scores.max(axis=1) * worded
     return Grouping(weights.astype(np.float32), assigned.astype(np.int16), shares.astype(np.float32))
 
@@ -73,13 +74,13 @@ def _estimator(grouper: Any, size: int, seed: int) -> Any:
     return KMeans(size, n_init=grouper.starts, random_state=seed)
 
 
-def _read_out(estimator: Any, X: csr_matrix) -> tuple[np.ndarray, np.ndarray]:
-    """Groups x terms, and documents x groups."""
+def _read_out(estimator: Any, X: csr_matrix, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Groups x terms and documents x groups, from an estimator and its transform of X."""
     if isinstance(estimator, KMeans):
-        centres, nearest = estimator.cluster_centers_, estimator.predict(X)
+        centres, nearest = estimator.cluster_centers_, scores.argmin(axis=1)
         # Only the nearest centre scores, by its cosine.
         return centres, (normalize(X) @ normalize(centres).T) * (nearest[:, None] == np.arange(len(centres)))
-    weights, scores = estimator.components_, estimator.transform(X)
+    weights = estimator.components_
     if isinstance(estimator, TruncatedSVD):
         # The first component is the corpus's mean direction: unscaled, it would lead in every document.
         return weights, normalize((scores / estimator.singular_values_.clip(1e-9)).clip(0), "l1")

@@ -4,10 +4,12 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow.compute as pc
 from scipy.sparse import csr_matrix
 from sklearn.exceptions import ConvergenceWarning
 from threadpoolctl import ThreadpoolController
@@ -27,6 +29,7 @@ DOCUMENTS_PER_GROUP = 3
 
 AnyStudy = Study[GroupingStudy[Any]]
 Quality = Callable[[csr_matrix, Sequence[Grouping]], list[dict[str, float]]]
+Job = tuple[str, Grouper, int, int]  # a system's name and method, a number of groups, a seed
 _libraries = ThreadpoolController()
 
 
@@ -45,8 +48,11 @@ class Features:
 def features(study: AnyStudy, grouper: Grouper) -> Features:
     if not study.counted(grouper.view):
         raise WordlabError(f"This profile does not count view '{grouper.view}'. Remove that view's profile key.")
-    counts = study.counts(grouper.view)
-    weigher = Weigher.fit(counts, None, grouper)
+    counts, groups = study.counts(grouper.view), None
+    if grouper.min_groups > 1:
+        rows = study.corpus.rows
+        groups = pc.coalesce(rows["group"], rows["id"]).to_numpy()
+    weigher = Weigher.fit(counts, None, grouper, groups)
     X = weigher.transform(counts.matrix)
     X.eliminate_zeros()  # the textbook idf of a term in every document
     return Features(X, counts.terms.take(weigher.columns).to_numpy(zero_copy_only=False), weigher.idf)
@@ -83,7 +89,7 @@ def train(study: AnyStudy, model_out: Path, out: Path) -> None:
         (name, grouper, _checked(study, f"recipes.{name}", found[name], grouper.size or chosen), seed)
         for name, grouper in systems(study).items()
         for seed in grouper.seed_list
-    ][:0:-1]  # the search made the first; recipes start early, as one of them can outlast all the rest
+    ][1:]  # the search made the first
     groupings = _fit_all(jobs, {name: each.X for name, each in found.items()})
     for (name, _, _, seed), grouping in zip(jobs, groupings, strict=True):
         grouping.save(out / f"{name}.{seed}.npz")
@@ -115,12 +121,17 @@ def _too_few(study: AnyStudy, key: str, found: Features, size: int) -> WordlabEr
     )
 
 
-def _fit_all(jobs: list[tuple[str, Grouper, int, int]], matrices: dict[str, csr_matrix]) -> list[Grouping]:
+def _fit_all(jobs: list[Job], matrices: dict[str, csr_matrix]) -> list[Grouping]:
+    # scikit-learn's LDA takes the interpreter's lock for every document, and beside another thread both crawl.
+    alone = [job for job in jobs if job[1].method == "sklearn_lda"]
+    together = [job for job in jobs if job not in alone]
     with one_thread():
-        return list(track(spread(_fit, jobs, matrices), "Grouping", len(jobs)))
+        fitted = chain(spread(_fit, together, matrices), (_fit(job, matrices) for job in alone))
+        found = dict(zip(together + alone, track(fitted, "Grouping", len(jobs)), strict=True))
+    return [found[job] for job in jobs]
 
 
-def _fit(job: tuple[str, Grouper, int, int], matrices: dict[str, csr_matrix]) -> Grouping:
+def _fit(job: Job, matrices: dict[str, csr_matrix]) -> Grouping:
     name, grouper, size, seed = job
     with _libraries.limit(limits=1):  # again, as OpenMP keeps a limit for each thread
         return fit_grouping(matrices[name], grouper, size, seed)

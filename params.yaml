@@ -126,6 +126,8 @@ studies:
     views:                       # ways of counting; each is counted once, and the rest works on the counts
       words: {tokens: words}
       pairs: {tokens: punctuation, ngrams: [1, 2], min_df: 15, profile: full}
+      cased: {tokens: letters, lowercase: false, min_df: 3, profile: full}
+      chars: {tokens: char_wb, ngrams: [4, 5], min_df: 10, profile: full}
     model:                       # what every candidate starts from
       kind: svm
       min_groups: 4              # drop terms that fewer authors use, such as characters' names
@@ -138,6 +140,8 @@ studies:
       grid:                      # every combination on a line is tried
         - {view: words, tf: [log, binary], idf: [smooth, none], contrast: [1, 2], C: [1, 10]}
         - {view: pairs, tf: binary, idf: none, contrast: [1, 2], C: [1, 10]}
+        - {view: [cased, chars], tf: binary, idf: none, contrast: [1, 2], C: 10}
+        - {view: words, kind: nbsvm, idf: none, min_df: 10, alpha: 0.01, C: [10, 100]}
     recipes:                     # the article's three steps, on scikit-learn's solver
       default: {kind: sgd, tf: count, seed: 0}
       stop_words: {kind: sgd, tf: count, stop_words: english, seed: 0}
@@ -162,14 +166,15 @@ studies:
       words: {tokens: punctuation, ngrams: [1, 2], strip_accents: unicode, min_df: 2}
       plain: {tokens: words}
       chars: {tokens: char_wb, ngrams: [2, 5], strip_accents: unicode, min_df: 3}
+      cased: {tokens: char, ngrams: [1, 4], lowercase: false, min_df: 5}
     model: {kind: nb_logistic, ratio: documents, C: 1}
     search:
       folds: 5
       seed: 0
-      members: 5
+      members: 6
       grid:
         - {view: [words, chars]}
-        - {view: [words, chars], kind: logistic, C: 4}
+        - {view: [words, chars, cased], kind: logistic, C: 4}
         - {view: chars, tf: binary, idf: none}
         - {view: plain, ratio: mass, alpha: 0.1}
     recipes:                     # the tutorial's linear SVM, and the notebook that it follows

@@ -1,4 +1,4 @@
-"""The entry that `wordlab add` writes, beside tf-idf with a linear SVM, on corpora that played no part in choosing it."""
+"""The entry that `wordlab add` writes, beside tf-idf with a linear SVM, on corpora that it was not tuned on."""
 
 import csv
 import json

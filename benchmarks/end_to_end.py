@@ -8,7 +8,6 @@ from pathlib import Path
 import fasttext
 import numpy as np
 from joblib import Parallel, delayed
-from scipy.special import softmax
 from sklearn.feature_extraction.text import TfidfTransformer, TfidfVectorizer
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.svm import LinearSVC
@@ -83,14 +82,14 @@ def saved_model(corpus: Path, ngrams: tuple[int, int], root: Path) -> TextModel:
 
 def scoring(name: str, model: TextModel, pipeline: Pipeline, test: list[str], rounds: int) -> Iterator[str]:
     def theirs(texts: list[str]) -> np.ndarray:
-        return softmax(pipeline.decision_function(texts) * model.blend.weights + model.blend.bias, axis=1)
+        return model.blend.answer([pipeline.decision_function(texts)])[1]
 
     def in_processes() -> np.ndarray:
         step = -(-len(test) // thread_count())
         parts = Parallel(-1)(
             delayed(pipeline.decision_function)(test[at : at + step]) for at in range(0, len(test), step)
         )
-        return softmax(np.vstack(parts) * model.blend.weights + model.blend.bias, axis=1)
+        return model.blend.answer([np.vstack(parts)])[1]
 
     same = partial(close, what="probabilities", within=0.01)
     peers = [

@@ -13,6 +13,17 @@ def test_a_known_temperature_is_recovered_and_noise_gets_no_weight():
     assert blend.bias[3] - blend.bias[0] == pytest.approx(1, abs=0.15)
 
 
+def test_scores_that_are_too_sure_only_at_the_top_are_evened_out():
+    random = np.random.default_rng(0)
+    logits = 1.5 * random.normal(size=(8000, 6))
+    y = (random.random((8000, 1)) > softmax(logits).cumsum(axis=1)).sum(axis=1)
+    bent = logits * (0.3 + 2 * softmax(logits).max(axis=1, keepdims=True) ** 2)
+    blend = Blend.fit("multiclass", [bent], y)
+    decided, found = blend.answer([bent])
+    assert np.array_equal(decided, found.argmax(axis=1))
+    assert np.abs(found - softmax(logits)).mean() < np.abs(softmax(blend.logits([bent])) - softmax(logits)).mean() / 2
+
+
 def test_a_member_that_is_wrong_is_ignored_not_inverted():
     scores = np.random.default_rng(0).normal(size=(500, 1))
     assert Blend.fit("binary", [scores], (scores[:, 0] < 0).astype(int)).weights[0, 0] == 0

@@ -51,6 +51,7 @@ def test_the_saved_model_scores_raw_text_as_evaluation_did(study, monkeypatch):
 @pytest.mark.parametrize("text", ["Cat1, w3  w4... dog2 cat1 unknown!", "", "İ 猫 cat2"])
 def test_contributions_add_up_to_the_score_behind_the_probability(study, text):
     model = wordlab.load(study.paths.model)
+    model.blend.sharpness = np.array([0.5, 1.5, 1.2, 0.7])  # as a corpus of a thousand rows would have
     explained = [model.explain(text, label) for label in model.classes]
     for each in explained:
         assert each.bias + sum(word[3] for word in each.words) == pytest.approx(each.score, abs=1e-4)

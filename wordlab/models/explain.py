@@ -37,6 +37,7 @@ def explain(model: "TextModel", row: dict[str, list[str]], label: str | None) ->
     counts = model.count(row)
     logits = model.blend.logits(model.scores(counts))[0]
     label, output, sign = _output(model, logits, label)
+    factor = sign * model.blend.sharpening(logits[None]).item()
     text, binary = row.get("text", [""])[0], model.kind == "binary"
     bias, loose = model.blend.bias[output], Counter[str]()
     by_column = {view: np.zeros(matrix.shape[1]) for view, matrix in counts.items()}
@@ -45,10 +46,10 @@ def explain(model: "TextModel", row: dict[str, list[str]], label: str | None) ->
         bias += weight * as_outputs(member.model.intercept, binary)[output]
         if member.model.per_token is not None:
             loose["(length)"] += weight * as_outputs(member.tokens(counts) * member.model.per_token, binary)[0, output]
-        for view, coef in member.coef_by_view(binary).items():
-            weigher = member.weighers[view]
-            X = weigher.transform(counts[view])
-            by_column[view][weigher.columns[X.indices]] += weight * X.data * coef[X.indices, output]
+        for name, coef in member.coef_by_view(binary).items():
+            weigher = member.weighers[name]
+            X = weigher.transform(counts[name])
+            by_column[name][weigher.columns[X.indices]] += weight * X.data * coef[X.indices, output]
 
     by_character = np.zeros(len(text) + 1)
     for name, view in model.views.items():
@@ -60,10 +61,10 @@ def explain(model: "TextModel", row: dict[str, list[str]], label: str | None) ->
             loose["(spaces)"] += sum(shares.values()) - placed.sum()
         else:
             loose[f"{view.column}={row[view.column][0]}"] += sum(shares.values())
-    running = sign * np.cumsum(by_character)
+    running = factor * np.cumsum(by_character)
     words = [(m[0], m.start(), m.end(), float(running[m.end()] - running[m.start()])) for m in _WORD.finditer(text)]
-    words += [(name, 0, 0, float(sign * share)) for name, share in loose.items() if abs(share) > 1e-9]
-    return Explanation(text, label, float(sign * logits[output]), float(sign * bias), words)
+    words += [(name, 0, 0, float(factor * share)) for name, share in loose.items() if abs(share) > 1e-9]
+    return Explanation(text, label, float(factor * logits[output]), float(factor * bias), words)
 
 
 def _output(model: "TextModel", logits: np.ndarray, label: str | None) -> tuple[str, int, int]:

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from wordlab.features.weighting import Weigher
-from wordlab.models.blend import Blend
+from wordlab.models.blend import PARTS, Blend
 from wordlab.models.fitting import Linear
 from wordlab.models.member import Member
 from wordlab.models.text_model import TextModel
@@ -22,7 +22,6 @@ from wordlab.runtime.files import read_json, write_json
 
 FORMAT = 1
 _PLAIN = ("classes", "cleaning", "text_columns", "id_column", "log_target")
-_BLEND = ("weights", "bias", "thresholds")
 
 
 def save(model: TextModel, folder: Path) -> None:
@@ -35,7 +34,7 @@ def save(model: TextModel, folder: Path) -> None:
     # Every value is spelled out, so that the file does not depend on a later release's defaults.
     about["views"] = {name: view.model_dump(mode="json") for name, view in model.views.items()}
     about["members"] = [member.candidate.model_dump(mode="json") for member in model.members]
-    arrays = {f"blend.{part}": getattr(model.blend, part) for part in _BLEND}
+    arrays = {f"blend.{part}": getattr(model.blend, part) for part in PARTS}
     for name, terms in model.terms.items():
         _, offsets, letters = terms.buffers()
         arrays[f"{name}.offsets"] = ends = np.frombuffer(offsets, np.int64, len(terms) + 1)
@@ -115,5 +114,5 @@ def _build(about: dict[str, Any], arrays: Mapping[str, np.ndarray]) -> TextModel
         views={name: View(**settings) for name, settings in about["views"].items()},
         terms=terms,
         members=members,
-        blend=Blend(about["kind"], *(arrays[f"blend.{part}"] for part in _BLEND)),
+        blend=Blend(about["kind"], *(arrays[f"blend.{part}"] for part in PARTS)),
     )

@@ -51,7 +51,7 @@ def choose(
     while True:
         blend = Blend.fit(kind, [scores[number] for number in members], y)
         shares = blend.weights.mean(axis=1) * [scores[number].std(dtype=np.float64) for number in members]
-        useful = max(np.count_nonzero(shares > 0.01 * shares.max()), 1)
+        useful = max(int(np.count_nonzero(shares > 0.01 * shares.max())), 1)
         if len(members) <= min(useful, most):
             return Choice(ranked[0], members, blend, list(shares / (shares.sum() or 1)))
         # A few at a time: two near twins each look weak until one of them is gone.

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from wordlab.models.blend import PARTS
 from wordlab.params.candidate import Candidate
 from wordlab.params.supervised import SupervisedStudy
 from wordlab.runtime.errors import WordlabError
@@ -65,7 +66,7 @@ def search(study: Study[SupervisedStudy], out: Path) -> None:
         "folds": grid.count,
         "winner": candidates[choice.winner].model_dump(exclude_defaults=True),
         "members": [candidates[number].model_dump(exclude_defaults=True) for number in choice.members],
-        "blend": {part: getattr(choice.blend, part).tolist() for part in ("weights", "bias", "thresholds")},
+        "blend": {part: getattr(choice.blend, part).tolist() for part in PARTS},
     }
     write_json(out / "search.json", chosen)
     if settings.compare_random and nested and targets.groups is not None:

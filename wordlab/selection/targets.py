@@ -78,7 +78,7 @@ def _numbers(study: Study[SupervisedStudy]) -> np.ndarray:
 
 def _labels(study: Study[SupervisedStudy], train: np.ndarray) -> tuple[Kind, list[str], list[str], np.ndarray]:
     about, column = study.corpus.about, study.corpus.rows["labels"].combine_chunks()
-    owners = np.from_dlpack(pc.list_parent_indices(column))
+    owners = np.from_dlpack(pc.list_parent_indices(column)).astype(np.int64)
     codes, names = _codes(pa.chunked_array([column.flatten()]))
     learnt = {names[code] for code in np.unique(codes[train[owners]])}
     if len(learnt) < (1 if about.multilabel else 2):
@@ -96,9 +96,9 @@ def _labels(study: Study[SupervisedStudy], train: np.ndarray) -> tuple[Kind, lis
     classes.sort(key=lambda name: name not in learnt)
     codes = np.array([classes.index(name) for name in names])[codes]
     if about.multilabel:
-        y = np.zeros((len(column), len(classes)), np.int8)
-        y[owners, codes] = 1
-        return "multilabel", classes, [], y
+        columns = np.zeros((len(column), len(classes)), np.int8)
+        columns[owners, codes] = 1
+        return "multilabel", classes, [], columns
     y = np.full(len(column), -1)
     y[owners] = codes
     return "binary" if len(learnt) == 2 else "multiclass", classes[: len(learnt)], classes[len(learnt) :], y

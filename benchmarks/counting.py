@@ -1,6 +1,7 @@
 """From a list of texts to a count matrix: `wordlab.Vectorizer` beside CountVectorizer and the faster ways."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -21,7 +22,7 @@ FEATURES: dict[str, dict[str, Any]] = {
     "character 2-5-grams": {"analyzer": "char", "ngram_range": (2, 5)},
 }
 # Every n-th text, for each kind of feature above, so that CountVectorizer takes a few seconds.
-STRIDES = {"books": (5, 16, 32), "toxic": (1, 2, 8), "nsmc": (1, 1, 6)}
+STRIDES = {"books": (5, 12, 32), "toxic": (1, 1, 8), "nsmc": (1, 1, 6)}
 
 
 def run(settings: Settings) -> Iterator[str]:
@@ -34,6 +35,8 @@ def run(settings: Settings) -> Iterator[str]:
                 Peer("Polars", partial(_polars, texts, **options), _same_as_polars, 2),
                 Peer("HashingVectorizer, parallel", partial(_hashing, texts, options), _same_totals, 2, False),
             ]
+            if settings.whole:  # Polars holds every occurrence of every n-gram: 800 million for the books
+                peers = [replace(peers[0], slow=True)]
             ours = partial(_fit, Vectorizer, texts, options)
             size = data.describe(texts, len(everything))
             yield from race(f"{corpus}: {features}", size, ours, peers, settings.rounds)

@@ -12,6 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
+
 from wordlab.runtime.workers import thread_count
 
 HEADER = """\
@@ -84,6 +86,7 @@ def _first_run(run: Callable[[], Any]) -> tuple[Any, float, int | None]:
     """The result, the seconds, and how far resident memory rose above its start (Linux with glibc only)."""
     gc.collect()
     if measured := platform.libc_ver()[0] == "glibc":
+        pa.default_memory_pool().release_unused()
         ctypes.CDLL(None).malloc_trim(0)  # or the run would reuse freed memory unseen
         Path("/proc/self/clear_refs").write_text("5")  # resets the peak
         before = _peak()

@@ -4,7 +4,7 @@ import threading
 from functools import cache
 
 import numpy as np
-from numba import uint64
+from numba import int64, uint64
 
 from wordlab.features.intrinsics import PADDING, kernel, load8, store8
 from wordlab.features.strings import Strings, offsets_of_lengths
@@ -97,7 +97,7 @@ def _rewrite(
         while at < end:
             if size + _LONGEST > len(out):
                 return _NO_ROOM
-            code = np.int64(data[uint64(at)])
+            code = int64(data[uint64(at)])
             if code < 0x80 or data.itemsize == 4:
                 at += 1
             else:

@@ -13,6 +13,7 @@ from scipy.sparse import csr_matrix
 from wordlab.features.analyzer import Analyzer, Shard
 from wordlab.features.cells import SAME_COLUMNS, Rows, renumber, stack, tally, to_rows
 from wordlab.features.intrinsics import kernel
+from wordlab.features.memory import WORTH_RETURNING, give_back
 from wordlab.features.prefixes import prefixes
 from wordlab.features.string_sort import sorted_order
 from wordlab.features.string_table import StringTable
@@ -22,6 +23,7 @@ from wordlab.runtime import workers
 T = TypeVar("T")
 # Given each term's document frequency and total, and the number of documents: the columns to keep.
 Choice = Callable[[np.ndarray, np.ndarray, int], np.ndarray]
+_BYTES_A_TERM = 50  # about what the table, or sorting it, leaves behind
 
 
 @dataclass
@@ -34,37 +36,40 @@ class _Counted:
 def count_terms(
     shards: Iterable[Shard], analyzer: Analyzer, choose: Choice | None = None, dtype: DTypeLike = np.int32
 ) -> tuple[csr_matrix, Strings]:
-    """The matrix and its terms, in code point order. Neither depends on how the texts were sharded."""
+    """The matrix and its terms, in code point order. Neither depends on how the texts were sharded.
+
+    Each large array is dropped as soon as it has served: the peak, not the result, limits a corpus's size.
+    """
     table, counted = StringTable(), []
     for height, cells, found in workers.spread(_count_shard, shards, analyzer):
         counted.append(_Counted(height, cells, table.add(found.spans())))
     found = table.strings()
     del table
+    give_back(_BYTES_A_TERM * len(found))
 
     order = sorted_order(found)
     ranks = np.empty_like(order)
     ranks[order] = np.arange(len(order), dtype=np.int32)
-    terms, columns = found.spans()[order], SAME_COLUMNS
+    terms, columns = found.spans(order), SAME_COLUMNS
     del found, order
     if analyzer.nested:
-        terms, columns = prefixes(terms.gather(), analyzer.ngrams, analyzer.by_character)
+        longest = terms.gather()
+        del terms
+        terms, columns = prefixes(longest, analyzer.ngrams, analyzer.by_character)
+        del longest
 
     if choose is not None:
-        df, totals = np.zeros(len(terms), np.int32), np.zeros(len(terms), np.int64)
-        for rows in _each(_shard_rows, counted, ranks, columns):
-            _add_up(rows.columns, rows.counts, df, totals)
-        kept = choose(df, totals, sum(shard.height for shard in counted))
+        kept = choose(*_frequencies(counted, ranks, columns, len(terms)), sum(shard.height for shard in counted))
         moved = np.full(len(terms) + 1, -1, np.int32)  # the last answers for -1
         moved[kept] = np.arange(len(kept))
         terms, columns = terms[kept], moved[columns] if analyzer.nested else moved[:-1, None].copy()
-        del df, totals, kept, moved
+        del kept, moved
 
     names = terms.gather()
     del terms
+    give_back(_BYTES_A_TERM * len(ranks))
     most = sum(len(shard.cells) for shard in counted) * columns.shape[1]
-    counted.reverse()
-    released = (counted.pop() for _ in range(len(counted)))  # cells are freed as the matrix fills
-    return stack(_each(_shard_rows, released, ranks, columns), most, len(names), dtype), names
+    return stack(_each(_shard_rows, _emptied(counted), ranks, columns), most, len(names), dtype), names
 
 
 class TermCounter:
@@ -109,6 +114,27 @@ def _shard_rows(shard: _Counted, ranks: np.ndarray, columns: np.ndarray) -> Rows
         shard.cells.sort()
         shard.numbers = None
     return to_rows(shard.cells, shard.height, columns)
+
+
+def _frequencies(
+    counted: list[_Counted], ranks: np.ndarray, columns: np.ndarray, width: int
+) -> tuple[np.ndarray, np.ndarray]:
+    df, totals = np.zeros(width, np.int32), np.zeros(width, np.int64)
+    for rows in _each(_shard_rows, counted, ranks, columns):
+        _add_up(rows.columns, rows.counts, df, totals)
+    return df, totals
+
+
+def _emptied(counted: list[_Counted]) -> Iterator[_Counted]:
+    """Hand over the shards and forget them, so that their cells make way for the matrix."""
+    freed = 0
+    counted.reverse()
+    while counted:
+        freed += counted[-1].cells.nbytes
+        yield counted.pop()
+        if freed >= WORTH_RETURNING:
+            give_back(freed)
+            freed = 0
 
 
 @kernel

@@ -10,7 +10,7 @@ from numba import njit, types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-kernel = njit(cache=True, nogil=True, no_cfunc_wrapper=True)
+kernel = njit(cache=True, nogil=True)
 
 PADDING = 8  # spare bytes that a buffer needs after its content, for load8 and store8
 _WORD, _INT = ir.IntType(64), ir.IntType(32)

@@ -12,7 +12,7 @@ from wordlab.features.strings import Strings, arrow_buffers, offsets_of_lengths
 
 T = TypeVar("T", bound=Sized)
 
-SHARD_SIZE = 1_000_000  # bytes or characters; a longer text is a shard of its own
+SHARD_SIZE = 600_000  # bytes or characters; a longer text is a shard of its own
 
 
 def text_shards(texts: pa.Array | pa.ChunkedArray | list[str], size: int | None = None) -> Iterator[Shard]:

@@ -53,8 +53,11 @@ class Strings:
             data = self.data.tobytes()
             return [data[a:b].decode("utf-8", "surrogatepass") for a, b in pairwise(self.offsets.tolist())]
 
-    def spans(self) -> "Spans":
-        return Spans(self.data, self.offsets[:-1], self.offsets[1:] - self.offsets[:-1])
+    def spans(self, which: np.ndarray | None = None) -> "Spans":
+        starts, ends = self.offsets[:-1], self.offsets[1:]
+        if which is not None:
+            starts, ends = starts.take(which), ends.take(which)
+        return Spans(self.data, starts, ends - starts)
 
 
 @dataclass

@@ -35,7 +35,7 @@ class Vectorizer(CountVectorizer):
         self._validate_ngram_range()
         self._warn_for_unused_params()
         for learnt in ("vocabulary_", "_terms", "_counter"):
-            vars(self).pop(learnt, None)
+            self.__dict__.pop(learnt, None)
         self._validate_vocabulary()
         if self.fixed_vocabulary_:
             if self.lowercase and any(char.isupper() for term in self.vocabulary_ for char in str(term)):
@@ -133,7 +133,7 @@ class Vectorizer(CountVectorizer):
     def _choose(self, df: np.ndarray, totals: np.ndarray, documents: int) -> np.ndarray:
         if len(df) == 0:
             raise WordlabError(_EMPTY)
-        low, high = (n if isinstance(n, Integral) else n * documents for n in (self.min_df, self.max_df))
+        low, high = (n * (1 if isinstance(n, Integral) else documents) for n in (self.min_df, self.max_df))
         if high < low:
             raise WordlabError("max_df corresponds to < documents than min_df")
         kept = keep_columns(df, df if self.binary else totals, low, high, self.max_features)

@@ -8,6 +8,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from tests.support.themes import THEME_TERMS, themed_counts, themed_texts
 from wordlab import LDA, Vectorizer
 from wordlab.models import cvb
+from wordlab.runtime.workers import crew
 
 
 @parametrize_with_checks([LDA(3, max_iter=15)])
@@ -47,7 +48,8 @@ def test_a_pass_equals_the_formula(topics):
         cvb.padded(by_term), cvb.padded(by_term.sum(axis=0)), 0.01, cvb.padded(np.full(topics, 0.1)), background
     )
     beliefs = cvb.Beliefs(counts, cvb.padded(start), learn=True)
-    beliefs.update(vocabulary)
+    with crew() as run_all:
+        beliefs.update(vocabulary, run_all)
 
     sizes, before = by_term.sum(axis=0) + 0.01 * len(by_term), start * counts.sum(axis=1).A + 0.1
     by_document, entries = np.zeros_like(start), counts.tocoo()

@@ -5,18 +5,22 @@ Each entry of the count matrix holds a belief about its topic. A pass sets it in
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numba import njit
 from scipy.sparse import csr_matrix
 
+from wordlab.features.intrinsics import prefetch
 from wordlab.models.lanes import WIDTH, add, larger, load, multiply, splat, store, subtract, total
-from wordlab.runtime.workers import threads
 
 # Less work than this does not pay for handing a block to a thread.
 BLOCK_BELIEFS = 800_000
 MAX_SIDE = 16
+# The beliefs outgrow the cache, and the processor does not fetch far enough ahead by itself.
+FETCH_AHEAD = 1024
 
 
 @dataclass
@@ -58,26 +62,23 @@ class Beliefs:
         self.beliefs = start.take(self.documents, axis=0)
         self.by_document = start * np.asarray(X.sum(axis=1), np.float32)
 
-    def update(self, vocabulary: Vocabulary) -> None:
-        """One pass over every entry. When learning, it also moves `vocabulary.by_term`."""
+    def update(self, vocabulary: Vocabulary, run_all: Callable[..., None]) -> None:
+        """One pass over every entry. When learning, it also moves `vocabulary.by_term`. `run_all` is a crew's."""
         # A document's counts stand still during a pass, so that no entry waits for the one before it.
         before = self.by_document + vocabulary.document_prior
         documents = before, np.einsum("dt->d", before), self.by_document
         self.by_document.fill(0)
         sizes = vocabulary.sizes + vocabulary.term_prior * len(vocabulary.by_term)
         scale = ((vocabulary.document_prior > 0) / sizes).astype(np.float32)
-        terms = vocabulary.by_term, vocabulary.background, np.float32(vocabulary.term_prior), scale
+        terms: tuple[Any, ...] = vocabulary.by_term, vocabulary.background, float(vocabulary.term_prior), scale
 
         def run(block: int) -> None:
             part = slice(self.ends[block], self.ends[block + 1])
             entries = self.documents[part], self.terms[part], self.counts[part], self.beliefs[part]
             _update(*entries, *documents, *terms, self.learn)
 
-        if self.side == 1:
-            run(0)
-            return
         for shift in range(self.side):
-            list(threads(run, (row * self.side + (row + shift) % self.side for row in range(self.side))))
+            run_all(run, [row * self.side + (row + shift) % self.side for row in range(self.side)])
 
     def topic_totals(self) -> tuple[np.ndarray, np.ndarray]:
         """For each topic, its words and the documents that use it."""
@@ -99,7 +100,7 @@ def _update(
     by_document: np.ndarray,
     by_term: np.ndarray,
     background: np.ndarray,
-    term_prior: np.float32,
+    term_prior: float,
     scale: np.ndarray,
     learn: bool,
 ) -> None:
@@ -109,6 +110,7 @@ def _update(
         document, term, own = documents[entry] * vectors, terms[entry] * vectors, entry * vectors
         count, one, summed = splat(counts[entry]), splat(min(counts[entry], np.float32(1))), zero
         for part in range(vectors):
+            prefetch(beliefs, (own + part) * WIDTH + FETCH_AHEAD)
             mine = multiply(one, load(beliefs, own + part))
             in_term = load(by_term, term + part)
             if learn:

@@ -11,7 +11,7 @@ from sklearn.utils._param_validation import Interval
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from wordlab.models.cvb import Beliefs, Vocabulary, padded
-from wordlab.runtime.workers import threads
+from wordlab.runtime.workers import crew, threads
 
 # Topics need a few passes to part before their popularity means anything.
 WARM_UP_PASSES = 10
@@ -63,13 +63,14 @@ class LDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         self.background_ = frequencies / (frequencies.sum() or 1)
         self.doc_topic_prior_ = np.full(topics, float(self.doc_topic_prior))
         beliefs, vocabulary = Beliefs(X, start, learn=True), self._vocabulary(X.T @ start)
-        for done in range(self.max_iter):
-            vocabulary.sizes, users = beliefs.topic_totals()
-            if done >= WARM_UP_PASSES:
-                users = users[:topics] + 1
-                self.doc_topic_prior_ = self.doc_topic_prior * users / users.mean()
-                vocabulary.document_prior = padded(self.doc_topic_prior_)
-            beliefs.update(vocabulary)
+        with crew() as run_all:
+            for done in range(self.max_iter):
+                vocabulary.sizes, users = beliefs.topic_totals()
+                if done >= WARM_UP_PASSES:
+                    users = users[:topics] + 1
+                    self.doc_topic_prior_ = self.doc_topic_prior * users / users.mean()
+                    vocabulary.document_prior = padded(self.doc_topic_prior_)
+                beliefs.update(vocabulary, run_all)
         self.components_ = vocabulary.by_term[:, :topics].T.clip(0).astype(float) + self.topic_word_prior
         self.n_iter_ = self.max_iter
         return self
@@ -86,8 +87,9 @@ class LDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     def _topic_counts(self, X: csr_matrix, vocabulary: Vocabulary) -> np.ndarray:
         topics = len(self.components_)
         beliefs = Beliefs(X, padded(np.full((X.shape[0], topics), 1 / topics)), learn=False)
-        for _ in range(TRANSFORM_PASSES):
-            beliefs.update(vocabulary)
+        with crew() as run_all:
+            for _ in range(TRANSFORM_PASSES):
+                beliefs.update(vocabulary, run_all)
         return beliefs.by_document[:, :topics]
 
     def _vocabulary(self, by_term: np.ndarray) -> Vocabulary:

@@ -67,6 +67,26 @@ def threads(function: Callable[..., T], items: Iterable[Any], *shared: Any) -> I
         pool.shutdown(cancel_futures=True)
 
 
+@contextmanager
+def crew() -> Iterator[Callable[[Callable[[Any], None], list[Any]], None]]:
+    """For hundreds of rounds of a few milliseconds: yields `run(function, items)`, which returns when all are done.
+
+    Its threads last for the whole block, and the caller works too, so it never waits for one to wake.
+    """
+    others = thread_count() - 1
+
+    def run(function: Callable[[Any], None], items: list[Any]) -> None:
+        queue = iter(items)
+        joined = [pool.submit(deque, map(function, queue), 0) for _ in range(min(others, len(items) - 1))]
+        deque(map(function, queue), 0)
+        for future in joined:
+            if not future.cancel():
+                future.result()
+
+    with ThreadPoolExecutor(max(others, 1)) as pool:
+        yield run
+
+
 def processes(function: Callable[..., T], items: Iterable[Any], *shared: Any) -> Iterator[T]:
     """Like `threads`, for work that holds the interpreter's lock or has global state."""
     from joblib import Parallel, delayed

@@ -129,8 +129,6 @@ def test_plotting_code_is_no_input_of_fetching_counting_or_fitting(project):
 
 def test_a_stage_killed_midway_leaves_nothing_that_spoils_the_next_run(project):
     before = contents(project.root / "metrics")
-    for folder in ("data/search/books", ".dvc/cache/runs"):
-        shutil.rmtree(project.root / folder)
     command = ["dvc", "repro", "--force", "--single-item", "search@books"]
     running = subprocess.Popen(command, cwd=project.root, env=project.environment, start_new_session=True)
     while not (project.root / "data/search/.partial.books/duplicates.npy").exists():
@@ -139,7 +137,8 @@ def test_a_stage_killed_midway_leaves_nothing_that_spoils_the_next_run(project):
     os.killpg(running.pid, signal.SIGKILL)
     running.wait()
     assert not (project.root / "data/search/books").exists()
-    assert "search@books" in project.stages_run("repro")
+    assert project.stages_run(*command[1:]) == {"search@books"}  # forced, or DVC would just restore it
+    assert project.stages_run("repro") == set()
     assert contents(project.root / "metrics") == before
     assert project.run("git", "status", "--porcelain") == ""
 

@@ -20,6 +20,7 @@ def test_every_classifier_study_falls_to_chance(tmp_path, name):
     settings, multilabel = STUDIES[name].model_dump(exclude_unset=True) | {"corpus": "made"}, name == "toxic"
     rows = made_rows(600, test_share=0 if name == "books" else 0.5, multilabel=multilabel)
     rows = [row | {"order": n, "group": str(n // 5) if name == "books" else None} for n, row in enumerate(rows)]
+    rows = [row | {"text": row["text"].translate(str.maketrans("0123456789", "ghijklmnop"))} for row in rows]
     others = np.random.default_rng(0).permutation(len(rows))
     shuffled = [row | {"labels": rows[other]["labels"]} for row, other in zip(rows, others, strict=True)]
 

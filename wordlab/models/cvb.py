@@ -70,12 +70,13 @@ class Beliefs:
         self.by_document.fill(0)
         sizes = vocabulary.sizes + vocabulary.term_prior * len(vocabulary.by_term)
         scale = ((vocabulary.document_prior > 0) / sizes).astype(np.float32)
-        terms: tuple[Any, ...] = vocabulary.by_term, vocabulary.background, float(vocabulary.term_prior), scale
+        terms = vocabulary.by_term, vocabulary.background, float(vocabulary.term_prior), scale
 
         def run(block: int) -> None:
             part = slice(self.ends[block], self.ends[block + 1])
             entries = self.documents[part], self.terms[part], self.counts[part], self.beliefs[part]
-            _update(*entries, *documents, *terms, self.learn)
+            arguments: tuple[Any, ...] = *entries, *documents, *terms, self.learn
+            _update(*arguments)
 
         for shift in range(self.side):
             run_all(run, [row * self.side + (row + shift) % self.side for row in range(self.side)])

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+from requests.adapters import HTTPAdapter
 from sklearn.datasets import _twenty_newsgroups as reference
 
 from tests.support.archives import write_tar, write_zip
@@ -212,6 +213,31 @@ def test_a_mirror_at_a_url_gives_the_same_bytes_as_a_folder(build, mirror, serve
     assert outputs() == from_folder
     recorded = read_json(Path("raw/manifest.json"))["files"]["train.csv"]["sha256"]
     assert recorded == hashlib.sha256((mirror / "toxic/train.csv").read_bytes()).hexdigest()
+
+
+@pytest.mark.parametrize(
+    "reader", ["gutenberg", "toxic", "mandrill", "nsmc", "opinosis", "newsgroups", "imdb", "sentiment"]
+)
+def test_a_mirror_is_all_that_is_asked_even_for_a_file_that_it_lacks(build, mirror, server, monkeypatch, reader):
+    send = HTTPAdapter.send
+
+    def to_the_mirror_only(adapter, request, **options):
+        assert request.url.startswith(f"{server.url}/")  # before anything is sent
+        return send(adapter, request, **options)
+
+    monkeypatch.setattr(HTTPAdapter, "send", to_the_mirror_only)
+    server.serve_folder(mirror)
+    del server.files["/gutenberg/cache/epub/900005/pg900005.txt"]
+    (mirror / "gutenberg/cache/epub/900005/pg900005.txt").unlink()
+    if reader in ("newsgroups", "imdb", "sentiment"):
+        with pytest.raises(WordlabError, match=f"{server.url}/.* is not there"):
+            build(reader, mirror=server.url)
+        return
+    classes = {"all": ["hotel", "inn", "sedan", "wagon", "reader", "player", "netbook"]}
+    settings = {"classes": classes} if reader == "opinosis" else {}
+    from_folder = build(reader, **settings)
+    assert not server.requests
+    assert build(reader, mirror=server.url, **settings) == from_folder
 
 
 def test_a_pinned_checksum_binds_upstream_only(server, workspace):

@@ -103,6 +103,8 @@ PASSING = {
     "500": answer(500),
     "503": answer(503),
     "page": answer(200),
+    "part of a page": answer(200, b"<h1>Too many requests</h1>"),
+    "login page": answer(200, b'\n<meta http-equiv="refresh" content="0; url=/login">'),
     "empty": answer(200, b""),
     "nothing": cut(0),
 }
@@ -124,6 +126,18 @@ def test_a_lasting_fault_names_the_url_and_the_mirror_and_caches_nothing(server,
 def test_retry_after_is_waited_out(fetch, waits):
     assert fetch(answer(429, Retry_After=39)) == CONTENT
     assert waits == [39]
+
+
+def test_a_retry_keeps_the_pause(server, waits):
+    server.files["/file"] = CONTENT
+    server.faults["/file"].extend([answer(429), answer(503)])
+    web.Web(pause=2).get(f"{server.url}/file").close()
+    assert waits == [2, 2]
+
+
+@pytest.mark.parametrize("opening", [b"<<THIS ELECTRONIC VERSION OF", b"<me@example.org> typed this"])
+def test_a_text_may_begin_with_an_angle_bracket(fetch, opening):
+    assert fetch(answer(200, opening)) == opening
 
 
 def test_a_refusal_is_not_retried(server, fetch):

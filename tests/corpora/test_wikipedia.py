@@ -98,6 +98,7 @@ FAULTS = {
     "page": answer(200),
     "cut": answer(200, b'{"query"', Content_Length=99),
     "other json": says({"status": "ok"}),
+    "a gateway's error": says({"error": "upstream timed out"}),
     "maxlag": says({"error": {"code": "maxlag"}}),
 }
 

@@ -21,7 +21,8 @@ from wordlab.runtime.files import read_json, write_json
 from wordlab.runtime.progress import track
 
 CHUNK = 2**18
-_HTML = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype\s+html|html|head|body|title|!--)", re.I)
+# No source's file opens with a tag, and error pages are often mere fragments.
+_HTML = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:\?xml|!doctype|!--|[a-z][a-z0-9]*[\s/>])", re.I)
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,12 @@ class Web:
 
     def __init__(self, contact: str | None = None, pause: float = 0) -> None:
         self.patience, self.pause, self._last = PATIENCE, pause, float("-inf")
-        retry = Retry(
+
+        class PausingRetry(Retry):
+            def get_backoff_time(self) -> float:
+                return max(super().get_backoff_time(), pause)  # urllib3's first retry does not wait at all
+
+        retry = PausingRetry(
             total=self.patience.retries,
             backoff_factor=self.patience.backoff,
             status_forcelist=(408, 429, *range(500, 600)),

@@ -112,7 +112,8 @@ def _ask(query: dict[str, str], api: str, web: Web) -> dict[str, Any]:
         if "error" not in reply:
             return reply
         fault = f"it reported {reply['error']!r}"
-        if not str(reply["error"].get("code")).startswith(_PASSING_ERRORS):
+        # The API's own errors are objects. Any other comes from a gateway on the way, and may pass.
+        if isinstance(reply["error"], dict) and not str(reply["error"].get("code")).startswith(_PASSING_ERRORS):
             break
         asked = response.headers.get("Retry-After", "")
         time.sleep(max(int(asked) if asked.isdecimal() else 0, web.patience.lag))

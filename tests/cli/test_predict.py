@@ -130,6 +130,20 @@ def test_a_failure_leaves_the_output_file_as_it_was(tmp_path):
         predicted("moood", bad)
 
 
+def test_the_outputs_name_must_suit_what_is_written(tmp_path):
+    (book := tmp_path / "mine.XLSX").write_text("earlier")
+    with pytest.raises(WordlabError, match=r"not \.xlsx"):
+        predicted("mood", "--output", book, stdin="lovely")
+    assert book.read_text() == "earlier"
+    predicted("mood", "--output", tmp_path / "out.JSONL", stdin="lovely")
+    assert json.loads((tmp_path / "out.JSONL").read_text())["label"] == "good"
+
+
+def test_explain_says_when_a_files_name_is_taken_as_the_text():
+    assert "no file leter.txt" in wordlab("explain", "mood", "leter.txt").stderr
+    assert not wordlab("explain", "mood", "lovely.").stderr
+
+
 def test_an_endless_input_streams_and_a_closed_pipe_is_quiet():
     endless = subprocess.Popen(
         [sys.executable, "-c", "while True: print('1,lovely\\n' * 999 + 'id,text')"],

@@ -142,6 +142,21 @@ def test_six_rows_and_one_test_row(tmp_path):
     assert "too few for an interval" in outcome.metrics["notes"][0]
 
 
+def test_a_high_score_that_a_constant_answer_matches_is_pointed_out(tmp_path):
+    rows = invented_rows(100, test_share=0.2)
+    rows = rows[:80] + [row for row in rows[80:] if row["labels"] == ["cats"]]
+    outcome = evaluate(trained_study(tmp_path, rows))
+    assert outcome.headline == {"accuracy": 1}
+    assert any("no better than" in note for note in outcome.metrics["notes"])
+
+
+def test_intervals_over_many_copies_carry_a_warning(tmp_path):
+    rows = [row | {"id": f"{row['id']}-{copy}"} for row in invented_rows(20) for copy in range(4)]
+    assert evaluate(trained_study(tmp_path, rows)).metrics["notes"] == [
+        "The 80 held-out rows are copies of only 20 texts, so the intervals may be too narrow."
+    ]
+
+
 def test_an_estimator_without_weights_is_measured_but_not_explained(tmp_path):
     rows = invented_rows(100, test_share=0.2)
     rows[99]["labels"] = ["cats"]

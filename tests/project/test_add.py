@@ -1,11 +1,13 @@
 import difflib
 import subprocess
+from itertools import product
 from pathlib import Path
 
 import pytest
 from ruamel.yaml import YAML
 
 from tests.support.own_project import reviews, run_stages, wordlab, write_table
+from wordlab.models.store import load
 from wordlab.params.load import load_params
 from wordlab.project.sections import append_entry
 from wordlab.runtime.errors import WordlabError
@@ -81,6 +83,14 @@ def test_no_labels_give_topics_and_clusters(project):
     for name in ("mine", "mine_clusters"):
         run_stages(name, ["read"] * (name == "mine") + ["vectorize", "search", "train", "evaluate"])
         assert Path(f"metrics/{name}.json").is_file()
+
+
+def test_texts_of_emoji_alone_are_counted_by_character(project):
+    pairs = product("🎬🍿🎭🎵🎨", repeat=2)
+    rows = [[first + second + "😀😡"[number % 2], number % 2] for number, (first, second) in enumerate(pairs)]
+    wordlab("add", "mine", write_table(Path("e.csv"), rows, ["text", "mood"]), "--label", "mood")
+    run_stages("mine")
+    assert load("data/models/mine").predict(["🎬😀", "🎬😡"]) == ["0", "1"]
 
 
 def test_subfolders_are_classes_unless_declined(project):

@@ -1,6 +1,7 @@
 """wordlab explain"""
 
 import json
+import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
@@ -34,6 +35,8 @@ def _document(text: str, encoding: str | None) -> str:
     if text == "-":
         return read_document(sys.stdin.buffer, encoding, "standard input", set())
     if not _names_a_file(text):
+        if re.fullmatch(r"\S+\.(txt|md|eml|csv)", text, re.IGNORECASE):
+            remark(f"There is no file {text}, so the name itself is the text.")
         return without_surrogates(text).strip()
     remark(f"Read the file {text}.")
     with Path(text).open("rb") as stream:

@@ -18,6 +18,17 @@ class Format(StrEnum):
     jsonl = "jsonl"
 
 
+# Text under one of these names would not open, and may well replace the user's own workbook.
+NOT_WRITTEN = {".xlsx", ".xls", ".ods", ".parquet", ".tsv", ".json", ".gz", ".bz2", ".xz", ".zst", ".zip"}
+
+
+def _format_of(output: Path | None) -> Format:
+    suffix = output.suffix.lower() if output else ""
+    if suffix in NOT_WRITTEN:
+        raise WordlabError(f"The output is CSV or JSON Lines, not {suffix}. Give --output a .csv or .jsonl name.")
+    return Format.jsonl if suffix in (".jsonl", ".ndjson") else Format.csv
+
+
 def predict(
     study: options.Model,
     path: Annotated[
@@ -57,8 +68,8 @@ def predict(
         raise WordlabError(f"{output} is not a file. Give --output the name of one.")
     if output and output.exists() and path.exists() and output.samefile(path):
         raise WordlabError(f"The output would replace the input, {path}. Give --output another name.")
+    as_json = (form or _format_of(output)) is Format.jsonl
     model = load(find_model(study))
-    as_json = form is Format.jsonl or (form is None and output is not None and output.suffix == ".jsonl")
     columns = wanted_columns(model, text)
     request = Request(columns, id_column, encoding, sheet, lines, quotes, headerless=not text, usual_id=model.id_column)
     with open_source(path, request) as source:

@@ -12,6 +12,7 @@ from wordlab.selection.predictions import Output, Predictions
 from wordlab.selection.scoring import score
 
 TRAINING, UNUSED = -1, -2
+DISTINCT_SHARE = 0.75
 
 
 def audit(held: HeldOut) -> Outcome:
@@ -33,7 +34,18 @@ def audit(held: HeldOut) -> Outcome:
         figures["without_leaked"] = {
             system: score(held.metric, clean.kind, clean.truth, output) for system, output in clean.systems.items()
         }
-    return Outcome({}, {"audit": figures}, details={"duplicates": _pairs(held, clusters, sides)})
+    metrics = {"audit": figures, "notes": _mostly_copies(clusters[headline.rows])}
+    return Outcome({}, metrics, details={"duplicates": _pairs(held, clusters, sides)})
+
+
+def _mostly_copies(clusters: np.ndarray) -> list[str]:
+    """The bootstrap draws rows or groups, so it counts each copy of a text as fresh evidence."""
+    texts = len(np.unique(clusters))
+    if texts >= DISTINCT_SHARE * len(clusters):
+        return []
+    return [
+        f"The {len(clusters):,} held-out rows are copies of only {texts:,} texts, so the intervals may be too narrow."
+    ]
 
 
 def straddling(sets: np.ndarray, sides: np.ndarray) -> np.ndarray:

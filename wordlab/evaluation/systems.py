@@ -11,7 +11,7 @@ from wordlab.evaluation.held_out import HeldOut
 from wordlab.evaluation.intervals import GROUPS_FILE, MIN_UNITS, Bootstrap, Estimate
 from wordlab.evaluation.outcome import Outcome
 from wordlab.selection.predictions import Predictions
-from wordlab.selection.scoring import score
+from wordlab.selection.scoring import LOWER_IS_BETTER, score
 
 METRICS = {
     "binary": ("accuracy", "macro_f1", "roc_auc"),
@@ -46,7 +46,7 @@ def compare_systems(held: HeldOut) -> Outcome:
     metrics: dict[str, Any] = {
         "systems": systems,
         "bootstrap": settings,
-        "notes": _notes(bootstrap.size, held.has_groups),
+        "notes": _few_units(bootstrap.size, held.has_groups) + _no_gain(systems[headline.split], metric),
     }
     if held.recipe is not None:
         test = bootstrap.paired(metric, headline.systems["ours"], headline.systems[held.recipe])
@@ -70,8 +70,15 @@ def _estimates(predictions: Predictions, bootstrap: Bootstrap, headline: str) ->
     return found
 
 
-def _notes(units: int, grouped: bool) -> list[str]:
+def _few_units(units: int, grouped: bool) -> list[str]:
     if units >= FEW_GROUPS:
         return []
     effect = "too few for an interval" if units < MIN_UNITS else "so the intervals may be too narrow"
     return [f"Held-out {'groups' if grouped else 'rows'}: only {units}, {effect}."]
+
+
+def _no_gain(systems: dict[str, dict[str, Any]], metric: str) -> list[str]:
+    """An accuracy of 0.99 looks fine until one sees that 99% of the rows have one class."""
+    ours, constant = (systems[name][metric]["value"] for name in ("ours", "majority"))
+    no_gain = ours >= constant if metric in LOWER_IS_BETTER else ours <= constant
+    return ["The model scores no better than giving every text the same answer."] if no_gain else []

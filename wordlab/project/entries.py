@@ -43,16 +43,21 @@ def corpus_entry(name: str, reading: Reading) -> str:
     return _render("corpus", name=name, settings=settings)
 
 
+def _lacks_words(texts: list[str]) -> bool:
+    """Whether characters must be counted: the script has no spaces, or the texts are emoji or other signs."""
+    joined = "".join(texts)
+    return len(_UNSPACED.findall(joined)) > 0.1 * len(joined) or not any(re.search(r"\w\w", text) for text in texts)
+
+
 def study_entries(name: str, reading: Reading, log_target: bool) -> dict[str, str]:
     """Defaults that suit the corpus: how long its texts are, and whether they have spaces."""
-    spec, sample = reading.spec, "".join(reading.sample)
-    rows = reading.splits.total()
+    spec, rows = reading.spec, reading.splits.total()
     views = [re.sub(r"\W+", "_", column, flags=re.ASCII).strip("_") for column in spec.categories]
     facts = {
         "corpus": name,
         "rows": rows,
         "mean_characters": reading.counts["characters"] / rows,
-        "unspaced": len(_UNSPACED.findall(sample)) > 0.1 * len(sample),
+        "unspaced": _lacks_words(reading.sample),
         "class_sizes": sorted(reading.classes.values()),
         "multilabel": reading.labeller.multilabel,
         "log_target": log_target,

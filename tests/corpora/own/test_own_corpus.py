@@ -161,3 +161,18 @@ def test_a_folders_digest_follows_content_and_names_but_not_hidden_files(tmp_pat
     second = digest(tmp_path)
     (tmp_path / "a").rename(tmp_path / "b")
     assert len({first, second, digest(tmp_path)}) == 3
+
+
+def test_groups_that_cross_validation_cannot_spread_are_reported_by_count(built):
+    rows = ["a,x,secret"] * 6 + ["b,y,Ann", "c,y,Bob", "d,z,", "e,z,"]
+    _, about, _ = built("\n".join(["text,label,who", *rows]), label=["label"], group="who")
+    assert any(note.startswith("Rows in one group") and note.endswith(": 6.") for note in about.notes)
+    assert any("all in one group" in note and note.endswith(": 1.") for note in about.notes)
+    assert "secret" not in "".join(about.notes)
+    _, about, _ = built("text,label,who\na,x,Ann\nb,y,Ann\nc,x,Bob\nd,y,Bob", label=["label"], group="who")
+    assert not any("one group" in note for note in about.notes)
+
+
+def test_a_target_that_never_varies_is_refused(built):
+    with pytest.raises(WordlabError, match=r"Every target in t\.csv is 5,"):
+        built("text,y\na,5\nb,5.0\nc,\n", target="y")

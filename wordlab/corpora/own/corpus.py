@@ -66,6 +66,10 @@ def _check(reading: Reading) -> None:
     for side in ("train", "test") if spec.split or spec.test else ():
         if not splits[side]:
             raise WordlabError(f"There is no usable {side} row. Add some, or leave out split and test.")
+    if reading.lowest_target == reading.highest_target:
+        raise WordlabError(
+            f"Every target in {name} is {reading.lowest_target:g}, so there is nothing to learn. Check the column."
+        )
     if not spec.label:
         return
     if len(classes) < (1 if reading.labeller.multilabel else 2):
@@ -85,10 +89,17 @@ def notes(reading: Reading) -> list[str]:
     """Sentences for the study's metrics, which git tracks: counts only."""
     answer = "target" if reading.spec.target else "label"
     fate = "kept as examples to which no label applies" if reading.keep_blank else "left out"
+    largest = max(reading.groups.values(), default=0)
     found = {
         "Rows with no text, left out": reading.counts["without_text"],
         f"Rows with no {answer}, {fate}": reading.counts["without_label"],
         "Rows with no group, each taken as a group of its own": reading.counts["without_group"],
+        "Rows in one group that holds most training rows, so cross-validation will understate the model": (
+            largest if 2 * largest > reading.counts["training"] else 0
+        ),
+        "Classes whose training rows are all in one group, which cross-validation always gets wrong": sum(
+            len(groups) == 1 for groups in reading.groups_of.values()
+        ),
         "Classes merged from labels that differ only by case or spaces": len(reading.labeller.merged()),
         f"Classes with fewer than {FEW_ROWS} training rows, too few to learn or score well": sum(
             size < FEW_ROWS for size in reading.classes.values()

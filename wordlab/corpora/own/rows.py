@@ -1,7 +1,7 @@
 """One pass over the user's files: rows of the corpus table, and a tally of what was found."""
 
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -56,7 +56,11 @@ class Reading:
     counts: Counter[str] = field(default_factory=Counter)
     splits: Counter[str | None] = field(default_factory=Counter)
     classes: Counter[str] = field(default_factory=Counter)  # in the rows to train on
+    # Also in the rows to train on: the rows of each group, and up to two groups of each class.
+    groups: Counter[str] = field(default_factory=Counter)
+    groups_of: dict[str, set[str | int]] = field(default_factory=lambda: defaultdict(set))
     lowest_target: float = float("inf")
+    highest_target: float = float("-inf")
     sample: list[str] = field(default_factory=list)  # how the first texts begin
     encodings: set[str] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
@@ -103,6 +107,7 @@ class Reading:
                 self.counts["without_label"] += 1
                 return False
             self.lowest_target = min(self.lowest_target, row["target"])
+            self.highest_target = max(self.highest_target, row["target"])
         elif label_cells:
             row["labels"] = self.labeller.read(label_cells)
             if not row["labels"] and not any(label_cells):
@@ -122,6 +127,14 @@ class Reading:
         if len(self.sample) < SAMPLE_TEXTS:
             self.sample.append(row["text"][:200])
         if side != "test":
-            for label in row.get("labels", ()):
-                self.classes[label] += 1
+            self._tally_training(row.get("labels", ()), row.get("group"))
         return True
+
+    def _tally_training(self, labels: Sequence[str], group: str | None) -> None:
+        self.counts["training"] += 1
+        if group:
+            self.groups[group] += 1
+        for label in labels:
+            self.classes[label] += 1
+            if self.spec.group and len(self.groups_of[label]) < 2:
+                self.groups_of[label].add(group or self.counts["training"])

@@ -118,6 +118,19 @@ def test_regression_answers_on_the_targets_own_scale_and_needs_its_categories():
         predicted("price", stdin="body,other\nlovely,1\n")
 
 
+def test_large_predictions_keep_their_units():
+    assert list(map(answers.shown_number, [1_700_000_123.456, 12.3456789, -1e-9])) == [
+        1_700_000_123.46,
+        12.34568,
+        -1e-9,
+    ]
+
+
+def test_a_workbook_of_several_labels_is_refused_before_any_advice():
+    with pytest.raises(WordlabError, match="several labels"):
+        wordlab("workbook", "tags")
+
+
 def test_a_failure_leaves_the_output_file_as_it_was(tmp_path):
     (out := tmp_path / "out.csv").write_text("earlier")
     (bad := tmp_path / "bad.csv").write_text('id,text\n1,fine\n2,"open\n')

@@ -6,6 +6,7 @@ from ruamel.yaml import YAML
 from wordlab.corpora.table import About
 from wordlab.evaluation.outcome import Outcome
 from wordlab.report.publish import publish
+from wordlab.report.wording import decimal
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import read_json
 from wordlab.runtime.layout import StudyPaths
@@ -70,3 +71,7 @@ def test_a_study_that_has_not_run_is_named():
     keep_studies("toxic")
     with pytest.raises(WordlabError, match="toxic has no results yet. Run: dvc repro"):
         report.main()
+
+
+def test_a_huge_error_stays_short_enough_for_a_table():
+    assert [decimal(value) for value in (4.86893e29, 1234.5, None)] == ["4.869e+29", "1,234.500", "-"]

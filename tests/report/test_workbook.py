@@ -138,7 +138,7 @@ def test_the_default_is_the_studys_model_and_else_its_first_bayes_recipe(studies
 @pytest.mark.parametrize(
     ("recipe", "message"),
     [
-        ("svm", "not a single naive Bayes"),
+        ("svm", "not a single naive Bayes.*view: sheet}"),
         ("chars", "tokens: char_wb"),
         ("plain", "strips accents"),
         ("start", "an excerpt"),

@@ -78,6 +78,7 @@ def explain(
       wordlab explain reviews "Slow delivery, but a lovely lamp"
     """
     from wordlab.models.store import load
+    from wordlab.project.answers import shown_number
     from wordlab.project.home import find_model
 
     model = load(find_model(study))
@@ -95,7 +96,7 @@ def explain(
         return
     (answer,), probabilities = model.answer({name: [cell] for name, cell in cells.items()})
     if probabilities is None:
-        heading = f"Prediction: {answer:.7g}"
+        heading = f"Prediction: {shown_number(answer)}"
     else:
         share = probabilities[0][model.classes.index(explanation.label)]
         predicted = "; ".join(answer) or "no label" if isinstance(answer, list) else answer

@@ -20,6 +20,11 @@ BATCH_PROBABILITIES = 500_000
 _NEEDS_QUOTES = re.compile('[",\r\n]')
 
 
+def shown_number(value: float) -> float:
+    """Seven digits, but never coarser than hundredths: a price in millions keeps its units."""
+    return round(float(value), 2) if abs(value) >= 1e5 else float(f"{value:.7g}")
+
+
 def _categories(model: TextModel) -> list[str]:
     return [column for column in model.columns if column != "text"]
 
@@ -53,7 +58,7 @@ def _answers(model: TextModel, source: Source) -> Iterator[Iterator[tuple[str, A
         labels, probabilities = model.answer(columns)
         ids = [as_text(cells[-1]) or str(number) for number, (_, cells) in enumerate(batch, done + 1)]
         if model.kind == "regression":
-            labels = [float(f"{value:.7g}") for value in labels]
+            labels = list(map(shown_number, labels))
         shares = np.empty((len(batch), 0)) if probabilities is None else np.asarray(probabilities, np.float64)
         yield zip(ids, labels, shares.round(DIGITS).tolist(), strict=True)
         done += len(batch)

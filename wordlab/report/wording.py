@@ -28,4 +28,7 @@ def spoken(name: object) -> str:
 
 
 def decimal(value: float | None, places: int = 3) -> str:
-    return "-" if value is None else f"{value:,.{places}f}"
+    if value is None:
+        return "-"
+    # An error in a target's own units can have any size.
+    return f"{value:.4g}" if abs(value) >= 1e9 else f"{value:,.{places}f}"

@@ -17,6 +17,7 @@ from wordlab.selection.study import Study
 from wordlab.selection.targets import Targets
 
 SHEET_TOKENS = ("words", "letters", "spaces", "punctuation", "spreadsheet")
+SEVERAL_LABELS = "gives a text several labels, and the sheet picks one class. Use wordlab predict"
 MAX_TERMS = 1_000_000  # a sheet has 1,048,576 rows
 MAX_COUNTS = 2_500_000  # terms times classes; each takes a value and a formula
 
@@ -93,9 +94,13 @@ def _choose(study: Study[SupervisedStudy], recipe: str | None) -> tuple[str, Tex
         members = read_json(folder / "model.json").get("members", [])
         if len(members) == 1 and members[0]["kind"] in BAYES_KINDS:
             return name, load(folder)
+    if study.corpus.about.multilabel:
+        raise WordlabError(f"Study {study.name} {SEVERAL_LABELS}.")
+    suited = [name for name, view in study.params.views.items() if view.tokens in SHEET_TOKENS]
+    view, needs = (suited[0], "") if suited else ("sheet", "the view `sheet: {tokens: words}` and ")
     raise WordlabError(
-        f"{next(iter(folders))} is not a single naive Bayes model. Add a recipe such as "
-        f"`bayes: {{kind: multinomial_nb}}` under studies.{study.name}.recipes, "
+        f"{next(iter(folders))} is not a single naive Bayes model. Add {needs}a recipe such as "
+        f"`bayes: {{kind: multinomial_nb, view: {view}}}` under studies.{study.name}.recipes, "
         f"then run: dvc repro train@{study.name}"
     )
 
@@ -104,7 +109,7 @@ def _sheet_view(model: TextModel, name: str) -> View:
     """The model's one view, if formulas can repeat it."""
     view = next(iter(model.views.values()))
     if model.kind == "multilabel":
-        problem = "gives a text several labels, and the sheet picks one class. Use wordlab predict"
+        problem = SEVERAL_LABELS
     elif len(model.views) > 1:
         problem = "joins several views, and the sheet counts one. Give it a single view"
     elif view.tokens not in SHEET_TOKENS:

@@ -135,6 +135,7 @@ stages:
       params:
         - studies.${key}.views
         - studies.${key}.model
+        - studies.${key}.search
         - studies.${key}.recipes
       outs:
         - data/models/${key}

@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator
+from contextlib import ExitStack
 from functools import partial
 from itertools import product
 
@@ -72,7 +73,8 @@ def pipeline(memory: str | None = None) -> Pipeline:
 
 
 def our_grid(texts: list[str], y: np.ndarray, folds: np.ndarray) -> np.ndarray:
-    grid = GridScores(problem(texts, y), CANDIDATES, folds, nested=False)
+    with ExitStack() as until:
+        grid = GridScores(problem(texts, y), CANDIDATES, folds, False, until)
     right = [[(grid.of_fold(n, fold)[:, 0] > 0) == y[folds == fold] for fold in range(FOLDS)] for n in grid.usable]
     return np.array([[fold.mean() for fold in candidate] for candidate in right])
 

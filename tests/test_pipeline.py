@@ -7,7 +7,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import numpy as np
@@ -127,23 +126,34 @@ def test_plotting_code_is_no_input_of_fetching_counting_or_fitting(project):
     project.restore()
 
 
-def test_a_stage_killed_midway_leaves_nothing_that_spoils_the_next_run(project):
-    before = contents(project.root / "metrics")
-    command = ["dvc", "repro", "--force", "--single-item", "search@books"]
-    running = subprocess.Popen(command, cwd=project.root, env=project.environment, start_new_session=True)
-    while not (project.root / "data/search/.partial.books/duplicates.npy").exists():
-        assert running.poll() is None
-        time.sleep(0.005)
-    os.killpg(running.pid, signal.SIGKILL)
-    running.wait()
-    assert not (project.root / "data/search/books").exists()
-    assert project.stages_run(*command[1:]) == {"search@books"}  # forced, or DVC would just restore it
-    assert project.stages_run("repro") == set()
-    assert contents(project.root / "metrics") == before
+WORK_IN_PROGRESS = {
+    "download": "data/raw",
+    "preprocess": "data/corpora",
+    "vectorize": "data/counts",
+    "search": "data/search",
+    "train": "data/models",
+    "evaluate": "data/results",
+}
+
+
+@pytest.mark.parametrize("stage", WORK_IN_PROGRESS)
+def test_an_interrupted_or_killed_stage_leaves_nothing_that_spoils_the_next_run(project, stage):
+    command, folder = [sys.executable, "-m", f"wordlab.stages.{stage}", "books"], project.root / WORK_IN_PROGRESS[stage]
+    before = contents(folder)
+    for stop in (signal.SIGINT, signal.SIGKILL):
+        shutil.rmtree(folder / "books", ignore_errors=True)  # as DVC does
+        with subprocess.Popen(command, cwd=project.root, env=project.environment, stderr=subprocess.PIPE) as running:
+            while not (folder / ".partial.books").exists():
+                assert running.poll() is None
+            running.send_signal(stop)
+            assert b"Traceback" not in running.stderr.read()
+        assert not (folder / "books").exists() or contents(folder) == before
+    project.run(*command)
+    assert contents(folder) == before
     assert project.run("git", "status", "--porcelain") == ""
 
 
-@pytest.mark.parametrize("stage", ["download", "preprocess", "vectorize", "search", "train", "evaluate"])
+@pytest.mark.parametrize("stage", WORK_IN_PROGRESS)
 def test_a_write_that_fails_gets_a_message_and_spoils_nothing(project, stage):
     # A limit on file size fails a write part of the way through, as a full disk does.
     limited = "import resource, runpy, sys; resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000)); "

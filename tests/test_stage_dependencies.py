@@ -7,7 +7,9 @@ import pytest
 from ruamel.yaml import YAML
 
 CHECKOUT = Path(__file__).parents[1]
-STAGES = {name: entry.get("do", entry) for name, entry in YAML(typ="safe").load(CHECKOUT / "dvc.yaml")["stages"].items()}
+STAGES = {
+    name: entry.get("do", entry) for name, entry in YAML(typ="safe").load(CHECKOUT / "dvc.yaml")["stages"].items()
+}
 LAYERS = ["runtime", "params", "corpora", "features", "models", "selection", "evaluation", "report", "project", "cli"]
 TASKS = {
     "search": ["selection.search", "selection.topics", "selection.clusters"],
@@ -24,7 +26,9 @@ def file_of(module):
 
 
 def imports(file):
-    nodes = [node for node in ast.walk(ast.parse((CHECKOUT / file).read_text("utf-8"))) if isinstance(node, ast.ImportFrom)]
+    nodes = [
+        node for node in ast.walk(ast.parse((CHECKOUT / file).read_text("utf-8"))) if isinstance(node, ast.ImportFrom)
+    ]
     names = [name for node in nodes for name in [node.module, *(f"{node.module}.{each.name}" for each in node.names)]]
     return {found for name in names if name.startswith("wordlab.") and (found := file_of(name))}
 

@@ -74,6 +74,9 @@ else:
         here = Path(__file__)
         tests = [
             here,
+            here.with_name("test_weighting.py"),
+            here.parents[1] / "selection/test_duplicates.py",
+            f"{here.parents[1] / 'models/test_linear.py'}::test_both_solvers_agree_on_features_scaled_by_ratios",
             here.with_name("test_strings.py"),
             f"{here.with_name('test_vectorizer.py')}::test_any_text_gives_scikit_learns_matrix",
             f"{here.with_name('test_views.py')}::test_compiled_counting_follows_the_plain_rules",

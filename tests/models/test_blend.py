@@ -43,3 +43,18 @@ def test_regression_recovers_a_line():
     assert np.allclose(
         Blend.fit("regression", [scores], 2 * scores[:, 0] + 7).answer([scores])[0], 2 * scores[:, 0] + 7, atol=0.5
     )
+
+
+@pytest.mark.parametrize("rows", [3, 30])
+def test_a_rare_label_without_a_signal_is_not_given_to_everyone(rows):
+    random = np.random.default_rng(0)
+    y = (np.arange(400) < rows)[:, None].astype(np.int8)
+    blend = Blend.fit("multilabel", [random.normal(size=(400, 1))], y)
+    assert blend.answer([random.normal(size=(400, 1))])[0].mean() < 0.05
+
+
+def test_a_sample_of_many_rows_holds_every_class(monkeypatch):
+    monkeypatch.setattr("wordlab.models.blend.FITTING_CELLS", 4000)
+    y = np.arange(2000) % 4
+    blend = Blend.fit("multiclass", [np.eye(4)[y] + np.random.default_rng(0).normal(size=(2000, 4))], y)
+    assert np.abs(blend.bias).max() < 0.3

@@ -123,3 +123,10 @@ def test_the_estimators_work_in_a_pipeline():
     pipeline = make_pipeline(wordlab.Vectorizer(), TfidfTransformer(), NBSVM())
     pipeline.fit([row["text"] for row in rows], [row["labels"][0] for row in rows])
     assert pipeline.score([row["text"] for row in unseen], [row["labels"][0] for row in unseen]) == 1
+
+
+def test_a_cell_stored_twice_counts_as_its_sum():
+    X, y = problem(2)
+    twice = csr_matrix((np.repeat(X.data / 2, 2), np.repeat(X.indices, 2), X.indptr * 2), X.shape)
+    assert np.allclose(LinearSVM().fit(twice, y).coef_, LinearSVM().fit(X, y).coef_, atol=1e-4)
+    assert twice.nnz == 2 * X.nnz

@@ -36,6 +36,7 @@ def changed(path, value):
         ("studies.books.search.grid", [dict.fromkeys("abcdefghi", list(range(30)))], ["the limit is 5,000"]),
         ("studies.books.recipes.default.alpha", 0.1, ["no effect on sgd", "options: {alpha: ...}"]),
         ("studies.books.model.options", {"loss": "hinge"}, ["studies.books.model.options:", "solver: sklearn"]),
+        ("studies.books.search.grid", [{"kind": "sgd", "alpha": 1}, {"kind": "nbsvm"}], ["grid.0.alpha: This has no"]),
         ("studies.books.search.metric", "rmse", ["studies.books.search.metric:", "Allowed: accuracy"]),
         ("studies.books.search", None, ["studies.books.search: Expected keys"]),
         ("studies.toxic.recipes.published.stop_words", "english", ["before n-grams are formed"]),

@@ -1,4 +1,5 @@
 import csv
+from contextlib import ExitStack
 
 import numpy as np
 import pytest
@@ -50,7 +51,8 @@ def test_shared_fits_equal_a_plain_inner_cross_validation(tmp_path):
     rows = noisy_rows()
     study = counted(tmp_path, rows, views={"words": {}}, model={"tol": 1e-9}, search={})
     folds, choices = np.arange(len(rows)) // 40, study.params.candidates()
-    scores = grid.GridScores(Problem.of(study, choices), choices, folds, nested=True)
+    with ExitStack() as until:
+        scores = grid.GridScores(Problem.of(study, choices), choices, folds, True, until)
     inner = [row for row, fold in zip(rows, folds, strict=True) if fold != 2]
     pipeline = Pipeline([("b", TfidfVectorizer(sublinear_tf=True)), ("a", LinearSVC(tol=1e-8, dual=False))])
     texts, labels = [row["text"] for row in inner], [row["labels"][0] for row in inner]
@@ -175,3 +177,17 @@ def test_a_learning_curve_rises_and_has_spread(tmp_path):
     assert len(validation) == 5
     assert validation["mean"].iloc[0] < 0.8 < validation["mean"].iloc[-1]
     assert validation["std"].iloc[0] > 0
+
+
+def test_targets_far_from_zero_are_learnt_as_well_as_any(tmp_path):
+    errors = []
+    for offset in (0, 1.7e9):
+        rows = [row | {"labels": [], "target": offset + 10.0 * ("cat" in row["labels"])} for row in made_rows()]
+        found = headline(trained(tmp_path / str(offset), rows, task="regress", model={"kind": "ridge"}, search={}))
+        errors.append(np.sqrt(np.mean((found.systems["ours"].decided - found.truth) ** 2)))
+    assert errors[0] < 4 and errors[1] == pytest.approx(errors[0], rel=0.01)
+
+
+def test_options_reach_training_as_they_were_written(tmp_path):
+    model = {"kind": "sklearn.linear_model.RidgeClassifier", "options": {"class_weight": {0: 1, 1: 5}}}
+    assert wordlab.load(trained(tmp_path, made_rows(), model=model, search={}).paths.model).predict(["dog1"]) == ["dog"]

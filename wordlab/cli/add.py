@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from wordlab.cli import options
-from wordlab.cli.output import printable
+from wordlab.runtime.terminal import printable
 
 
 def _column(help: str, *flags: str) -> Any:

@@ -12,11 +12,11 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from wordlab.cli.output import printable
 from wordlab.project.comparison import NO_VERDICT, UNCHANGED, Change, Comparison, StudyComparison
 from wordlab.project.param_changes import ParamChange
 from wordlab.project.ranking import Ranking
 from wordlab.report.wording import MADE, spoken
+from wordlab.runtime.terminal import printable
 
 WIDTH = 100
 LONGEST_VALUE = 200

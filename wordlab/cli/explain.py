@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from wordlab.cli import options
-from wordlab.cli.output import printable, remark
 from wordlab.runtime.errors import WordlabError, choices
+from wordlab.runtime.terminal import printable, remark
 
 if TYPE_CHECKING:
     from wordlab.models.text_model import Explanation

@@ -9,12 +9,12 @@ from wordlab.cli.add import add
 from wordlab.cli.compare import compare
 from wordlab.cli.explain import explain
 from wordlab.cli.init import init
-from wordlab.cli.output import printable
 from wordlab.cli.predict import predict
 from wordlab.cli.results import results
 from wordlab.cli.similar import similar
 from wordlab.cli.workbook import workbook
 from wordlab.runtime.errors import WordlabError, plain_errors
+from wordlab.runtime.terminal import printable
 
 app = typer.Typer(
     add_completion=False,

@@ -8,9 +8,9 @@ from typing import Annotated
 from typer import Argument, Option
 
 from wordlab.cli import options
-from wordlab.cli.output import printable, remark
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import atomic
+from wordlab.runtime.terminal import printable, remark
 
 
 class Format(StrEnum):

@@ -6,9 +6,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from wordlab.cli.output import printable, remark
 from wordlab.runtime.errors import WordlabError, choices
 from wordlab.runtime.spreadsheet import safe_cell
+from wordlab.runtime.terminal import printable, remark
 
 OPENING = 80
 
@@ -18,9 +18,7 @@ def similar(
     id_: Annotated[str | None, Option("--id", metavar="ID", help="A document of the study's corpus.")] = None,
     text: Annotated[str | None, Option(metavar="TEXT", help="A new text; - reads it from standard input.")] = None,
     top: Annotated[int, Option("--top", "-k", min=1, metavar="N", help="How many documents to list.")] = 10,
-    view: Annotated[
-        str | None, Option(metavar="NAME", help="Whose terms to compare. Default: the first view of the text.")
-    ] = None,
+    view: Annotated[str | None, Option(metavar="NAME", help="Whose terms to compare. Default: the main view.")] = None,
 ) -> None:
     """List the nearest documents by cosine, as CSV: id, cosine, label and how the text opens.
 

@@ -29,13 +29,13 @@ def workbook(
     Example:
       wordlab workbook tweets --text "Sending mail through the Mandrill API"
     """
-    from wordlab.cli.output import printable
     from wordlab.params.load import load_params
     from wordlab.params.supervised import SupervisedStudy
     from wordlab.project.home import require_project
     from wordlab.report.workbook.bayes import read_bayes
     from wordlab.report.workbook.sheets import export
     from wordlab.runtime.files import atomic
+    from wordlab.runtime.terminal import printable
     from wordlab.selection.study import Study
 
     root = require_project()

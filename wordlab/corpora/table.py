@@ -43,9 +43,7 @@ class About:
     facts: dict[str, Any] = field(default_factory=dict)  # counts that join the study's metrics
 
 
-def write_corpus(
-    folder: Path, rows: Iterable[dict[str, Any]], about: About, extra: Sequence[pa.Field] = ()
-) -> None:
+def write_corpus(folder: Path, rows: Iterable[dict[str, Any]], about: About, extra: Sequence[pa.Field] = ()) -> None:
     """Stream rows into `folder`, in row groups small enough to be read one at a time."""
     schema = pa.schema([*SCHEMA, *extra])
     with pq.ParquetWriter(

@@ -50,7 +50,7 @@ class HeldOut:
     @property
     def recipe(self) -> str | None:
         """The recipe that our model is tested against."""
-        return "published" if "published" in self.recipes else next(reversed(self.recipes), None)
+        return "published" if "published" in self.recipes else min(self.recipes, default=None)
 
     @cached_property
     def targets(self) -> Targets:

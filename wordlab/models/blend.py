@@ -14,6 +14,7 @@ BIAS_PRIOR = 2.0
 FITTING_CELLS = 2_000_000  # scores per member; more would not move a handful of weights
 KNOTS = np.linspace(0, 1, 4)  # probabilities of the likeliest class
 SHARPENING_ROWS = 1000  # fewer cannot place the knots
+THRESHOLD_POSITIVES = 5  # with fewer, the best cut is luck
 PARTS = ("weights", "bias", "thresholds", "sharpness")
 
 
@@ -42,8 +43,8 @@ class Blend:
     @classmethod
     def fit(cls, kind: str, scores: Sequence[np.ndarray], y: np.ndarray) -> Self:
         outputs = scores[0].shape[1]
-        stride = -(-scores[0].size // FITTING_CELLS)
-        sample, truth = np.array([found[::stride] for found in scores], np.float64), y[::stride]
+        rows = np.sort(np.random.default_rng(0).permutation(len(y))[: FITTING_CELLS // outputs])
+        sample, truth = np.array([found[rows] for found in scores], np.float64), y[rows]
         wanted = truth[:, None] if kind == "regression" else label_columns(truth, max(outputs, 2))
         shared, bias = _fit_weights(kind, sample, wanted)
         blend = cls(kind, np.outer(shared, np.ones(outputs)), bias, np.full(outputs, 0.5), np.ones(len(KNOTS)))
@@ -59,7 +60,9 @@ class Blend:
             logits = blend.logits(list(sample))
             parts = np.array([logits * _at_confidence(logits, knot) for knot in np.eye(len(KNOTS))])
             blend.sharpness = np.maximum(_fit_weights(kind, parts, wanted, from_one=True)[0], 0.1)
-        return cls(kind, *(_short(getattr(blend, part)) for part in PARTS))
+        # Targets such as timestamps lie far from zero, and need their digits.
+        digits = 12 if kind == "regression" else 5
+        return cls(kind, *(_short(getattr(blend, part), digits) for part in PARTS))
 
     def logits(self, scores: Sequence[np.ndarray]) -> np.ndarray:
         return sum((weight * found for weight, found in zip(self.weights, scores, strict=True)), self.bias)
@@ -85,9 +88,9 @@ def _at_confidence(logits: np.ndarray, values: np.ndarray) -> np.ndarray:
     return np.interp(softmax(logits).max(axis=1, keepdims=True), KNOTS, values)
 
 
-def _short(values: np.ndarray) -> np.ndarray:
+def _short(values: np.ndarray, digits: int) -> np.ndarray:
     # An optimiser's last digits depend on the processor; a saved model should not.
-    return np.array([float(f"{value:.5g}") for value in values.flat]).reshape(values.shape)
+    return np.array([float(f"{value:.{digits}g}") for value in values.flat]).reshape(values.shape)
 
 
 def _fit_weights(
@@ -162,5 +165,9 @@ def _best_threshold(probabilities: np.ndarray, positive: np.ndarray) -> float:
     order = np.argsort(-probabilities, kind="stable")
     ranked = np.r_[probabilities[order], 0.0]
     f1 = np.cumsum(positive[order], dtype=np.int64) / (positive.sum() + np.arange(1, len(order) + 1))
-    best = np.argmax(f1 * (ranked[:-1] > ranked[1:]))
-    return float(ranked[best : best + 2].mean()) if positive.any() else 0.5
+    # Without a signal, F1 is best when every row gets the label; so a cut must lie well above the label's rate.
+    floor = min(2 * positive.mean(), 0.5)
+    f1 *= (ranked[:-1] > ranked[1:]) & (ranked[:-1] > floor)
+    if positive.sum() < THRESHOLD_POSITIVES or not f1.any():
+        return 0.5
+    return max(float(ranked[f1.argmax() :][:2].mean()), floor)

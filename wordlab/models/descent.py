@@ -45,7 +45,7 @@ def solve(
         if scale is not None:
             np.square(scale[:, chosen], out=squares[:, : signs.shape[1]])
         bias = np.zeros(signs.shape[1])
-        settings = float(C), bool(logistic), float(intercept), float(tol), int(seed)
+        settings: tuple = float(C), bool(logistic), float(intercept), float(tol), int(seed)
         converged = _descend(*rows, signs, squares, weights, bias, *settings)
         coef[:, chosen] = weights[:, : signs.shape[1]]
         return bias, converged

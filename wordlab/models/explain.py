@@ -94,13 +94,9 @@ def _by_character(text: str, view: View, shares: dict[str, float]) -> np.ndarray
     return np.cumsum(edges)[:-1] * bearing
 
 
-def _obscurity(view: View) -> tuple[bool, bool, bool]:
-    return view.column != "text", view.tokens in ("char", "char_wb"), view.excerpt != 0
-
-
 def heaviest(model: "TextModel", count: int) -> list[tuple[str, str, str, float]]:
     # Whole words of the text read best; other views stand in only where the model has none.
-    name = min(model.views, key=lambda name: _obscurity(model.views[name]))
+    name = min(model.views, key=lambda name: (model.views[name].obscurity, name))
     binary = model.kind == "binary"
     weights = np.zeros((len(model.terms[name]), len(model.blend.bias)))
     for member, weight in zip(model.members, model.blend.weights, strict=True):

@@ -5,6 +5,7 @@ from numbers import Real
 from typing import Any, ClassVar, Self
 
 import numpy as np
+from numba import njit
 from scipy.sparse import csr_matrix, issparse
 from scipy.special import expit, log_expit, softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
@@ -19,6 +20,21 @@ from wordlab.models.fitting import fit_margin, label_columns
 from wordlab.params.candidate import Candidate
 
 _POSITIVE = [Interval(Real, 0, None, closed="neither")]
+
+
+def _repeats_a_cell(X: csr_matrix) -> bool:
+    """CountVectorizer's rows are unsorted, which is harmless; sorting them to find out would cost more than the fit."""
+    return bool(_any_repeat(X.indptr.astype(np.int64), X.indices.astype(np.int32, copy=False), np.full(X.shape[1], -1)))
+
+
+@njit(cache=True, nogil=True)
+def _any_repeat(indptr: np.ndarray, indices: np.ndarray, last_row: np.ndarray) -> bool:
+    for row in range(len(indptr) - 1):
+        for column in indices[indptr[row] : indptr[row + 1]]:
+            if last_row[column] == row:
+                return True
+            last_row[column] = row
+    return False
 
 
 class _Margin(ClassifierMixin, BaseEstimator):
@@ -58,7 +74,11 @@ class _Margin(ClassifierMixin, BaseEstimator):
                 raise ValueError("y holds one class; at least two are needed.")
         seed = check_random_state(self.random_state).randint(2**31)
         candidate = Candidate(C=self.C, intercept=self.fit_intercept, tol=self.tol, seed=seed, **self._settings())
-        fitted = fit_margin(candidate, csr_matrix(X), label_columns(codes, len(self.classes_)))
+        X = csr_matrix(X)
+        if not X.has_canonical_format and _repeats_a_cell(X):
+            X = X.copy()
+            X.sum_duplicates()
+        fitted = fit_margin(candidate, X, label_columns(codes, len(self.classes_)))
         if not fitted.converged:
             warnings.warn("No convergence. Lower C, or scale the rows to unit length.", ConvergenceWarning, 2)
         self.coef_, self.intercept_ = fitted.coef.T, fitted.intercept

@@ -122,7 +122,13 @@ def _strings(values: Any) -> list[str]:
     values = values.to_pylist() if hasattr(values, "to_pylist") else values
     if hasattr(values, "isna"):
         values = values.astype(object).where(~values.isna(), None)
-    return [value if isinstance(value, str) else "" if value is None else str(value) for value in values]
+    return [value if isinstance(value, str) else _text_of(value) for value in values]
+
+
+def _text_of(value: Any) -> str:
+    if isinstance(value, bytes):
+        raise WordlabError("Expected text, not bytes. Decode it first.")
+    return "" if value is None or value != value else str(value)
 
 
 def _slices(columns: Columns) -> Iterator[Columns]:

@@ -34,6 +34,11 @@ class View(Section):
     min_df: PositiveInt = 1
     profile: Profile | None = None
 
+    @property
+    def obscurity(self) -> tuple[bool, bool, bool]:
+        """Sorts first the views that hold whole words of the whole text."""
+        return self.column != "text", self.excerpt != 0, self.tokens in ("char", "char_wb")
+
     @model_validator(mode="after")
     def _ordered(self) -> Self:
         if self.ngrams[0] > self.ngrams[1]:

@@ -67,6 +67,7 @@ class SupervisedStudy(StudyParams):
             place = ("search", "grid", number) if block else ("model",)
             for key in (key for key, values in block.items() if not values):
                 raise Misplaced((*place, key), "The list is empty. Give at least one value, or remove the key.")
+            line = []
             for values in product(*block.values()):
                 try:
                     candidate = Candidate(**base | dict(zip(block, values, strict=True)))
@@ -76,13 +77,13 @@ class SupervisedStudy(StudyParams):
                 self._check(candidate, place)
                 idle = {key for key in Candidate.model_fields if not candidate.reads(key)}
                 found.setdefault(candidate.model_dump_json(exclude=idle), candidate)
+                line.append(candidate)
+            _require_effect(block, line, place)
         return list(found.values())
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         candidates = self.candidates()
-        for number, block in enumerate([self.model.model_fields_set, *self.search.grid]):
-            _require_effect(block, candidates, ("search", "grid", number - 1) if number else ("model",))
         for name, recipe in self.recipes.items():
             if name in RESERVED_SYSTEMS:
                 raise Misplaced(("recipes", name), "The results use this name themselves. Choose another.")
@@ -95,6 +96,7 @@ class SupervisedStudy(StudyParams):
                     f"This has no effect, because search.grid sets {key} for every candidate. "
                     "Change it there, or empty the grid.",
                 )
+        _require_effect(self.model.model_fields_set, candidates, ("model",))
         if self.search.metric and (self.search.metric == "rmse") != (self.task == "regress"):
             allowed = ["rmse"] if self.task == "regress" else ["accuracy", "macro_f1", "roc_auc"]
             raise Misplaced(("search", "metric"), f"It does not suit task {self.task}. {choices('', allowed)}")
@@ -122,11 +124,14 @@ class SupervisedStudy(StudyParams):
         if candidate.contrast and (self.task == "regress" or candidate.kind == "spreadsheet_nb"):
             raise Misplaced((*place, "contrast"), f"It does not go with kind: {candidate.kind}. Remove it.")
         if candidate.kind == "spreadsheet_nb" and (
-            (candidate.tf, candidate.idf, candidate.norm) != ("count", "none", "none") or len(candidate.views) > 1
+            (candidate.tf, candidate.idf, candidate.norm) != ("count", "none", "none")
+            or len(candidate.views) > 1
+            or self.views[candidate.views[0]].min_df > 1
         ):
             raise Misplaced(
                 (*place, "kind"),
-                "spreadsheet_nb takes raw counts of one view. Set tf: count, idf: none and norm: none.",
+                "spreadsheet_nb takes raw counts of one view without min_df. "
+                "Set tf: count, idf: none and norm: none.",
             )
 
 

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
+from io import TextIOWrapper
 
 
 class WordlabError(ValueError):
@@ -21,12 +22,16 @@ def choices(given: object, allowed: Iterable[object]) -> str:
 @contextmanager
 def plain_errors() -> Iterator[None]:
     """End the program with a message, not a traceback, when the fault is not in the code."""
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a console that lacks a letter is no reason to fail
     try:
         yield
     except WordlabError as error:
         sys.exit(f"error: {error}")
     except OSError as error:
         sys.exit(f"error: {error}. Check the path, its permissions and the free disk space, then run again.")
+    except MemoryError:
+        sys.exit("error: out of memory. Raise the views' min_df, use shorter n-grams, or set WORDLAB_THREADS=1.")
     except KeyboardInterrupt:
         print("interrupted", file=sys.stderr)
         sys.exit(130)

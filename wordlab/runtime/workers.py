@@ -3,7 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, TypeVar
@@ -33,7 +33,7 @@ def cluster(address: str | None) -> Iterator[None]:
         yield
         return
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError:
         raise WordlabError("cluster is set, but Dask is missing. Run: pip install 'dask[distributed]'") from None
     try:
@@ -45,7 +45,14 @@ def cluster(address: str | None) -> Iterator[None]:
     token = _client.set(client)
     try:
         with client:
+            if not client.nthreads():
+                raise WordlabError(f"The scheduler at {address} has no workers. Start some: dask worker {address}")
             yield
+    except (CancelledError, KilledWorker) as error:
+        raise WordlabError(
+            f"The cluster at {address} lost the work ({error}). "
+            "Check the scheduler and the workers' memory, then run again."
+        ) from None
     finally:
         _client.reset(token)
 

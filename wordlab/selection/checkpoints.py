@@ -25,7 +25,7 @@ def checkpoints(settings: str, arrays: Iterable[np.ndarray]) -> Iterator[Path]:
         for source in sorted((Path(__file__).parents[1] / layer).rglob("*.py")):
             digest.update(source.read_bytes())
     folder = cache_folder() / "searches" / digest.hexdigest()[:32]
-    with FileLock(folder.with_suffix(".lock")):
+    with FileLock(folder.with_suffix(".lock"), is_singleton=True):
         folder.mkdir(exist_ok=True)
         yield folder
-        shutil.rmtree(folder)
+        shutil.rmtree(folder, ignore_errors=True)

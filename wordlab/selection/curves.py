@@ -18,6 +18,7 @@ from wordlab.selection.folds import strata
 from wordlab.selection.predictions import Predictions
 from wordlab.selection.problem import Problem
 from wordlab.selection.scoring import score
+from wordlab.selection.search import counted_candidates
 from wordlab.selection.study import Study
 from wordlab.selection.targets import Targets
 from wordlab.selection.train import counted_recipes
@@ -29,7 +30,7 @@ Sample = tuple[np.ndarray, np.ndarray]  # rows to fit, and rows to validate on
 def learning_curves(study: Study[SupervisedStudy]) -> pd.DataFrame:
     """For the search's best single candidate and each recipe, on the folds of the training rows."""
     chosen, settings = read_json(study.paths.search / "search.json"), study.params.evaluate
-    systems = {"winner": Candidate(**chosen["winner"])} | counted_recipes(study)
+    systems = {"winner": counted_candidates(study)[chosen["winner"]]} | counted_recipes(study)
     folds = Predictions.load(study.paths.search / "folds").folds
     problem = Problem.of(study, systems.values())
     samples = _samples(problem.targets, folds, settings.curve, settings.seed)

@@ -1,6 +1,7 @@
 """Scores every candidate on rows that it was not fitted on."""
 
 from collections.abc import Sequence
+from contextlib import ExitStack
 from itertools import combinations
 from pathlib import Path
 
@@ -26,7 +27,10 @@ class GridScores:
     outer folds, that one fit also serves outer j and inner i: 15 fits for five folds, not 30.
     """
 
-    def __init__(self, problem: Problem, candidates: Sequence[Candidate], folds: np.ndarray, nested: bool) -> None:
+    def __init__(
+        self, problem: Problem, candidates: Sequence[Candidate], folds: np.ndarray, nested: bool, until: ExitStack
+    ) -> None:
+        """Finished fits are kept on disk until `until` closes without an error."""
         self.folds, self.count = folds, int(folds.max()) + 1
         held = [out for size in range(1, 2 + nested) for out in combinations(range(self.count), size)]
         sharing: dict[Weighting, list[int]] = {}
@@ -41,18 +45,18 @@ class GridScores:
         ]
         self._scores: dict[tuple[int, Held], np.ndarray] = {}
         failures: list[str] = []
-        with checkpoints(repr((candidates, problem.floors, nested)), inputs) as folder:
-            waiting = [task for task in tasks if not _file(folder, *task).exists()]
-            results = spread(_score, waiting, problem, candidates, folds)
-            for task, result in zip(waiting, track(results, "Searching", len(waiting)), strict=True):
-                if isinstance(result, str):
-                    failures.append(result)
-                    continue
-                with atomic(_file(folder, *task)) as partial:
-                    np.save(partial, result)
-            for numbers, out in tasks:
-                if (file := _file(folder, numbers, out)).exists():
-                    self._scores.update(zip(((number, out) for number in numbers), np.load(file), strict=True))
+        folder = until.enter_context(checkpoints(repr((candidates, problem.floors, nested)), inputs))
+        waiting = [task for task in tasks if not _file(folder, *task).exists()]
+        results = spread(_score, waiting, problem, candidates, folds)
+        for task, result in zip(waiting, track(results, "Searching", len(waiting)), strict=True):
+            if isinstance(result, str):
+                failures.append(result)
+                continue
+            with atomic(_file(folder, *task)) as partial:
+                np.save(partial, result)
+        for numbers, out in tasks:
+            if (file := _file(folder, numbers, out)).exists():
+                self._scores.update(zip(((number, out) for number in numbers), np.load(file), strict=True))
         # A candidate whose filters leave no term in some fold drops out, unless they all do.
         self.usable = [n for n in range(len(candidates)) if all((n, out) in self._scores for out in held)]
         if not self.usable:
@@ -63,7 +67,8 @@ class GridScores:
 
     def out_of_fold(self, candidate: int, without: int = -1) -> np.ndarray:
         """A score for each row outside fold `without`, from fits that saw neither the row nor that fold."""
-        scores = np.empty((len(self.folds), self.of_fold(candidate, 0).shape[1]), np.float32)
+        first = self.of_fold(candidate, 0)
+        scores = np.empty((len(self.folds), first.shape[1]), first.dtype)
         for fold in set(range(self.count)) - {without}:
             out = tuple(sorted({fold, without} - {-1}))
             scores[self.folds == fold] = self._scores[candidate, out][self.folds[np.isin(self.folds, out)] == fold]
@@ -83,4 +88,7 @@ def _score(
         scores = problem.score([candidates[number] for number in numbers], rows[~held], rows[held])
     except EmptyVocabulary as error:
         return str(error)
-    return np.array([as_outputs(found, problem.targets.kind == "binary") for found in scores], np.float32)
+    kind = problem.targets.kind
+    # Single precision cannot tell apart targets that lie far from zero, such as timestamps.
+    precision = np.float64 if kind == "regression" else np.float32
+    return np.array([as_outputs(found, kind == "binary") for found in scores], precision)

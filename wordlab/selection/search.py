@@ -3,6 +3,7 @@
 import csv
 import json
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,17 @@ from wordlab.selection.targets import Targets
 
 def search(study: Study[SupervisedStudy], out: Path) -> None:
     """Write the choice, every candidate's score, and our model's out-of-fold predictions."""
-    candidates = [each for each in study.params.candidates() if all(map(study.counted, each.views))]
+    with ExitStack() as until_done:
+        _search(study, out, until_done)
+
+
+def counted_candidates(study: Study[SupervisedStudy]) -> list[Candidate]:
+    """The candidates that this profile runs. search.json refers to them by their place in this list."""
+    return [each for each in study.params.candidates() if all(map(study.counted, each.views))]
+
+
+def _search(study: Study[SupervisedStudy], out: Path, until_done: ExitStack) -> None:
+    candidates = counted_candidates(study)
     if not candidates:
         raise WordlabError(f"Every candidate of {study.name} uses a view that this profile leaves out. Add another.")
     problem = Problem.of(study, candidates)
@@ -53,7 +64,7 @@ def search(study: Study[SupervisedStudy], out: Path) -> None:
         found = Predictions(targets.kind, targets.classes, split, targets.train, y, grid.folds, {"ours": output})
         found.save(out / name)
 
-    grid = GridScores(problem, candidates, study_folds(study, targets, copies, grouped=True), nested)
+    grid = GridScores(problem, candidates, study_folds(study, targets, copies, grouped=True), nested, until_done)
     choice = choose_without(grid, -1)
     if nested:
         output = nested_output(grid)
@@ -64,13 +75,14 @@ def search(study: Study[SupervisedStudy], out: Path) -> None:
     chosen = {
         "metric": metric,
         "folds": grid.count,
-        "winner": candidates[choice.winner].model_dump(exclude_defaults=True),
+        "winner": choice.winner,
+        "numbers": choice.members,
         "members": [candidates[number].model_dump(exclude_defaults=True) for number in choice.members],
         "blend": {part: getattr(choice.blend, part).tolist() for part in PARTS},
     }
     write_json(out / "search.json", chosen)
     if settings.compare_random and nested and targets.groups is not None:
-        grid = GridScores(problem, candidates, study_folds(study, targets, copies, grouped=False), nested)
+        grid = GridScores(problem, candidates, study_folds(study, targets, copies, grouped=False), nested, until_done)
         save("random", grid, nested_output(grid), grouped=False)
 
 

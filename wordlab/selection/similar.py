@@ -53,7 +53,7 @@ class Finder:
             raise WordlabError(f"Study {study.name} has counted no view '{self.view}'. {choices(self.view, counted)}")
         if self.view is None and isinstance(study.params, ClustersStudy) and study.params.model.view in counted:
             return study.params.model.model_copy(update={"norm": "l2"})  # as in its own tables
-        return Weighting(view=self.view or min(counted, key=lambda name: views[name].column != "text"))
+        return Weighting(view=self.view or study.main_view)
 
     @cached_property
     def _weigher(self) -> Weigher:

@@ -1,6 +1,7 @@
 """A study's folds: which training rows must stay together, and in what order they are cut."""
 
 import numpy as np
+import pyarrow.compute as pc
 
 from wordlab.features.counts import Counts
 from wordlab.features.weighting import frequencies
@@ -13,8 +14,8 @@ from wordlab.selection.targets import Targets
 
 
 def find_copies(study: Study[SupervisedStudy], rows: np.ndarray | None = None) -> np.ndarray:
-    """A number shared by exact and near copies, judged on the first view. Given `rows`, it sees no others."""
-    name = next(view for view in study.params.views if study.counted(view))
+    """A number shared by exact and near copies, judged on the main view. Given `rows`, it sees no others."""
+    name = study.main_view
     counts = study.counts(name)
     if rows is not None and len(rows) < counts.matrix.shape[0]:
         kept = np.flatnonzero(frequencies(counts.matrix, rows)[0] >= study.params.views[name].min_df)
@@ -36,7 +37,7 @@ def study_folds(study: Study[SupervisedStudy], targets: Targets, copies: np.ndar
                 f"studies.{study.name}.search.order_by: The corpus has no column '{search.order_by}'. "
                 f"{choices(search.order_by, table.column_names)}"
             )
-        order = np.array(table[search.order_by].to_pylist())[rows]
+        order = np.from_dlpack(pc.rank(table[search.order_by], tiebreaker="dense"))[rows]
     folds = assign_folds(targets.y[rows], units, search.folds, search.seed, order)
     if folds.max(initial=0) < 2:
         raise WordlabError(

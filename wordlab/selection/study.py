@@ -32,6 +32,12 @@ class Study(Generic[P]):
         """False for a view that this profile leaves out."""
         return (self.paths.counts / view).is_dir()
 
+    @property
+    def main_view(self) -> str:
+        """The view on which texts are compared. Chosen by name, since DVC does not notice a change of order."""
+        views = self.params.views
+        return min(filter(self.counted, views), key=lambda name: (views[name].obscurity, name != "words", name))
+
     def counts(self, view: str) -> Counts:
         if view not in self._counts:
             self._counts[view] = Counts.load(self.paths.counts / view)

@@ -19,6 +19,7 @@ from wordlab.runtime.workers import threads
 from wordlab.selection.choice import uncalibrated
 from wordlab.selection.predictions import Output, Predictions
 from wordlab.selection.problem import Problem
+from wordlab.selection.search import counted_candidates
 from wordlab.selection.study import Study
 from wordlab.selection.targets import Targets
 
@@ -29,7 +30,8 @@ def counted_recipes(study: Study[SupervisedStudy]) -> dict[str, Candidate]:
 
 def train(study: Study[SupervisedStudy], model_out: Path, out: Path) -> None:
     chosen = read_json(study.paths.search / "search.json")
-    ours, recipes = [Candidate(**member) for member in chosen["members"]], counted_recipes(study)
+    grid = counted_candidates(study)
+    ours, recipes = [grid[number] for number in chosen["numbers"]], counted_recipes(study)
     candidates = [*recipes.values(), *ours]  # recipes first: they are the slow ones
     problem = Problem.of(study, candidates)
     targets = problem.targets

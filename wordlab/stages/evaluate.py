@@ -6,6 +6,7 @@ from importlib import import_module
 from wordlab.params.load import load_params
 from wordlab.report.publish import publish
 from wordlab.runtime.errors import plain_errors
+from wordlab.runtime.terminal import printable
 from wordlab.runtime.workers import cluster
 from wordlab.selection.study import Study
 
@@ -18,6 +19,10 @@ def main(name: str) -> None:
     with cluster(params.cluster):
         outcome = import_module(f"wordlab.evaluation.{MODULES[study.params.task]}").evaluate(study)
     publish(study.paths, outcome, study.corpus.about, study.params.title or name, study.params.task)
+    marked = " (on a made sample)" if study.corpus.about.origin == "made" else ""
+    print(f"{name}: {', '.join(f'{metric} {value:.4g}' for metric, value in outcome.headline.items())}{marked}")
+    for note in outcome.metrics.get("notes", []):
+        print(f"  {printable(note)}")
 
 
 if __name__ == "__main__":

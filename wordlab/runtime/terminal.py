@@ -1,4 +1,4 @@
-"""What the commands print. Users' text must not reach a terminal as control codes."""
+"""What commands and stages print. Users' text must not reach a terminal as control codes."""
 
 import re
 import sys

@@ -10,9 +10,12 @@ import numpy as np
 from numba import njit
 from scipy.sparse import csr_matrix
 
+from wordlab.features.intrinsics import prefetch
 from wordlab.models.lanes import WIDTH, add, load, multiply, splat, store
 from wordlab.runtime.workers import threads
 
+AHEAD = np.uint64(128)  # entries of the next row to fetch early
+OVERSHOOT = 1.25  # stepping a little past each minimum, as in successive over-relaxation, saves passes
 MAX_PASSES = 1000
 RESTING_MARGIN = 1.05  # a row this far beyond every margin is skipped until the final check
 
@@ -174,7 +177,7 @@ def _descend(
     alphas = np.zeros((rows, labels))
     logits = np.zeros((rows if logistic else 0, labels))
     dots, steps = np.zeros((1, WIDTH), np.float32), np.zeros((1, WIDTH), np.float32)
-    gaps, duals = np.zeros(labels), np.zeros(labels)
+    gaps, duals, bias_sums = np.zeros(labels), np.zeros(labels), np.zeros(labels)
     order, active = np.arange(rows), rows
     state = np.uint64(seed)
     for done in range(MAX_PASSES):
@@ -184,9 +187,17 @@ def _descend(
             order[place], order[other] = order[other], order[place]
         visited, active = active, 0
         for label in range(labels):
-            gaps[label] = 0
+            gaps[label] = bias_sums[label] = 0
         for place in range(visited):
-            row = order[place]
+            # Rows come in random order, which the processor cannot foresee.
+            row, coming = order[place], order[min(place + 1, visited - 1)]
+            prefetch(indptr, order[min(place + 2, visited - 1)])
+            for at in range(indptr[coming], min(indptr[coming + 1], indptr[coming] + AHEAD), np.uint64(16)):
+                prefetch(indices, np.int64(at))
+                prefetch(data, np.int64(at))
+            prefetch(alphas, coming * labels)
+            prefetch(norms, coming * norms.shape[1])
+            prefetch(signs, coming * labels)
             _dot(indices, data, indptr[row], indptr[row + 1], weights, dots)
             moved, resting = False, not logistic
             for label in range(labels):
@@ -204,7 +215,7 @@ def _descend(
                 else:
                     slope = margin - 1 + alpha / (2 * C)
                     curve = norm + 1 / (2 * C)
-                    change = max(-slope / curve, -alpha)
+                    change = max(-OVERSHOOT * slope / curve, -alpha)
                     gain = -change * (slope + change * curve / 2)
                     gaps[label] += C * slope * slope if margin < 1 else alpha * (slope - alpha / (4 * C))
                     resting = resting and alpha + change == 0 and margin > RESTING_MARGIN
@@ -212,6 +223,7 @@ def _descend(
                 alphas[row, label] = alpha + change
                 steps[0, label] = sign * change
                 bias[label] += sign * change * constant
+                bias_sums[label] += bias[label]
                 moved = moved or change != 0
             if moved:
                 _move(indices, data, indptr[row], indptr[row + 1], weights, squares, steps)
@@ -222,6 +234,9 @@ def _descend(
         for label in range(labels):
             converged = converged and gaps[label] <= tol * duals[label]
         if converged and visited == rows:
+            # Every step jolts the intercept, so its mean over the last pass is nearer the optimum than its end.
+            for label in range(labels):
+                bias[label] = bias_sums[label] / rows
             return True
         if converged:
             active = rows

@@ -130,8 +130,7 @@ class SupervisedStudy(StudyParams):
         ):
             raise Misplaced(
                 (*place, "kind"),
-                "spreadsheet_nb takes raw counts of one view without min_df. "
-                "Set tf: count, idf: none and norm: none.",
+                "spreadsheet_nb takes raw counts of one view without min_df. Set tf: count, idf: none and norm: none.",
             )
 
 

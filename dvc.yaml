@@ -134,8 +134,6 @@ stages:
         - wordlab/selection
       params:
         - studies.${key}.views
-        - studies.${key}.model
-        - studies.${key}.search
         - studies.${key}.recipes
       outs:
         - data/models/${key}
@@ -225,6 +223,7 @@ stages:
     deps:
       - data/results  # every study's folder, which also holds a copy of its metrics and plots
       - requirements.lock
+      - params.yaml  # as a file: so that any typo is caught, and dvc.lock holds no second copy
       - wordlab/stages/report.py
       - wordlab/runtime
       - wordlab/params
@@ -232,8 +231,6 @@ stages:
       - wordlab/features
       - wordlab/evaluation
       - wordlab/report
-    params:
-      - params.yaml:
     outs:
       - plots/report.html
       - metrics/claims.csv:

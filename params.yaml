@@ -206,7 +206,7 @@ studies:
         - {view: [words, pairs], kind: complement_nb, alpha: [0.1, 0.3]}
         - {view: [words, chars], kind: multinomial_nb, alpha: [0.01, 0.03], contrast: [0, 0.5]}
     recipes:
-      published: {kind: svm, solver: sklearn, C: 1, seed: 0}
+      published: {kind: svm, solver: sklearn, C: 1, seed: 0, options: {tol: 0.1}}  # liblinear's own default
     evaluate: {seed: 0, resamples: 1000, curve: {points: 5, repeats: 3}}
 
   newsgroups_raw:
@@ -232,7 +232,7 @@ studies:
         - {view: [words, chars], kind: multinomial_nb, alpha: [0.01, 0.03]}
         - {view: words, kind: complement_nb, alpha: 0.3, contrast: 0}
     recipes:
-      published: {kind: svm, solver: sklearn, C: 1, seed: 0}
+      published: {kind: svm, solver: sklearn, C: 1, seed: 0, options: {tol: 0.1}}  # liblinear's own default
     evaluate: {seed: 0, resamples: 1000, curve: {points: 5, repeats: 3}}
 
   imdb:

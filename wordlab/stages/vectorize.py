@@ -8,6 +8,7 @@ from wordlab.params.load import load_params
 from wordlab.runtime.errors import plain_errors
 from wordlab.runtime.files import atomic_folder
 from wordlab.runtime.layout import StudyPaths, corpus_folder
+from wordlab.runtime.no_pandas import hide_pandas
 from wordlab.runtime.workers import cluster
 
 
@@ -22,5 +23,6 @@ def main(name: str) -> None:
 
 
 if __name__ == "__main__":
+    hide_pandas()
     with plain_errors():
         main(sys.argv[1])

@@ -126,18 +126,25 @@ studies:
     views:                       # ways of counting; each is counted once, and the rest works on the counts
       words: {tokens: words}
       pairs: {tokens: punctuation, ngrams: [1, 2], min_df: 15, profile: full}
+      cased: {tokens: letters, lowercase: false, min_df: 3, profile: full}
+      chars: {tokens: char_wb, ngrams: [4, 5], min_df: 10, profile: full}
     model:                       # what every candidate starts from
       kind: svm
       min_groups: 4              # drop terms that fewer authors use, such as characters' names
-      contrast_alpha: 1
+      contrast_alpha: 1          # smooths the log ratios that `contrast` weighs terms by
+      tol: 0.01                  # the solver stops within this share of the best objective
+      seed: 0                    # of the order in which the solver visits rows
     search:
       folds: 5                   # authors stay together; with no test split, the search is nested
       seed: 0
+      duplicates: 0.8            # texts that share so much of their terms stay in one fold
       members: 4                 # blend up to this many candidates; 1 takes the winner alone
       compare_random: true       # also split at random, to show how much that flatters
       grid:                      # every combination on a line is tried
         - {view: words, tf: [log, binary], idf: [smooth, none], contrast: [1, 2], C: [1, 10]}
         - {view: pairs, tf: binary, idf: none, contrast: [1, 2], C: [1, 10]}
+        - {view: [cased, chars], tf: binary, idf: none, contrast: [1, 2], C: 10}
+        - {view: words, kind: nbsvm, idf: none, min_df: 10, alpha: 0.01, C: [10, 100]}
     recipes:                     # the article's three steps, on scikit-learn's solver
       default: {kind: sgd, tf: count, seed: 0}
       stop_words: {kind: sgd, tf: count, stop_words: english, seed: 0}
@@ -162,20 +169,22 @@ studies:
       words: {tokens: punctuation, ngrams: [1, 2], strip_accents: unicode, min_df: 2}
       plain: {tokens: words}
       chars: {tokens: char_wb, ngrams: [2, 5], strip_accents: unicode, min_df: 3}
-    model: {kind: nb_logistic, ratio: documents, C: 1}
+      cased: {tokens: char, ngrams: [1, 4], lowercase: false, min_df: 5}
+    model: {kind: nb_logistic, ratio: documents, C: 1, min_df: 1, tol: 0.01, seed: 0}
     search:
       folds: 5
       seed: 0
-      members: 5
+      duplicates: 0.8
+      members: 6
       grid:
         - {view: [words, chars]}
-        - {view: [words, chars], kind: logistic, C: 4}
+        - {view: [words, chars, cased], kind: logistic, C: 4}
         - {view: chars, tf: binary, idf: none}
         - {view: plain, ratio: mass, alpha: 0.1}
     recipes:                     # the tutorial's linear SVM, and the notebook that it follows
-      tutorial: {kind: nbsvm, solver: sklearn, ratio: documents, C: 4, min_df: 3, max_df: 0.9}
-      published: {kind: nb_logistic, solver: sklearn, ratio: documents, C: 4, min_df: 3, max_df: 0.9}
-    evaluate: {seed: 0, kaggle_file: true}
+      tutorial: {kind: nbsvm, solver: sklearn, ratio: documents, C: 4, min_df: 3, max_df: 0.9, seed: 0}
+      published: {kind: nb_logistic, solver: sklearn, ratio: documents, C: 4, min_df: 3, max_df: 0.9, seed: 0}
+    evaluate: {seed: 0, resamples: 1000, curve: {points: 5, repeats: 3}, kaggle_file: true}
 
   newsgroups:
     title: 20 Newsgroups, stripped
@@ -185,10 +194,11 @@ studies:
       words: {tokens: words}
       pairs: {tokens: words, ngrams: [1, 2], profile: full}
       chars: {tokens: char_wb, ngrams: [2, 5], min_df: 3, profile: full}
-    model: {kind: svm, C: 0.5, contrast_alpha: 0.1}
+    model: {kind: svm, C: 0.5, contrast_alpha: 0.1, min_df: 1, tol: 0.01, seed: 0}
     search:
       folds: 5
       seed: 0
+      duplicates: 0.8
       members: 6
       order_by: order            # folds are stretches of time, as the test split is
       grid:
@@ -196,8 +206,8 @@ studies:
         - {view: [words, pairs], kind: complement_nb, alpha: [0.1, 0.3]}
         - {view: [words, chars], kind: multinomial_nb, alpha: [0.01, 0.03], contrast: [0, 0.5]}
     recipes:
-      published: {kind: svm, solver: sklearn, C: 1}
-    evaluate: {seed: 0}
+      published: {kind: svm, solver: sklearn, C: 1, seed: 0, options: {tol: 0.1}}  # liblinear's own default
+    evaluate: {seed: 0, resamples: 1000, curve: {points: 5, repeats: 3}}
 
   newsgroups_raw:
     title: 20 Newsgroups, with headers and quotes
@@ -209,10 +219,11 @@ studies:
       top: {tokens: char_wb, ngrams: [3, 5], excerpt: 150, min_df: 2, profile: full}
       pairs: {tokens: words, ngrams: [1, 2], profile: full}
       chars: {tokens: char_wb, ngrams: [2, 5], min_df: 3, profile: full}
-    model: {kind: svm, C: 1, contrast: 0.5, contrast_alpha: 0.1}
+    model: {kind: svm, C: 1, contrast: 0.5, contrast_alpha: 0.1, min_df: 1, tol: 0.01, seed: 0}
     search:
       folds: 5
       seed: 0
+      duplicates: 0.8
       members: 6
       order_by: order
       grid:
@@ -221,8 +232,8 @@ studies:
         - {view: [words, chars], kind: multinomial_nb, alpha: [0.01, 0.03]}
         - {view: words, kind: complement_nb, alpha: 0.3, contrast: 0}
     recipes:
-      published: {kind: svm, solver: sklearn, C: 1}
-    evaluate: {seed: 0}
+      published: {kind: svm, solver: sklearn, C: 1, seed: 0, options: {tol: 0.1}}  # liblinear's own default
+    evaluate: {seed: 0, resamples: 1000, curve: {points: 5, repeats: 3}}
 
   imdb:
     title: Film reviews (IMDB)
@@ -232,10 +243,11 @@ studies:
       letters: {tokens: letters, ngrams: [1, 2]}
       words: {tokens: punctuation, ngrams: [1, 3], min_df: 2, profile: full}
       ending: {tokens: punctuation, ngrams: [1, 3], min_df: 2, excerpt: -250}  # the last 250 characters
-    model: {kind: nbsvm, tf: binary, idf: none, C: 3, alpha: 0.3}
+    model: {kind: nbsvm, tf: binary, idf: none, C: 3, alpha: 0.3, min_df: 1, tol: 0.01, seed: 0}
     search:
       folds: 5
       seed: 0
+      duplicates: 0.8
       members: 5
       order_by: order            # neighbours review the same film
       grid:
@@ -254,8 +266,9 @@ studies:
         intercept: false
         C: 1
         beta: 0.25
+        seed: 0
         options: {tol: 0.1}      # liblinear's own default
-    evaluate: {seed: 0}
+    evaluate: {seed: 0, resamples: 1000, curve: {points: 5, repeats: 3}}
 
   tweets:
     title: Is this tweet about the Mandrill app?
@@ -265,17 +278,18 @@ studies:
       words: {tokens: punctuation, ngrams: [1, 2]}
       chars: {tokens: char_wb, ngrams: [2, 5], min_df: 2}
       sheet: {tokens: spreadsheet}
-    model: {kind: svm, C: 1}
+    model: {kind: svm, C: 1, min_df: 1, tol: 0.01, seed: 0}
     search:
       folds: 5
       seed: 0
+      duplicates: 0.8
       members: 4
       grid:
         - {view: [words, chars], contrast: [0, 0.5]}
         - {view: [words, chars], kind: multinomial_nb, alpha: 0.1}
     recipes:
       published: {view: sheet, kind: spreadsheet_nb, tf: count, idf: none, norm: none}
-    evaluate: {seed: 0, workbook: true}   # flag close calls, and check the sums against the workbook's
+    evaluate: {seed: 0, resamples: 1000, curve: {points: 5, repeats: 3}, workbook: true}
 
   nsmc:
     title: Korean film reviews (NSMC)
@@ -287,18 +301,19 @@ studies:
       # Decomposing, as strip_accents does, splits each syllable into its letters.
       jamo: {tokens: char, ngrams: [2, 7], min_df: 3, strip_accents: unicode, profile: full}
       ending: {tokens: char, ngrams: [1, 4], min_df: 2, excerpt: -12}
-    model: {kind: svm, C: 0.3, contrast: 0.5}
+    model: {kind: svm, C: 0.3, contrast: 0.5, min_df: 1, tol: 0.01, seed: 0}
     search:
       folds: 5
       seed: 0
+      duplicates: 0.8
       members: 6
       grid:
         - {view: [chars, morphemes, ending]}
         - {view: jamo, contrast: 1, idf: none, C: 0.5}
         - {view: [chars, morphemes], kind: multinomial_nb, alpha: 0.3, contrast: 0}
     recipes:
-      published: {view: morphemes, kind: logistic, solver: sklearn, tf: count, C: 3.5, min_df: 3, max_df: 0.9}
-    evaluate: {seed: 0}
+      published: {view: morphemes, kind: logistic, solver: sklearn, tf: count, C: 3.5, min_df: 3, max_df: 0.9, seed: 0}
+    evaluate: {seed: 0, resamples: 1000, curve: {points: 5, repeats: 3}}
 
   lexicons:
     title: Sentiment lexicons against a trained model
@@ -306,10 +321,10 @@ studies:
     corpus: imdb
     views:
       words: {tokens: words}
-    model: {kind: logistic, C: 10}
+    model: {kind: logistic, C: 10, min_df: 1, tol: 0.01, seed: 0}
     search: {folds: 5, seed: 0, order_by: order, grid: []}   # an empty grid takes the model as it stands
     recipes: {}
-    evaluate: {seed: 0, lexicons: [vader, sentiwordnet]}
+    evaluate: {seed: 0, resamples: 1000, curve: {points: 5, repeats: 3}, lexicons: [vader, sentiwordnet]}
 
   topics:                        # docs/topics.md. The groups are used only to score the topics
     title: Topics of eight newsgroups

@@ -86,4 +86,4 @@ def test_a_broken_or_missing_file_is_explained(tmp_path, text, message):
 
 
 def test_the_params_file_of_release_0_1_still_opens():
-    assert len(load_params(Path(__file__).with_name("params-0.1.yaml")).studies["books"].candidates()) == 20
+    assert len(load_params(Path(__file__).with_name("params-0.1.yaml")).studies["books"].candidates()) == 26

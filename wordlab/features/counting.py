@@ -40,7 +40,7 @@ def count_terms(
 
     Each large array is dropped as soon as it has served: the peak, not the result, limits a corpus's size.
     """
-    table, counted = StringTable(), []
+    table, counted = StringTable(fullest=0.8), []
     for height, cells, found in workers.spread(_count_shard, shards, analyzer):
         counted.append(_Counted(height, cells, table.add(found.spans())))
     found = table.strings()

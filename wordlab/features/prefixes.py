@@ -3,7 +3,7 @@
 import numpy as np
 from numba import uint64
 
-from wordlab.features.intrinsics import kernel
+from wordlab.features.intrinsics import bit_length, kernel, load8
 from wordlab.features.strings import Spans, Strings
 
 
@@ -39,8 +39,13 @@ def _prefixes(
         if i > 0:
             before = offsets[i - 1]
             limit = min(size, start - before)
-            while shared < limit and data[uint64(before + shared)] == data[uint64(start + shared)]:
-                shared += 1
+            while shared < limit:  # eight bytes at a time; the lowest differing bit names the first differing byte
+                differing = load8(data, before + shared) ^ load8(data, start + shared)
+                if differing:
+                    shared += (bit_length(differing & -differing) - 1) >> 3
+                    break
+                shared += 8
+            shared = min(shared, limit)
         units = 0
         for at in range(1, size):
             ends[uint64(units)] = at

@@ -17,7 +17,9 @@ class StringTable:
     hash, and a match is confirmed byte by byte.
     """
 
-    def __init__(self, spans: Spans | None = None) -> None:
+    def __init__(self, spans: Spans | None = None, fullest: float = 0.5) -> None:
+        """`fullest` is the share of slots that may be in use: more saves memory, and slows a search that fails."""
+        self._fullest = fullest
         self._count = 0
         self._slots = np.zeros(8, np.int64)
         self._data = np.zeros(PADDING, np.uint8)
@@ -52,8 +54,9 @@ class StringTable:
             self._offsets = _grown(self._offsets[: self._count + 1], 2 * count)
         if size + PADDING > len(self._data):
             self._data = _grown(self._data[: self._offsets[self._count]], 2 * size + PADDING)
-        if 4 * count > len(self._slots):  # two numbers a slot, and at most half the slots in use
-            slots = np.zeros(1 << (4 * count - 1).bit_length(), np.int64)
+        if (needed := int(2 * count / self._fullest)) > len(self._slots):  # two numbers a slot
+            # Not `zeros`: its untouched pages fault twice, when a slot is read and again when it is written.
+            slots = np.full(1 << (needed - 1).bit_length(), 0, np.int64)
             _rehash(self._slots, slots)
             self._slots = slots
 

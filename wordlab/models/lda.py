@@ -44,7 +44,7 @@ class LDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         doc_topic_prior: float = 0.1,
         topic_word_prior: float = 0.01,
         background: float = 0.8,
-        max_iter: int = 100,
+        max_iter: int = 80,
         random_state: Any = None,
     ) -> None:
         self.n_components = n_components

@@ -28,7 +28,7 @@ def test_an_empty_project_has_no_study_and_no_stage_that_needs_the_checkout(tmp_
     params = load_params(tmp_path / "params.yaml")
     assert not (params.corpora or params.studies or params.baselines)
     stages = stage_bodies(YAML(typ="safe").load(tmp_path / "dvc.yaml"))
-    assert all(path.startswith("data/") for stage in stages.values() for path in stage.get("deps", ()))
+    assert all(path.startswith(("data/", "params.yaml")) for stage in stages.values() for path in stage.get("deps", ()))
     assert "data/fingerprints/code/search" in stages["search"]["deps"]
 
 

@@ -57,10 +57,6 @@ def cluster(address: str | None) -> Iterator[None]:
         _client.reset(token)
 
 
-def on_cluster() -> bool:
-    return _client.get() is not None
-
-
 def threads(function: Callable[..., T], items: Iterable[Any], *shared: Any) -> Iterator[T]:
     """Yield `function(item, *shared)` in order, computed on this machine's cores."""
     count = thread_count()

@@ -1,4 +1,5 @@
 import io
+import itertools
 import pickle
 import sys
 
@@ -19,9 +20,11 @@ from sklearn.utils import estimator_checks
 
 from tests.support.texts import made_corpus, ngram_ranges, quick, texts
 from wordlab import Vectorizer, WordlabError
+from wordlab.features.string_table import StringTable
 
 DOCUMENTS = ["The cat sat on the mat.", "A CAT, a café; the dog", "", "dog dog dog New York", "the end"]
 UNSEEN = ["the dog sat in New York, the CAFÉ cat", "", "nothing known"]
+SERIALS = itertools.count()
 
 
 def assert_same(ours, theirs):
@@ -74,6 +77,22 @@ def test_a_corpus_of_many_blocks_and_shards_agrees(analyzer, ngram_range, monkey
     assert_agrees(documents, made_corpus(50, seed=1), analyzer=analyzer, ngram_range=ngram_range)
 
 
+@pytest.mark.parametrize("analyzer", ["word", "char", "char_wb"])
+@quick
+@given(documents=texts(surrogates=False), ngram_range=ngram_ranges, stretch=st.integers(1, 4), min_df=st.integers(1, 2))
+def test_unmerged_shards_and_short_stretches_agree(analyzer, documents, stretch, **options):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("wordlab.features.shards.SHARD_SIZE", 10)
+        patch.setattr("wordlab.features.prefixes._STRETCH", stretch)
+        patch.setattr(StringTable, "sample", lambda table: np.array([next(SERIALS)]))  # no term seems to repeat
+        assert_agrees(documents * 2, documents, analyzer=analyzer, **options)
+
+
+def test_a_long_list_may_hold_bytes_far_from_its_start():
+    documents = ["aa bb"] * 40_000 + [b"bb cc"]
+    assert_agrees(documents, documents)
+
+
 @pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize(
     "options",
@@ -89,6 +108,7 @@ def test_a_corpus_of_many_blocks_and_shards_agrees(analyzer, ngram_range, monkey
         {"max_features": 3, "binary": True},
         {"dtype": np.float32},
         {"dtype": bool},
+        {"dtype": np.uint8, "ngram_range": (1, 2)},
         {"ngram_range": (1, 10**9)},
         {"ngram_range": (0, 1)},
         {"ngram_range": (2, 1)},

@@ -1,31 +1,20 @@
 """Counts on their way to a matrix. A cell is one number, row | term | count, so a plain sort orders them."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable
 
 import numpy as np
 from numba import uint64
-from numpy.typing import DTypeLike
-from scipy.sparse import csr_matrix
 
 from wordlab.features.intrinsics import choose, kernel, prefetch
-from wordlab.features.strings import Spans, offsets_of
+from wordlab.features.strings import Spans
 from wordlab.features.units import Units
 
 _COUNT_BITS, _TERM_BITS = 17, 31
 _ROW_SHIFT = _COUNT_BITS + _TERM_BITS
 _COUNT_MASK, _TERM_MASK = (1 << _COUNT_BITS) - 1, (1 << _TERM_BITS) - 1
 MOST_ROWS = 1 << (63 - _ROW_SHIFT)
-SAME_COLUMNS = np.empty((0, 1), np.int32)  # for `to_rows`: each term's number is its column
-
-
-@dataclass
-class Rows:
-    """Some rows of a sparse matrix."""
-
-    sizes: np.ndarray
-    columns: np.ndarray
-    counts: np.ndarray
+SAME_COLUMNS = np.empty((0, 1), np.int32)  # as `columns`: each term's number is its column
+_NOTHING, _NO_SIZES = np.empty(0, np.int32), np.empty(0, np.int64)
 
 
 def tally(
@@ -41,28 +30,16 @@ def tally(
     return np.concatenate([cells[:count], recent[recent != 0]])
 
 
-def to_rows(cells: np.ndarray, height: int, columns: np.ndarray) -> Rows:
-    """Rows from sorted cells. A cell counts towards each of `columns[term]` that is not -1."""
-    most = len(cells) * columns.shape[1] + 1
-    sizes, (indices, counts) = np.zeros(height, np.int64), np.empty((2, most), np.int32)
-    count = _to_rows(cells, columns, np.empty((2, columns.shape[1]), np.int64), sizes, indices, counts)
-    return Rows(sizes, indices[:count], counts[:count])
+def row_sizes(cells: np.ndarray, height: int, columns: np.ndarray) -> np.ndarray:
+    """How many entries `write_rows` will make of each row."""
+    sizes = np.zeros(height, np.int64)
+    _to_rows(cells, columns, np.empty((3, columns.shape[1]), np.int64), sizes, _NOTHING, _NOTHING)
+    return sizes
 
 
-def stack(parts: Iterable[Rows], most: int, width: int, dtype: DTypeLike) -> csr_matrix:
-    """One matrix, filled as the parts arrive. Room for `most` entries costs nothing until it is written."""
-    indices, data = np.empty(most, np.int32), np.empty(most, dtype)
-    sizes, count = [np.empty(0, np.int64)], 0
-    for part in parts:
-        end = count + len(part.columns)
-        indices[count:end], data[count:end], count = part.columns, part.counts, end
-        sizes.append(part.sizes)
-    indices.resize(count, refcheck=False)
-    data.resize(count, refcheck=False)
-    indptr = offsets_of(np.concatenate(sizes)).astype(np.int32 if count < 2**31 else np.int64)
-    matrix = csr_matrix((data, indices, indptr), shape=(len(indptr) - 1, width))
-    matrix.has_canonical_format = True
-    return matrix
+def write_rows(cells: np.ndarray, columns: np.ndarray, indices: np.ndarray, counts: np.ndarray) -> int:
+    """Sorted cells as a sparse matrix's entries; returns how many. A cell counts for each `columns[term]` but -1."""
+    return _to_rows(cells, columns, np.empty((3, columns.shape[1]), np.int64), _NO_SIZES, indices, counts)
 
 
 @kernel
@@ -95,7 +72,7 @@ def _to_rows(
     indices: np.ndarray,
     counts: np.ndarray,
 ) -> int:
-    # Sorted terms that share a prefix are neighbours, so each level needs only its latest column and entry.
+    # Sorted terms that share a prefix are neighbours, so each level needs only its latest column, entry and total.
     levels, count, i = columns.shape[1], 0, 0
     while i < len(cells):
         row, first = cells[i] >> _ROW_SHIFT, count
@@ -109,11 +86,13 @@ def _to_rows(
                 column = np.int64(columns[uint64(term), level]) if len(columns) else term
                 if column >= 0:
                     new = column != latest[0, level]
-                    entry = choose(new, count, latest[1, level])
-                    indices[uint64(count)], counts[uint64(count)] = column, 0
-                    counts[uint64(entry)] += amount
-                    latest[0, level], latest[1, level] = column, entry
+                    if len(indices):
+                        entry, total = choose(new, count, latest[1, level]), choose(new, 0, latest[2, level]) + amount
+                        indices[uint64(entry)], counts[uint64(entry)] = column, total
+                        latest[1, level], latest[2, level] = entry, total
+                    latest[0, level] = column
                     count += new
             i += 1
-        sizes[row] = count - first
+        if len(sizes):
+            sizes[row] = count - first
     return count

@@ -47,6 +47,16 @@ def store8(_: Any, data: Any, at: Any, word: Any) -> Any:
     return types.void(data, types.int64, types.int64), generate
 
 
+@njit(inline="always")
+def copy_bytes(source: Any, start: int, size: int, target: Any, at: int) -> None:
+    """May write up to eight bytes too many. The first 32 take no branch, as a term's length cannot be guessed."""
+    last = max(size - 8, 0)
+    for step in range(0, 32, 8):
+        store8(target, at + min(step, last), load8(source, start + min(step, last)))
+    for step in range(32, size, 8):
+        store8(target, at + step, load8(source, start + step))
+
+
 @intrinsic
 def prefetch(_: Any, array: Any, at: Any) -> Any:
     """Start bringing `array.flat[at]` into the cache. Only a hint: no index can fault."""

@@ -7,7 +7,10 @@ WORTH_RETURNING = 24_000_000  # bytes; less is not worth the page faults that fo
 _trim = getattr(ctypes.CDLL(None), "malloc_trim", None) if sys.platform == "linux" else None
 
 
-def give_back(freed: int) -> None:
-    """glibc keeps what a thread frees for that thread, where the matrix cannot reuse it."""
-    if _trim is not None and freed >= WORTH_RETURNING:
+def give_back(size: int) -> None:
+    """Call when `size` bytes have been freed or will be needed.
+
+    glibc keeps what a thread frees for that thread, where a larger array cannot reuse it.
+    """
+    if _trim is not None and size >= WORTH_RETURNING:
         _trim(0)

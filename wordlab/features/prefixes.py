@@ -3,20 +3,51 @@
 import numpy as np
 from numba import uint64
 
-from wordlab.features.intrinsics import bit_length, kernel, load8
+from wordlab.features.intrinsics import PADDING, bit_length, kernel, load8
 from wordlab.features.strings import Spans, Strings
+from wordlab.runtime import workers
+
+_STRETCH = 1 << 14  # strings walked at a time, so that they stay in the cache
 
 
-def prefixes(longest: Strings, ngrams: tuple[int, int], by_character: bool) -> tuple[Spans, np.ndarray]:
-    """The distinct prefixes of `ngrams` units, and for each string the numbers of its own (-1 for none)."""
+def prefixes(
+    longest: Strings, order: np.ndarray, ngrams: tuple[int, int], by_character: bool
+) -> tuple[Strings, np.ndarray]:
+    """The distinct prefixes of `ngrams` units, and for each string in `order` the numbers of its own (-1 for none)."""
     levels = ngrams[1] - ngrams[0] + 1
-    columns = np.empty((len(longest), levels), np.int32)
+    columns = np.empty((len(order), levels), np.int32)
+    # Room costs nothing until it is written.
+    data, offsets = np.empty(levels * longest.offsets[-1] + PADDING, np.uint8), np.empty(columns.size + 1, np.int64)
+    count = offsets[0] = 0
+    firsts = range(0, len(order), _STRETCH)
+    # Each stretch starts a string early, to learn which of its prefixes the one before has numbered.
+    stretches = (order[max(first - 1, 0) : first + _STRETCH] for first in firsts)
+    walks = workers.threads(_walk, stretches, longest, ngrams, by_character)
+    for first, (found, own) in zip(firsts, walks, strict=True):
+        known = columns[first - 1, own[0] >= 0] if first else columns[0, :0]
+        start, end, total = found.offsets[len(known)], found.offsets[-1], count + len(found) - len(known)
+        numbers = np.concatenate([known, np.arange(count, total), [-1]], dtype=np.int32)
+        numbers.take(own[1 if first else 0 :], out=columns[first : first + _STRETCH], mode="wrap")
+        offsets[count : total + 1] = found.offsets[len(known) :] + (offsets[count] - start)
+        data[offsets[count] : offsets[total]] = found.data[start:end]
+        count = total
+    data.resize(offsets[count] + PADDING, refcheck=False)
+    offsets.resize(count + 1, refcheck=False)
+    data[-PADDING:] = 0
+    return Strings(data, offsets), columns
+
+
+def _walk(
+    order: np.ndarray, strings: Strings, ngrams: tuple[int, int], by_character: bool
+) -> tuple[Strings, np.ndarray]:
+    longest = strings.spans(order).gather()
+    columns = np.empty((len(longest), ngrams[1] - ngrams[0] + 1), np.int32)
     starts, sizes = np.empty(columns.size, np.int64), np.empty(columns.size, np.int64)
     mask, boundary = (0xC0, 0x80) if by_character else (0xFF, 32)
     ends = np.empty(ngrams[1] + 1, np.int64)
     layout = longest.data, longest.offsets, mask, boundary, by_character
     count = _prefixes(*layout, ngrams[0], ends, columns, starts, sizes)
-    return Spans(longest.data, starts[:count], sizes[:count]), columns
+    return Spans(longest.data, starts[:count], sizes[:count]).gather(), columns
 
 
 @kernel

@@ -3,7 +3,8 @@
 import numpy as np
 from numba import uint64
 
-from wordlab.features.intrinsics import PADDING, bit_length, kernel, load8, prefetch, shift_right, store8
+from wordlab.features.intrinsics import PADDING, bit_length, copy_bytes, kernel, load8, prefetch, shift_right
+from wordlab.features.memory import give_back
 from wordlab.features.strings import Spans, Strings
 
 _MIX = -0x61C8864680B583EB  # 2**64 over the golden ratio
@@ -33,6 +34,11 @@ class StringTable:
     def strings(self) -> Strings:
         return Strings(self._data, self._offsets[: self._count + 1])
 
+    def sample(self) -> np.ndarray:
+        """The keys of about one string in 64. They are chosen by key, so every table chooses the same ones."""
+        keys = self._slots[: len(self._slots) // 64 : 2]
+        return keys[keys != 0]
+
     def add(self, spans: Spans) -> np.ndarray:
         """Each string's number, new if need be."""
         self._reserve(self._count + len(spans), self._offsets[self._count] + spans.sizes.sum())
@@ -55,8 +61,10 @@ class StringTable:
         if size + PADDING > len(self._data):
             self._data = _grown(self._data[: self._offsets[self._count]], 2 * size + PADDING)
         if (needed := int(2 * count / self._fullest)) > len(self._slots):  # two numbers a slot
+            length = 1 << (needed - 1).bit_length()
+            give_back(8 * length)
             # Not `zeros`: its untouched pages fault twice, when a slot is read and again when it is written.
-            slots = np.full(1 << (needed - 1).bit_length(), 0, np.int64)
+            slots = np.full(length, 0, np.int64)
             _rehash(self._slots, slots)
             self._slots = slots
 
@@ -122,10 +130,7 @@ def _probe(
                 number = -1
                 if adding:
                     start, size, held = starts[i], sizes[i], offsets[uint64(count)]
-                    at = 0
-                    while at < size:
-                        store8(data, held + at, load8(text, start + at))
-                        at += 8
+                    copy_bytes(text, start, size, data, held)
                     number = count
                     count += 1
                     slots[uint64(slot)], slots[uint64(slot + 1)] = key, number

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 import pyarrow as pa
 
-from wordlab.features.intrinsics import PADDING, kernel, load8, prefetch, store8
+from wordlab.features.intrinsics import PADDING, copy_bytes, kernel, prefetch
 from wordlab.runtime.errors import WordlabError
 
 
@@ -36,6 +36,15 @@ class Strings:
         """A copy of the array's values as text. A null is an empty string."""
         data, offsets = arrow_buffers(array)
         return cls(data, offsets).slice(0, len(array))
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        data = [part.data[part.offsets[0] : part.offsets[-1]] for part in parts]
+        offsets, count = np.zeros(sum(map(len, parts)) + 1, np.int64), 0
+        for part in parts:
+            np.add(part.offsets, offsets[count] - part.offsets[0], out=offsets[count : count + len(part) + 1])
+            count += len(part)
+        return cls(np.concatenate([*data, np.zeros(PADDING, np.uint8)]), offsets)
 
     def slice(self, first: int, last: int) -> Self:
         """A copy of strings `first` to `last`, which keeps no hold on the rest."""
@@ -114,8 +123,4 @@ def _gather(source: np.ndarray, starts: np.ndarray, data: np.ndarray, offsets: n
     for i in range(len(starts)):
         if i + 16 < len(starts):
             prefetch(source, starts[i + 16])
-        at, start = offsets[i], starts[i]
-        while at < offsets[i + 1]:
-            store8(data, at, load8(source, start))
-            at += 8
-            start += 8
+        copy_bytes(source, starts[i], offsets[i + 1] - offsets[i], data, offsets[i])

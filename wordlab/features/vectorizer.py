@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import chain
 from numbers import Integral
 from typing import Any
 
@@ -13,6 +14,7 @@ from sklearn import get_config
 from sklearn.feature_extraction.text import CountVectorizer
 
 from wordlab.features.analyzer import Analyzer, Shard
+from wordlab.features.cells import MOST_ROWS
 from wordlab.features.counting import TermCounter, count_terms
 from wordlab.features.pruning import keep_columns
 from wordlab.features.shards import groups, text_shards
@@ -120,9 +122,13 @@ class Vectorizer(CountVectorizer):
         if self.input == "content" and isinstance(documents, pa.Array | pa.ChunkedArray):
             return text_shards(documents)
         documents = _python_documents(documents)
-        if self.input == "content" and isinstance(documents, list) and set(map(type, documents)) <= {str}:
-            return text_shards(documents)
-        return groups(map(self._text, documents))
+        if self.input != "content" or not isinstance(documents, list):
+            return groups(map(self._text, documents))
+        # Checked a part at a time, so that counting starts at once.
+        parts = (documents[first : first + MOST_ROWS] for first in range(0, len(documents), MOST_ROWS))
+        return chain.from_iterable(
+            text_shards(part) if set(map(type, part)) == {str} else groups(map(self._text, part)) for part in parts
+        )
 
     def _text(self, document: Any) -> str:
         text = self.decode(document)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 from wordlab.runtime.errors import WordlabError
@@ -59,8 +60,11 @@ def cluster(address: str | None) -> Iterator[None]:
 
 def threads(function: Callable[..., T], items: Iterable[Any], *shared: Any) -> Iterator[T]:
     """Yield `function(item, *shared)` in order, computed on this machine's cores."""
-    count = thread_count()
-    if count == 1:
+    count, rest = thread_count(), iter(items)
+    head = list(islice(rest, 2 if count > 1 else 0))
+    items, alone = chain(head, rest), len(head) < 2  # a single item does not wait for threads to start
+    del head
+    if alone:
         yield from (function(item, *shared) for item in items)
         return
     pool = ThreadPoolExecutor(count, initializer=_inside_pool.set, initargs=(True,))

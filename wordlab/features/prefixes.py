@@ -8,6 +8,7 @@ from wordlab.features.strings import Spans, Strings
 from wordlab.runtime import workers
 
 _STRETCH = 1 << 14  # strings walked at a time, so that they stay in the cache
+_ONES, _LOW_BITS = 0x0101010101010101, 0x7F7F7F7F7F7F7F7F
 
 
 def prefixes(
@@ -44,7 +45,7 @@ def _walk(
     columns = np.empty((len(longest), ngrams[1] - ngrams[0] + 1), np.int32)
     starts, sizes = np.empty(columns.size, np.int64), np.empty(columns.size, np.int64)
     mask, boundary = (0xC0, 0x80) if by_character else (0xFF, 32)
-    ends = np.empty(ngrams[1] + 1, np.int64)
+    ends = np.empty(ngrams[1], np.int64)
     layout = longest.data, longest.offsets, mask, boundary, by_character
     count = _prefixes(*layout, ngrams[0], ends, columns, starts, sizes)
     return Spans(longest.data, starts[:count], sizes[:count]).gather(), columns
@@ -78,10 +79,17 @@ def _prefixes(
                 shared += 8
             shared = min(shared, limit)
         units = 0
-        for at in range(1, size):
-            ends[uint64(units)] = at
-            units += (data[uint64(start + at)] & mask == boundary) != inverted
-            units = min(units, len(ends) - 1)
+        at = 1
+        while at < size and units < len(ends) - 1:  # the last unit ends with the string
+            word = (load8(data, start + at) & mask * _ONES) ^ boundary * _ONES
+            others = (word | ((word & _LOW_BITS) + _LOW_BITS)) & ~_LOW_BITS  # a bit for each byte that is not 0
+            marks = others if inverted else others ^ ~_LOW_BITS
+            while marks and units < len(ends) - 1:
+                end = at + ((bit_length(marks & -marks) - 1) >> 3)
+                ends[uint64(units)] = end
+                units += end < size
+                marks &= marks - 1
+            at += 8
         ends[units] = size
         units += 1
         for level in range(columns.shape[1]):

@@ -22,7 +22,8 @@ def sorted_order(strings: Strings) -> np.ndarray:
 
     def sort(ranges: np.ndarray, leave: int = 0) -> np.ndarray:
         # Waiting ranges are disjoint and hold two strings or more, which bounds their number.
-        stack, left = np.empty((2, count // 2 + 1, 3), np.int64)
+        most = (ranges[:, 1] - ranges[:, 0]).sum() // 2 + 1
+        stack, left = np.empty((most, 3), np.int64), np.empty((most if leave else 0, 3), np.int64)
         stack[: len(ranges)] = ranges
         ends = np.empty(1 << _DIGIT_BITS, np.int64)
         return left[: _sort(strings.data, strings.offsets, *state, ends, stack, len(ranges), left, leave)]

@@ -24,6 +24,26 @@ def test_scores_that_are_too_sure_only_at_the_top_are_evened_out():
     assert np.abs(found - softmax(logits)).mean() < np.abs(softmax(blend.logits([bent])) - softmax(logits)).mean() / 2
 
 
+def test_answers_are_as_sure_as_they_are_right_though_some_labels_are_random():
+    random = np.random.default_rng(0)
+    logits = 4 * random.normal(size=(40_000, 10))
+    y = (random.random((40_000, 1)) > softmax(logits).cumsum(axis=1)).sum(axis=1)
+    y = np.where(random.random(len(y)) < 0.1, random.integers(0, 10, len(y)), y)
+    decided, found = Blend.fit("multiclass", [logits[::2]], y[::2]).answer([logits[1::2]])
+    sure, right = found.max(axis=1), decided == y[1::2]
+    for third in np.array_split(np.argsort(sure), 3):
+        assert sure[third].mean() == pytest.approx(right[third].mean(), abs=0.015)
+
+
+@pytest.mark.parametrize("signal", [0, 50])
+def test_scores_that_are_useless_or_never_wrong_give_honest_probabilities(signal):
+    random = np.random.default_rng(0)
+    y = random.integers(0, 4, 2000)
+    scores = signal * np.eye(4)[y] + random.normal(size=(2000, 4))
+    sure = Blend.fit("multiclass", [scores], y).answer([scores])[1].max(axis=1)
+    assert sure.mean() == pytest.approx(1 if signal else 0.25, abs=0.03)
+
+
 def test_a_member_that_is_wrong_is_ignored_not_inverted():
     scores = np.random.default_rng(0).normal(size=(500, 1))
     assert Blend.fit("binary", [scores], (scores[:, 0] < 0).astype(int)).weights[0, 0] == 0

@@ -51,7 +51,7 @@ def test_the_saved_model_scores_raw_text_as_evaluation_did(study, monkeypatch):
 @pytest.mark.parametrize("text", ["Cat1, w3  w4... dog2 cat1 unknown!", "", "İ 猫 cat2"])
 def test_contributions_add_up_to_the_score_behind_the_probability(study, text):
     model = wordlab.load(study.paths.model)
-    model.blend.sharpness = np.array([0.5, 1.5, 1.2, 0.7])  # as a corpus of a thousand rows would have
+    model.blend.sharpness = np.array([0.5, 1.5, 1.2, 0.9, 0.8, 0.7])  # as a corpus of a thousand rows would have
     explained = [model.explain(text, label) for label in model.classes]
     for each in explained:
         assert each.bias + sum(word[3] for word in each.words) == pytest.approx(each.score, abs=1e-4)
@@ -110,9 +110,10 @@ def test_a_model_that_is_not_linear_is_evaluated_but_not_saved(tmp_path):
         wordlab.load(study.paths.model)
 
 
-def test_a_model_stored_in_format_1_still_gives_its_answers():
-    expected = json.loads((STORED / "format-1.json").read_text("utf-8"))
-    labels, probabilities = wordlab.load(STORED / "format-1").answer(expected["texts"])
+@pytest.mark.parametrize("name", ["format-1", "format-1-sharpened", "format-2"])
+def test_a_model_stored_by_any_release_still_gives_its_answers(name):
+    expected = json.loads((STORED / f"{name}.json").read_text("utf-8"))
+    labels, probabilities = wordlab.load(STORED / name).answer(expected["texts"])
     assert labels == expected["labels"]
     assert np.allclose(probabilities, expected["probabilities"], atol=1e-5)
 
@@ -140,7 +141,7 @@ def test_no_flipped_byte_gives_a_wrong_answer_or_a_traceback(folder):
 
 
 def test_a_newer_format_asks_for_an_upgrade(folder):
-    (folder / "model.json").write_text('{"format": 2}')
+    (folder / "model.json").write_text('{"format": 99}')
     with pytest.raises(WordlabError, match="Upgrade wordlab"):
         wordlab.load(folder)
 

@@ -1,21 +1,21 @@
 """Adds members' scores up into probabilities. One fit, on out-of-fold scores, both weighs and calibrates them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
 from wordlab.models.fitting import label_columns
+from wordlab.models.sharpness import KNOTS, factors, fit_sharpness
 
 # The priors matter on a few dozen rows and vanish on thousands.
 WEIGHT_PRIOR = 1.0
 BIAS_PRIOR = 2.0
 FITTING_CELLS = 2_000_000  # scores per member; more would not move a handful of weights
-KNOTS = np.linspace(0, 1, 4)  # probabilities of the likeliest class
 SHARPENING_ROWS = 1000  # fewer cannot place the knots
 THRESHOLD_POSITIVES = 5  # with fewer, the best cut is luck
-PARTS = ("weights", "bias", "thresholds", "sharpness")
+PARTS = ("weights", "bias", "thresholds", "sharpness", "knots")
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:
@@ -33,12 +33,13 @@ class Blend:
     weights: np.ndarray  # members by outputs
     bias: np.ndarray
     thresholds: np.ndarray  # for each output; only several labels use them
-    sharpness: np.ndarray  # a factor on the logits, at each of KNOTS
+    sharpness: np.ndarray  # a factor on the logits, at each of `knots`
+    knots: np.ndarray  # probabilities of the likeliest class
 
     @classmethod
     def alone(cls, kind: str, outputs: int) -> Self:
         """A single member's scores as they are."""
-        return cls(kind, np.ones((1, outputs)), np.zeros(outputs), np.full(outputs, 0.5), np.ones(len(KNOTS)))
+        return cls(kind, np.ones((1, outputs)), np.zeros(outputs), np.full(outputs, 0.5), np.ones(len(KNOTS)), KNOTS)
 
     @classmethod
     def fit(cls, kind: str, scores: Sequence[np.ndarray], y: np.ndarray) -> Self:
@@ -47,7 +48,7 @@ class Blend:
         sample, truth = np.array([found[rows] for found in scores], np.float64), y[rows]
         wanted = truth[:, None] if kind == "regression" else label_columns(truth, max(outputs, 2))
         shared, bias = _fit_weights(kind, sample, wanted)
-        blend = cls(kind, np.outer(shared, np.ones(outputs)), bias, np.full(outputs, 0.5), np.ones(len(KNOTS)))
+        blend = replace(cls.alone(kind, outputs), weights=np.outer(shared, np.ones(outputs)), bias=bias)
         if kind == "multilabel":
             # Rare labels cannot afford weights of their own, but each gets its own slope and threshold.
             for label, logits in enumerate((blend.logits(scores) - bias).T):
@@ -56,10 +57,7 @@ class Blend:
                 blend.bias[label] = shift[0]
                 blend.thresholds[label] = _best_threshold(sigmoid(slope * logits + shift), y[:, label])
         if kind == "multiclass" and len(truth) >= SHARPENING_ROWS:
-            # Among many classes, one temperature leaves middling answers too shy and strong ones too sure.
-            logits = blend.logits(list(sample))
-            parts = np.array([logits * _at_confidence(logits, knot) for knot in np.eye(len(KNOTS))])
-            blend.sharpness = np.maximum(_fit_weights(kind, parts, wanted, from_one=True)[0], 0.1)
+            blend.sharpness = fit_sharpness(blend.logits(list(sample)), truth)
         # Targets such as timestamps lie far from zero, and need their digits.
         digits = 12 if kind == "regression" else 5
         return cls(kind, *(_short(getattr(blend, part), digits) for part in PARTS))
@@ -68,8 +66,7 @@ class Blend:
         return sum((weight * found for weight, found in zip(self.weights, scores, strict=True)), self.bias)
 
     def sharpening(self, logits: np.ndarray) -> np.ndarray:
-        """Each row's factor. It is positive, so it never changes the order of the classes."""
-        return _at_confidence(logits, self.sharpness) if self.kind == "multiclass" else np.ones((len(logits), 1))
+        return factors(logits, self.knots, self.sharpness) if self.kind == "multiclass" else np.ones((len(logits), 1))
 
     def answer(self, scores: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
         """Decisions, and a probability for each class. In regression, the prediction twice."""
@@ -84,22 +81,13 @@ class Blend:
         return (probabilities > self.thresholds).astype(np.int8), probabilities
 
 
-def _at_confidence(logits: np.ndarray, values: np.ndarray) -> np.ndarray:
-    return np.interp(softmax(logits).max(axis=1, keepdims=True), KNOTS, values)
-
-
 def _short(values: np.ndarray, digits: int) -> np.ndarray:
     # An optimiser's last digits depend on the processor; a saved model should not.
     return np.array([float(f"{value:.{digits}g}") for value in values.flat]).reshape(values.shape)
 
 
-def _fit_weights(
-    kind: str, scores: np.ndarray, wanted: np.ndarray, from_one: bool = False
-) -> tuple[np.ndarray, np.ndarray]:
-    """A weight of at least 0 for each member and a bias for each output, by projected Newton steps.
-
-    `from_one` corrects scores that are logits already: the weights start at 1, and the biases stay at 0.
-    """
+def _fit_weights(kind: str, scores: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A weight of at least 0 for each member and a bias for each output, by projected Newton steps."""
     members, rows, outputs = scores.shape
     if kind == "multiclass":
         scores = scores - scores.mean(axis=2, keepdims=True)
@@ -108,8 +96,8 @@ def _fit_weights(
     standard = (scores - centre) / spread[:, None, None]
     shift, unit = (wanted.mean(), wanted.std() + 1e-12) if kind == "regression" else (0.0, 1.0)
     wanted = (wanted - shift) / unit
-    prior = np.r_[spread if from_one else np.full(members, 1 / members), np.zeros(outputs)]
-    strength = np.r_[np.full(members, WEIGHT_PRIOR), np.full(outputs, 1e9 if from_one else BIAS_PRIOR)]
+    prior = np.r_[np.full(members, 1 / members), np.zeros(outputs)]
+    strength = np.r_[np.full(members, WEIGHT_PRIOR), np.full(outputs, BIAS_PRIOR)]
     floor = np.r_[np.zeros(members), np.full(outputs, -np.inf)]
 
     def measure(point: np.ndarray) -> tuple[float, np.ndarray]:

@@ -20,7 +20,7 @@ from wordlab.params.features import View
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import read_json, write_json
 
-FORMAT = 1
+FORMAT = 2
 _PLAIN = ("classes", "cleaning", "text_columns", "id_column", "log_target")
 
 
@@ -60,7 +60,7 @@ def load(path: str | Path) -> TextModel:
         about = read_json(folder / "model.json")
         _check_usable(about, folder)
         with np.load(folder / "arrays.npz", allow_pickle=False) as arrays:
-            return _build(about, dict(arrays))
+            return _build(about, _implied(about["format"]) | dict(arrays))
     except WordlabError:
         raise
     except (ValueError, LookupError, TypeError, AttributeError, EOFError, OSError, NotImplementedError,
@@ -82,6 +82,11 @@ def _check_usable(about: dict[str, Any], folder: Path) -> None:
             f"The model in {folder} was evaluated but not saved: {about['unsaved']} is not linear, and saving it "
             "would need pickle. To predict or explain, train a linear kind."
         )
+
+
+def _implied(version: int) -> dict[str, np.ndarray]:
+    """The arrays that an earlier format did not store."""
+    return {"blend.knots": np.linspace(0, 1, 4)} if version == 1 else {}
 
 
 def _checksum(about: dict[str, Any]) -> int:

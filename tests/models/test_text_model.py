@@ -21,6 +21,7 @@ CASES = {
     "multilabel": (made_rows(150, ("cat", "dog", "eel"), test_share=0.2, multilabel=True), About(multilabel=True), {}),
     "joined views": (made_rows(test_share=0.25), About(), {"model": {"view": "words+chars"}, "search": {}}),
     "excerpts": (made_rows(test_share=0.25), About(), {"views": {"words": {"excerpt": 60}, "chars": {"excerpt": -60}}}),
+    "word vectors": (made_rows(test_share=0.25), About(), {"model": {"word_vectors": 30}, "search": {}}),
     "spreadsheet": (made_rows(101, test_share=0.25), About(), {"model": SHEET, "search": {}}),
     "named estimator": (
         made_rows(test_share=0.25),
@@ -97,7 +98,8 @@ def test_the_same_inputs_give_the_same_bytes_on_any_number_of_threads(tmp_path, 
     found = []
     for count in ("1", "3"):
         monkeypatch.setenv("WORDLAB_THREADS", count)
-        trained(tmp_path / count, made_rows(90, ("cat", "dog", "eel")), recipes={"published": {"solver": "sklearn"}})
+        recipes = {"published": {"solver": "sklearn"}, "smoothed": {"word_vectors": 20}}
+        trained(tmp_path / count, made_rows(90, ("cat", "dog", "eel")), recipes=recipes)
         found.append(contents(tmp_path / count))
     assert found[0] == found[1]
 

@@ -35,6 +35,7 @@ def changed(path, value):
         ("studies.books.search.grid", [{"C": []}], ["grid.0.C: The list is empty"]),
         ("studies.books.search.grid", [dict.fromkeys("abcdefghi", list(range(30)))], ["the limit is 5,000"]),
         ("studies.books.recipes.default.alpha", 0.1, ["no effect on sgd", "options: {alpha: ...}"]),
+        ("studies.toxic.search.grid", [{"word_vectors": 50}], ["grid.0.word_vectors:", "only with kind: svm"]),
         ("studies.books.model.options", {"loss": "hinge"}, ["studies.books.model.options:", "solver: sklearn"]),
         ("studies.books.search.grid", [{"kind": "sgd", "alpha": 1}, {"kind": "nbsvm"}], ["grid.0.alpha: This has no"]),
         ("studies.books.search.metric", "rmse", ["studies.books.search.metric:", "Allowed: accuracy"]),

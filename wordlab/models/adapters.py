@@ -12,11 +12,11 @@ from sklearn.base import BaseEstimator, clone, is_classifier
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression, Ridge, SGDClassifier
 from sklearn.svm import LinearSVC
-from threadpoolctl import threadpool_limits
 
 from wordlab.models.fitting import Linear, Scorer, label_columns
 from wordlab.models.spreadsheet_nb import SpreadsheetNB
 from wordlab.params.candidate import Candidate
+from wordlab.runtime.blas import one_blas_thread
 from wordlab.runtime.errors import WordlabError, choices
 
 ABSENT = -10.0  # the score of a label that no training row has
@@ -115,8 +115,7 @@ def _configure(estimator: BaseEstimator, candidate: Candidate) -> BaseEstimator:
 
 
 def _fit(template: BaseEstimator, candidate: Candidate, X: csr_matrix, y: np.ndarray) -> Any:
-    # One BLAS thread: sums then come out the same on any number of cores.
-    with _one_at_a_time, threadpool_limits(1, "blas"), warnings.catch_warnings():
+    with _one_at_a_time, one_blas_thread(), warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # a recipe's number of passes is part of it
         try:
             return clone(template).fit(X, y)

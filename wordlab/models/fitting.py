@@ -1,6 +1,7 @@
 """Fits any candidate to weighted features. Every built-in kind comes out as weights and intercepts."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Protocol
 
 import numpy as np
@@ -35,6 +36,11 @@ def label_columns(y: np.ndarray, classes: int) -> np.ndarray:
 
 def fit_linear(candidate: Candidate, X: csr_matrix, y: np.ndarray, classes: int) -> Scorer:
     """`y` holds class numbers, a 0/1 column for each label, or targets (when `classes` is 0)."""
+    if candidate.word_vectors and candidate.reads("word_vectors"):
+        from wordlab.models.word_vectors import fit_on_vectors
+
+        fit = partial(fit_margin, candidate, positive=label_columns(y, classes))
+        return fit_on_vectors(fit, X, candidate.word_vectors, candidate.seed)
     if candidate.kind in MARGIN_KINDS:
         return fit_margin(candidate, X, label_columns(y, classes))
     if candidate.kind in ("multinomial_nb", "complement_nb"):

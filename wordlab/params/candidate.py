@@ -18,6 +18,7 @@ _READ_BY = {
     "alpha": ("nbsvm", "nb_logistic", "multinomial_nb", "complement_nb", "ridge"),
     "beta": ("nbsvm", "nb_logistic"),
     "ratio": ("nbsvm", "nb_logistic"),
+    "word_vectors": ("svm", "logistic"),
 }
 
 
@@ -43,6 +44,7 @@ class Candidate(LabelledWeighting):
     alpha: PositiveFloat = 1.0
     beta: Annotated[float, Field(ge=0, le=1)] = 1.0
     ratio: Literal["mass", "documents"] = "mass"
+    word_vectors: Annotated[int, Field(ge=0, le=1000)] = 0
     intercept: bool = True
     solver: Literal["wordlab", "sklearn"] = "wordlab"
     tol: PositiveFloat = 0.01

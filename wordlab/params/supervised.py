@@ -135,7 +135,7 @@ class SupervisedStudy(StudyParams):
 
 
 def _require_effect(keys: Iterable[str], candidates: list[Candidate], place: Place) -> None:
-    """Refuse the one slip that would silently fit another model: a setting of scikit-learn's in the wrong place."""
+    """Refuse the slips that would silently fit another model than was meant."""
     kinds = {candidate.kind for candidate in candidates}
     for key in sorted(keys):
         if any(candidate.reads(key) for candidate in candidates):
@@ -144,6 +144,8 @@ def _require_effect(keys: Iterable[str], candidates: list[Candidate], place: Pla
             raise Misplaced(
                 (*place, key), "Only scikit-learn's solvers take options. Set solver: sklearn, or remove it."
             )
+        if key == "word_vectors" and any(candidate.word_vectors for candidate in candidates):
+            raise Misplaced((*place, key), "It goes only with kind: svm or kind: logistic. Set one, or remove it.")
         if key in ("C", "alpha", "tol") and any(kind == "sgd" or "." in kind for kind in kinds):
             raise Misplaced(
                 (*place, key), f"This has no effect on {min(kinds)}. Write options: {{{key}: ...}} instead."

@@ -1,0 +1,32 @@
+"""Fits a model on vectors that are alike for terms of like texts, so that a rare term borrows from its kin."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from scipy.sparse import csr_matrix
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd
+
+from wordlab.models.fitting import Linear
+from wordlab.runtime.blas import one_blas_thread
+
+
+def fit_on_vectors(fit: Callable[[csr_matrix], Linear], X: csr_matrix, size: int, seed: int) -> Linear:
+    """A text is the weighted sum of its terms' vectors, so the fit comes out as a weight for each term."""
+    with one_blas_thread():
+        vectors = word_vectors(X, size, seed)
+        texts = X @ vectors
+        # To the length of a normalised row, so that C means what it does elsewhere.
+        length = np.linalg.norm(texts) / len(texts) ** 0.5 or 1
+        fitted = fit(csr_matrix(texts / length))
+        return replace(fitted, coef=(vectors @ fitted.coef / length).astype(np.float32))
+
+
+def word_vectors(X: csr_matrix, size: int, seed: int) -> np.ndarray:
+    """Terms by dimensions. Each has length 1: left as the SVD gives it, a rare term's would be too short to count."""
+    mass = np.asarray(X.power(2).sum(axis=0)).ravel()
+    damped = X.multiply(np.maximum(mass, 1e-12) ** -0.25).tocsr()  # or the commonest terms take every dimension
+    _, strengths, directions = randomized_svd(damped, min(size, *X.shape), n_iter=3, random_state=seed)
+    vectors = normalize(directions.T * np.sqrt(strengths))
+    return normalize(vectors - vectors.mean(axis=0))

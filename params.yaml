@@ -1,4 +1,4 @@
-# Change a value, then run `dvc repro`. docs/parameters.md lists every key and its default.
+# Change a value, then run `dvc repro`. In wordlab's repository, docs/parameters.md lists every key and its default.
 
 profile: quick   # quick: a few minutes, partly on made samples. full: every real corpus
 mirror: null     # a folder or URL to read instead of the upstream sites (docs/sources.md)

@@ -15,7 +15,8 @@ from wordlab.cli.main import app
 from wordlab.corpora.table import About
 from wordlab.evaluation.supervised import evaluate
 from wordlab.runtime.errors import WordlabError
-from wordlab.runtime.files import atomic_folder, read_json, rounded, write_json
+from wordlab.runtime.files import atomic_folder, read_json, write_json
+from wordlab.runtime.rounding import rounded
 
 STAGES = """
 stages:

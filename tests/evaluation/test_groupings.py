@@ -12,7 +12,8 @@ from wordlab.evaluation.groupings import seed_interval
 from wordlab.params.load import check_params
 from wordlab.report.publish import publish
 from wordlab.runtime.errors import WordlabError
-from wordlab.runtime.files import read_json, rounded
+from wordlab.runtime.files import read_json
+from wordlab.runtime.rounding import rounded
 from wordlab.selection import groupings
 
 EVALUATE = {"topics": topics.evaluate, "clusters": clusters.evaluate}

@@ -12,7 +12,7 @@ from wordlab.evaluation.supervised import evaluate
 from wordlab.evaluation.words import groups_behind
 from wordlab.params.features import View
 from wordlab.runtime.errors import WordlabError
-from wordlab.runtime.files import rounded
+from wordlab.runtime.rounding import rounded
 
 RECIPES = {"published": {"kind": "multinomial_nb"}, "other": {"kind": "logistic"}}
 

@@ -3,6 +3,7 @@ import pytest
 from scipy.sparse import csr_matrix
 from sklearn.preprocessing import normalize
 
+from wordlab import WordlabError
 from wordlab.models.fitting import fit_linear
 from wordlab.params.candidate import Candidate
 
@@ -27,3 +28,10 @@ def test_fewer_terms_than_dimensions_and_terms_without_weight_give_finite_scores
     scores = fit_linear(Candidate(kind="logistic", word_vectors=50), X, np.array([0, 0, 1, 1]), 2).scores(X)
     assert scores.shape == (4, 1)
     assert np.isfinite(scores).all()
+
+
+def test_one_dimension_and_a_table_too_large_for_memory_are_refused():
+    with pytest.raises(ValueError, match="such as 200"):
+        Candidate(word_vectors=1)
+    with pytest.raises(WordlabError, match="raise min_df"):
+        fit_linear(Candidate(word_vectors=200), csr_matrix((300, 10**6)), np.arange(300) % 2, 2)

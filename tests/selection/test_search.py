@@ -16,6 +16,7 @@ from wordlab.selection import grid
 from wordlab.selection.curves import learning_curves
 from wordlab.selection.predictions import Predictions
 from wordlab.selection.problem import Problem
+from wordlab.selection.train import train
 
 
 def noisy_rows(**settings):
@@ -60,6 +61,14 @@ def test_shared_fits_equal_a_plain_inner_cross_validation(tmp_path):
         pipeline, texts, labels, cv=PredefinedSplit(folds[folds != 2]), method="decision_function"
     )
     assert np.allclose(scores.out_of_fold(0, without=2)[:, 0], expected, atol=2e-3)
+
+
+def test_a_search_by_another_release_is_not_trained_on(tmp_path):
+    study = trained(tmp_path, noisy_rows())
+    file = study.paths.search / "search.json"
+    file.write_text(file.read_text().replace('"knots"', '"other"'))
+    with pytest.raises(WordlabError, match="dvc repro train@made"):
+        train(study, tmp_path / "model", tmp_path / "out")
 
 
 def test_changing_test_rows_changes_no_fitted_value(tmp_path):

@@ -16,6 +16,7 @@ from wordlab.project.comparison import NO_VERDICT, UNCHANGED, Change, Comparison
 from wordlab.project.param_changes import ParamChange
 from wordlab.project.ranking import Ranking
 from wordlab.report.wording import MADE, spoken
+from wordlab.runtime.rounding import places_for
 from wordlab.runtime.terminal import printable
 
 WIDTH = 100
@@ -117,7 +118,7 @@ def _settings(changes: list[ParamChange], study: str) -> str:
 def _number(value: float | None, sign: str = "") -> str:
     if value is None:
         return "-"
-    return format(value, sign + (".4f" if abs(value) < 100 else ".6g"))
+    return format(value, sign + (f".{places_for(value, 4, 2)}f" if abs(value) < 100 else ".6g"))
 
 
 def _value(value: Any) -> str:

@@ -13,6 +13,7 @@ from typer import Argument, Option
 
 from wordlab.cli import options
 from wordlab.runtime.errors import WordlabError, choices
+from wordlab.runtime.rounding import places_for
 from wordlab.runtime.terminal import printable, remark
 
 if TYPE_CHECKING:
@@ -50,12 +51,14 @@ def _table(explanation: "Explanation", top: int) -> Iterator[str]:
         totals[word] += contribution
     ranked = sorted(totals.items(), key=lambda item: -abs(item[1]))
     shown, rest = (ranked[:top], ranked[top:]) if top else (ranked, [])
+    places = places_for(max(map(abs, [explanation.bias, *totals.values()])), 4)
+    style = f"+{places + 5}.{places}f"
     for word, value in shown:
         bar = "+-"[value < 0] * round(BAR_WIDTH * abs(value / (ranked[0][1] or 1)))
-        yield f"{value:+9.4f}  {bar:<{BAR_WIDTH}}  {' '.join(word.split())[:60]}"
+        yield f"{value:{style}}  {bar:<{BAR_WIDTH}}  {' '.join(word.split())[:60]}"
     remainder = [(f"({len(rest):,} other words)", sum(value for _, value in rest))] if rest else []
     for name, value in (*remainder, ("(bias)", explanation.bias), ("= score", explanation.score)):
-        yield f"{value:+9.4f}  {'':<{BAR_WIDTH}}  {name}"
+        yield f"{value:{style}}  {'':<{BAR_WIDTH}}  {name}"
 
 
 def explain(

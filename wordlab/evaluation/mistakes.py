@@ -9,6 +9,7 @@ import pandas as pd
 from wordlab.evaluation.held_out import HeldOut
 from wordlab.evaluation.outcome import Outcome
 from wordlab.models.text_model import TextModel
+from wordlab.runtime.rounding import places_for
 from wordlab.runtime.spreadsheet import safe_cell
 from wordlab.selection.predictions import Predictions
 
@@ -127,7 +128,8 @@ def _shade(held: HeldOut, model: TextModel | None, text: str, error: pd.Series) 
             best = int((error["sign"] * answers[:, model.classes.index(error["label"])]).argmax())
         text = cuts[best]
     words = model.explain({"text": text} | others, error["label"]).words
-    return text, [[start, end, round(error["sign"] * push, 4)] for _, start, end, push in words if end and push]
+    places = places_for(max((abs(word[3]) for word in words), default=0), 4)
+    return text, [[start, end, round(error["sign"] * push, places)] for _, start, end, push in words if end and push]
 
 
 def _cut(text: str, start: int) -> str:

@@ -12,6 +12,8 @@ from wordlab.features.memory import WORTH_RETURNING, give_back
 from wordlab.features.strings import offsets_of
 from wordlab.runtime import workers
 
+_COMPILED = np.int32, np.int64, np.float32, np.float64  # other types are cast afterwards
+
 
 @dataclass
 class Rows:
@@ -24,7 +26,7 @@ def assemble(parts: list[Rows], columns: np.ndarray, width: int, dtype: DTypeLik
     indptr = offsets_of(np.concatenate([np.empty(0, np.int64), *(part.sizes for part in parts)]))
     give_back(8 * indptr[-1])
     indices = np.empty(indptr[-1], np.int32)
-    data = np.empty(indptr[-1], dtype if np.dtype(dtype).itemsize in (4, 8) else np.int32)  # rare types are cast
+    data = np.empty(indptr[-1], dtype if np.dtype(dtype) in _COMPILED else np.int32)
 
     def write(task: tuple[np.ndarray, slice]) -> None:
         cells, place = task

@@ -10,10 +10,18 @@ from sklearn.utils.extmath import randomized_svd
 
 from wordlab.models.fitting import Linear
 from wordlab.runtime.blas import one_blas_thread
+from wordlab.runtime.errors import WordlabError
+
+MOST_CELLS = 200_000_000  # texts and terms together, times dimensions; each takes about 16 bytes in each thread
 
 
 def fit_on_vectors(fit: Callable[[csr_matrix], Linear], X: csr_matrix, size: int, seed: int) -> Linear:
     """A text is the weighted sum of its terms' vectors, so the fit comes out as a weight for each term."""
+    if sum(X.shape) * min(size, *X.shape) > MOST_CELLS:
+        raise WordlabError(
+            f"word_vectors: {size} is too many for {X.shape[0]:,} texts and {X.shape[1]:,} terms; their sum times "
+            f"the size may be {MOST_CELLS:,}. Use a view of single words, raise min_df, or lower word_vectors."
+        )
     with one_blas_thread():
         vectors = word_vectors(X, size, seed)
         texts = X @ vectors

@@ -31,6 +31,12 @@ def _known_kind(kind: str) -> str:
     return kind
 
 
+def _enough_dimensions(size: int) -> int:
+    if size == 1:
+        raise ValueError("In one dimension every term has the same vector. Give a size such as 200, or 0 for none.")
+    return size
+
+
 class LabelledWeighting(Weighting):
     """A weighting that may also look at the training labels."""
 
@@ -44,7 +50,7 @@ class Candidate(LabelledWeighting):
     alpha: PositiveFloat = 1.0
     beta: Annotated[float, Field(ge=0, le=1)] = 1.0
     ratio: Literal["mass", "documents"] = "mass"
-    word_vectors: Annotated[int, Field(ge=0, le=1000)] = 0
+    word_vectors: Annotated[int, Field(ge=0, le=1000), AfterValidator(_enough_dimensions)] = 0
     intercept: bool = True
     solver: Literal["wordlab", "sklearn"] = "wordlab"
     tol: PositiveFloat = 0.01

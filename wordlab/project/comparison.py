@@ -13,8 +13,8 @@ from wordlab.evaluation.intervals import GROUPS_FILE, Bootstrap
 from wordlab.project.param_changes import ParamChange, is_stale, param_changes
 from wordlab.project.revisions import Run
 from wordlab.runtime.errors import WordlabError, choices
-from wordlab.runtime.files import DIGITS
 from wordlab.runtime.layout import StudyPaths
+from wordlab.runtime.rounding import DIGITS
 from wordlab.selection.predictions import Predictions
 from wordlab.selection.scoring import LOWER_IS_BETTER
 

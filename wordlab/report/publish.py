@@ -11,8 +11,9 @@ from wordlab.report.csv_files import write_csv
 from wordlab.report.dvc_plots import define_plots
 from wordlab.report.figures.catalogue import draw
 from wordlab.report.figures.sheet import Subject
-from wordlab.runtime.files import DIGITS, atomic_folder, rounded, write_json
+from wordlab.runtime.files import atomic_folder, write_json
 from wordlab.runtime.layout import StudyPaths
+from wordlab.runtime.rounding import places_for, rounded
 
 # The other columns of these tables hold parameters, and rounding would turn an alpha of 1e-6 into 0.
 MEASURED = {"search": {"score", "std", "weight"}, "search_effects": {"best", "mean"}}
@@ -55,7 +56,8 @@ def _round(name: str, table: pd.DataFrame) -> pd.DataFrame:
     table = table.reset_index(drop=True)
     for column in table.select_dtypes("floating"):
         if column in MEASURED.get(name, table):
-            table[column] = table[column].astype(float).round(DIGITS) + 0.0
+            values = table[column].astype(float)
+            table[column] = values.round(places_for(values.abs().max())) + 0.0
     return table
 
 

@@ -1,5 +1,7 @@
 """Names of metrics, splits and systems as people read them, the same in figures, on the page and in the terminal."""
 
+from wordlab.runtime.rounding import places_for
+
 MADE = "made sample"
 DPI = 140
 NAMES = {
@@ -27,8 +29,9 @@ def spoken(name: object) -> str:
     return NAMES.get(str(name), str(name).replace("_", " "))
 
 
-def decimal(value: float | None, places: int = 3) -> str:
+def decimal(value: float | None, places: int | None = None) -> str:
     if value is None:
         return "-"
     # An error in a target's own units can have any size.
+    places = places_for(value, 3, 2) if places is None else places
     return f"{value:.4g}" if abs(value) >= 1e9 else f"{value:,.{places}f}"

@@ -7,9 +7,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-# Thread count and processor move the last digits of a metric.
-DIGITS = 5
-
 
 def remove(path: Path) -> None:
     if path.is_dir():
@@ -38,19 +35,6 @@ def atomic_folder(path: Path) -> Iterator[Path]:
     with atomic(path) as partial:
         partial.mkdir()
         yield partial
-
-
-def rounded(value: Any) -> Any:
-    """Plain JSON values with rounded floats; NaN becomes null."""
-    if hasattr(value, "tolist"):
-        value = value.tolist()
-    if isinstance(value, dict):
-        return {key: rounded(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [rounded(item) for item in value]
-    if isinstance(value, float):
-        return None if value != value else round(value, DIGITS) + 0.0
-    return value
 
 
 def write_json(path: Path, value: Any) -> None:

@@ -18,8 +18,9 @@ from wordlab.features.weighting import Weigher
 from wordlab.models.grouping import Grouping, fit_grouping
 from wordlab.params.groupings import Grouper, GroupingStudy
 from wordlab.runtime.errors import WordlabError
-from wordlab.runtime.files import read_json, rounded, write_json
+from wordlab.runtime.files import read_json, write_json
 from wordlab.runtime.progress import track
+from wordlab.runtime.rounding import rounded
 from wordlab.runtime.workers import spread
 from wordlab.selection.study import Study
 

@@ -13,7 +13,8 @@ from wordlab.models.blend import PARTS
 from wordlab.params.candidate import Candidate
 from wordlab.params.supervised import SupervisedStudy
 from wordlab.runtime.errors import WordlabError
-from wordlab.runtime.files import rounded, write_json
+from wordlab.runtime.files import write_json
+from wordlab.runtime.rounding import rounded
 from wordlab.selection.choice import Choice, choose, uncalibrated
 from wordlab.selection.grid import GridScores
 from wordlab.selection.predictions import Output, Predictions

@@ -7,12 +7,13 @@ from pathlib import Path
 import numpy as np
 
 from wordlab.features.weighting import frequencies
-from wordlab.models.blend import Blend
+from wordlab.models.blend import PARTS, Blend
 from wordlab.models.member import Member, as_outputs
 from wordlab.models.store import save
 from wordlab.models.text_model import TextModel
 from wordlab.params.candidate import Candidate
 from wordlab.params.supervised import SupervisedStudy
+from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import read_json, write_json
 from wordlab.runtime.progress import track
 from wordlab.runtime.workers import threads
@@ -30,6 +31,8 @@ def counted_recipes(study: Study[SupervisedStudy]) -> dict[str, Candidate]:
 
 def train(study: Study[SupervisedStudy], model_out: Path, out: Path) -> None:
     chosen = read_json(study.paths.search / "search.json")
+    if chosen["blend"].keys() != set(PARTS):
+        raise WordlabError(f"Another release searched study {study.name}. Run: dvc repro train@{study.name}")
     grid = counted_candidates(study)
     ours, recipes = [grid[number] for number in chosen["numbers"]], counted_recipes(study)
     candidates = [*recipes.values(), *ours]  # recipes first: they are the slow ones

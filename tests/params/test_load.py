@@ -86,5 +86,7 @@ def test_a_broken_or_missing_file_is_explained(tmp_path, text, message):
         load_params(tmp_path / "params.yaml")
 
 
-def test_the_params_file_of_release_0_1_still_opens():
-    assert len(load_params(Path(__file__).with_name("params-0.1.yaml")).studies["books"].candidates()) == 26
+@pytest.mark.parametrize(("release", "toxic"), [("0.1", 7), ("0.2", 8)])
+def test_the_params_file_of_each_release_still_opens(release, toxic):
+    studies = load_params(Path(__file__).with_name(f"params-{release}.yaml")).studies
+    assert [len(studies[name].candidates()) for name in ("books", "toxic")] == [26, toxic]

@@ -22,7 +22,8 @@ def fit_sharpness(logits: np.ndarray, y: np.ndarray) -> np.ndarray:
     from scipy.optimize import least_squares
 
     right = logits.argmax(axis=1) == y
-    nearness = np.hstack([factors(logits, KNOTS, knot) for knot in np.eye(len(KNOTS))])
+    unscaled = _confidence(logits)[0]
+    nearness = np.column_stack([np.interp(unscaled, KNOTS, knot) for knot in np.eye(len(KNOTS))])
 
     def gaps(values: np.ndarray) -> np.ndarray:
         sure = _confidence(logits * (nearness @ values)[:, None])[0]

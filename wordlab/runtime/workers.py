@@ -62,7 +62,8 @@ def threads(function: Callable[..., T], items: Iterable[Any], *shared: Any) -> I
     """Yield `function(item, *shared)` in order, computed on this machine's cores."""
     count, rest = thread_count(), iter(items)
     head = list(islice(rest, 2 if count > 1 else 0))
-    items, alone = chain(head, rest), len(head) < 2  # a single item does not wait for threads to start
+    alone = len(head) < 2  # a single item does not wait for threads to start
+    items = chain(iter(head), rest)  # `chain` keeps its arguments to the end, and a spent iterator holds nothing
     del head
     if alone:
         yield from (function(item, *shared) for item in items)

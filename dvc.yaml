@@ -4,12 +4,12 @@ stages:
     foreach: ${corpora}
     do:
       desc: Fetch the corpus's files, through a cache that outlives reruns.
-      cmd: python -m wordlab.stages.download ${key}
+      cmd: python -m stages.download ${key}
       deps:
         - ${item.source.quick.sample}
         - data/overrides
         - requirements.lock
-        - wordlab/stages/download.py
+        - stages/download.py
         - wordlab/runtime
         - wordlab/params
         - wordlab/corpora/archives.py
@@ -28,11 +28,11 @@ stages:
     foreach: ${corpora}
     do:
       desc: Read and clean the files into one table.
-      cmd: python -m wordlab.stages.preprocess ${key}
+      cmd: python -m stages.preprocess ${key}
       deps:
         - data/raw/${key}
         - requirements.lock
-        - wordlab/stages/preprocess.py
+        - stages/preprocess.py
         - wordlab/runtime
         - wordlab/params
         - wordlab/corpora
@@ -46,7 +46,7 @@ stages:
     foreach: ${own_corpora}
     do:
       desc: Notice a change in your own files, which stay out of git and DVC's cache.
-      cmd: python -m wordlab.stages.fingerprint ${key}
+      cmd: python -m stages.fingerprint ${key}
       always_changed: true
       outs:
         - data/fingerprints/own/${key}.json
@@ -55,11 +55,11 @@ stages:
     foreach: ${own_corpora}
     do:
       desc: Read your own files into the corpus table.
-      cmd: python -m wordlab.stages.read ${key}
+      cmd: python -m stages.read ${key}
       deps:
         - data/fingerprints/own/${key}.json
         - requirements.lock
-        - wordlab/stages/read.py
+        - stages/read.py
         - wordlab/runtime
         - wordlab/params
         - wordlab/corpora/boilerplate.py
@@ -76,11 +76,11 @@ stages:
     foreach: ${studies}
     do:
       desc: Count each view of the corpus, once.
-      cmd: python -m wordlab.stages.vectorize ${key}
+      cmd: python -m stages.vectorize ${key}
       deps:
         - data/corpora/${item.corpus}
         - requirements.lock
-        - wordlab/stages/vectorize.py
+        - stages/vectorize.py
         - wordlab/runtime
         - wordlab/params
         - wordlab/corpora/table.py
@@ -95,18 +95,18 @@ stages:
     foreach: ${studies}
     do:
       desc: Cross-validate every candidate and choose the model.
-      cmd: python -m wordlab.stages.search ${key}
+      cmd: python -m stages.search ${key}
       deps:
         - data/corpora/${item.corpus}
         - data/counts/${key}
         - requirements.lock
-        - wordlab/stages/search.py
+        - stages/search.py
         - wordlab/runtime
         - wordlab/params
         - wordlab/corpora/table.py
         - wordlab/features
-        - wordlab/models
-        - wordlab/selection
+        - wordlab/estimators
+        - wordlab/tasks
       params:
         - studies.${key}.task
         - studies.${key}.views
@@ -119,19 +119,19 @@ stages:
     foreach: ${studies}
     do:
       desc: Fit the chosen model and the published recipes, and predict the held-out rows.
-      cmd: python -m wordlab.stages.train ${key}
+      cmd: python -m stages.train ${key}
       deps:
         - data/corpora/${item.corpus}
         - data/counts/${key}
         - data/search/${key}
         - requirements.lock
-        - wordlab/stages/train.py
+        - stages/train.py
         - wordlab/runtime
         - wordlab/params
         - wordlab/corpora
         - wordlab/features
-        - wordlab/models
-        - wordlab/selection
+        - wordlab/estimators
+        - wordlab/tasks
       params:
         - studies.${key}.views
         - studies.${key}.recipes
@@ -143,7 +143,7 @@ stages:
     foreach: ${studies}
     do:
       desc: Measure, audit and draw.
-      cmd: python -m wordlab.stages.evaluate ${key}
+      cmd: python -m stages.evaluate ${key}
       deps:
         - data/corpora/${item.corpus}
         - data/counts/${key}
@@ -151,14 +151,14 @@ stages:
         - data/models/${key}
         - data/predictions/${key}
         - requirements.lock
-        - wordlab/stages/evaluate.py
+        - stages/evaluate.py
         - wordlab/runtime
         - wordlab/params
         - wordlab/corpora
         - wordlab/features
-        - wordlab/models
-        - wordlab/selection
-        - wordlab/evaluation
+        - wordlab/estimators
+        - wordlab/tasks
+        - wordlab/replications
         - wordlab/report/publish.py
         - wordlab/report/csv_files.py
         - wordlab/report/dvc_plots.py
@@ -175,19 +175,16 @@ stages:
 
   baselines:
     desc: Fit Wang and Manning's table, six methods on nine data sets.
-    cmd: python -m wordlab.stages.baselines
+    cmd: python -m stages.baselines
     deps:
       - data/corpora/sentiment
       - data/corpora/imdb
       - requirements.lock
-      - wordlab/stages/baselines.py
+      - stages/baselines.py
       - wordlab/runtime
       - wordlab/params
       - wordlab/corpora/table.py
       - wordlab/features
-      - wordlab/models/ratios.py
-      - wordlab/models/baselines.py
-      - wordlab/selection/baselines.py
     params:
       - profile
       - baselines
@@ -196,15 +193,13 @@ stages:
 
   tabulate:
     desc: Write the metrics and the figure of that table.
-    cmd: python -m wordlab.stages.tabulate
+    cmd: python -m stages.tabulate
     deps:
       - data/predictions/baselines
       - requirements.lock
-      - wordlab/stages/tabulate.py
+      - stages/tabulate.py
       - wordlab/runtime
       - wordlab/corpora/table.py
-      - wordlab/evaluation/baselines.py
-      - wordlab/evaluation/outcome.py
       - wordlab/report/publish.py
       - wordlab/report/csv_files.py
       - wordlab/report/dvc_plots.py
@@ -219,17 +214,17 @@ stages:
 
   report:
     desc: Gather every study into the summary, the ledger of claims and one page.
-    cmd: python -m wordlab.stages.report
+    cmd: python -m stages.report
     deps:
       - data/results  # every study's folder, which also holds a copy of its metrics and plots
       - requirements.lock
       - params.yaml  # as a file: so that any typo is caught, and dvc.lock holds no second copy
-      - wordlab/stages/report.py
+      - stages/report.py
       - wordlab/runtime
       - wordlab/params
       - wordlab/corpora/table.py
       - wordlab/features
-      - wordlab/evaluation
+      - wordlab/replications
       - wordlab/report
     outs:
       - plots/report.html

@@ -9,7 +9,7 @@ from pathlib import Path
 from wordlab.corpora.download import download
 from wordlab.corpora.preprocess import preprocess
 from wordlab.corpora.table import Corpus
-from wordlab.params.load import load_params
+from wordlab.tasks.load import load_params
 
 
 @cache

@@ -17,14 +17,14 @@ from benchmarks import data
 from benchmarks.agreement import close
 from benchmarks.harness import Peer, Settings, race
 from wordlab.features.views import count_view
-from wordlab.models.text_model import TextModel
-from wordlab.params.supervised import SupervisedStudy
 from wordlab.runtime.files import atomic_folder
 from wordlab.runtime.layout import corpus_folder
 from wordlab.runtime.workers import thread_count
-from wordlab.selection.search import search
-from wordlab.selection.study import Study
-from wordlab.selection.train import train
+from wordlab.tasks.study import Study
+from wordlab.tasks.supervised.model.text_model import TextModel
+from wordlab.tasks.supervised.params.study import SupervisedStudy
+from wordlab.tasks.supervised.selection.search import search
+from wordlab.tasks.supervised.train import train
 
 SINGLE_TEXTS = 1000
 
@@ -33,9 +33,9 @@ def run(settings: Settings) -> Iterator[str]:
     corpus, texts = data.corpus(settings.mirror, "newsgroups"), data.texts(settings.mirror, "newsgroups")
     labels = np.array([labels[0] for labels in corpus.rows["labels"].to_pylist()])
     first_test = corpus.rows["split"].to_pylist().index("test")
-    learn, test, y, truth = texts[:first_test], texts[first_test:], labels[:first_test], labels[first_test:]
+    learn, test, y, y_true = texts[:first_test], texts[first_test:], labels[:first_test], labels[first_test:]
     with tempfile.TemporaryDirectory() as folder:
-        yield from training(learn, y, test, truth, Path(folder), settings.rounds)
+        yield from training(learn, y, test, y_true, Path(folder), settings.rounds)
         for ngrams in ((1, 1), (1, 2)):
             model = saved_model(corpus.folder, ngrams, Path(folder) / str(ngrams[1]))
             pipeline = make_pipeline(TfidfVectorizer(ngram_range=ngrams, sublinear_tf=True), LinearSVC()).fit(learn, y)
@@ -43,7 +43,7 @@ def run(settings: Settings) -> Iterator[str]:
 
 
 def training(
-    learn: list[str], y: np.ndarray, test: list[str], truth: np.ndarray, folder: Path, rounds: int
+    learn: list[str], y: np.ndarray, test: list[str], y_true: np.ndarray, folder: Path, rounds: int
 ) -> Iterator[str]:
     def ours() -> Pipeline:
         steps = wordlab.Vectorizer(dtype=np.float32), TfidfTransformer(sublinear_tf=True), wordlab.LinearSVM()
@@ -56,7 +56,7 @@ def training(
 
     def check(pipeline: Pipeline, model: fasttext.FastText._FastText) -> str:
         found = [best[0].removeprefix("__label__") for best in model.predict([" ".join(words(t)) for t in test])[0]]
-        own, other = pipeline.score(test, truth), (found == truth).mean()
+        own, other = pipeline.score(test, y_true), (found == y_true).mean()
         assert own > other
         return f"accuracy: ours {own:.3f}, theirs {other:.3f}"
 

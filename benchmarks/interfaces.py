@@ -37,7 +37,7 @@ def _commands(table: dict[str, list[str]], size: int) -> dict[str, float]:
         stage(root, "read", "bare")
         for task, name in (("topics", "bare"), ("clusters", "bare_clusters")):
             found[f"the four stages of {task}"] = sum(stage(root, verb, name)[0] for verb in STAGES)
-        found["stage report"] = measure(root, "python", "-m", "wordlab.stages.report")[0]
+        found["stage report"] = measure(root, "python", "-m", "stages.report")[0]
         commands = {
             "predict": ["labelled", str(file)],
             "explain": ["labelled", text],

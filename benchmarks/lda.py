@@ -16,12 +16,12 @@ from sklearn.metrics import normalized_mutual_info_score
 
 from benchmarks import data
 from benchmarks.harness import Peer, Settings, race
+from wordlab.estimators.lda import LDA
 from wordlab.features.views import count_view
-from wordlab.features.weighting import Weigher
-from wordlab.models.lda import LDA
-from wordlab.params.load import load_params
+from wordlab.features.weighting import TermWeighter
 from wordlab.runtime.workers import thread_count
-from wordlab.selection.quality import JUDGED_TERMS, coherence
+from wordlab.tasks.load import load_params
+from wordlab.tasks.unsupervised.quality import JUDGED_TERMS, coherence
 
 SEEDS = (1, 2, 3)
 # A fifth of the 1,000 that Gibbs sampling is commonly given, so that the ratio errs in tomotopy's favour.
@@ -35,7 +35,7 @@ def run(settings: Settings) -> Iterator[str]:
     for name in ("published", "lda") if settings.whole else ("published",):
         recipe = study.recipes[name]
         counts = count_view(corpus.batches(), study.views[recipe.view])
-        X = Weigher.fit(counts, None, recipe).transform(counts.matrix).astype(np.float64)
+        X = TermWeighter.fit(counts, None, recipe).transform(counts.matrix).astype(np.float64)
         documents = tomotopy.utils.Corpus()
         for row in X[np.diff(X.indptr) > 0]:
             documents.add_doc(list(map(str, np.repeat(row.indices, row.data.astype(int)))))

@@ -17,13 +17,13 @@ from benchmarks import data
 from benchmarks.agreement import close
 from benchmarks.harness import Peer, Settings, race
 from wordlab.features.views import count_view
-from wordlab.params.candidate import Candidate
 from wordlab.params.features import View
-from wordlab.selection.curves import curve_marks
-from wordlab.selection.folds import assign_folds
-from wordlab.selection.grid import GridScores
-from wordlab.selection.problem import Problem
-from wordlab.selection.targets import Targets
+from wordlab.tasks.supervised.params.candidate import Candidate
+from wordlab.tasks.supervised.problem import Problem
+from wordlab.tasks.supervised.selection.curves import curve_marks
+from wordlab.tasks.supervised.selection.grid import GridScores
+from wordlab.tasks.supervised.splits.folds import assign_folds
+from wordlab.tasks.supervised.targets import Targets
 
 FOLDS = 5
 GRID_BOOKS = 40  # GridSearchCV tokenises them 240 times

@@ -14,7 +14,7 @@ from sklearn.svm import LinearSVC
 from benchmarks import data
 from benchmarks.harness import Peer, Settings, race
 from wordlab import NBSVM, Logistic, Vectorizer
-from wordlab.models.ratios import log_ratios
+from wordlab.estimators.naive_bayes import log_ratios
 from wordlab.runtime.workers import threads
 
 WITHIN = 0.001

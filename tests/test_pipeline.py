@@ -17,7 +17,7 @@ from tests.support.archives import write_tar, write_zip
 from tests.support.supervised import contents
 
 CHECKOUT = Path(__file__).parents[1]
-COPIED = "wordlab data/samples data/overrides .dvc/plots .dvc/config .dvc/.gitignore dvc.yaml params.yaml"
+COPIED = "wordlab stages data/samples data/overrides .dvc/plots .dvc/config .dvc/.gitignore dvc.yaml params.yaml"
 COPIED += " requirements.lock .gitignore .dvcignore .gitattributes"
 STUDIES = "books toxic newsgroups newsgroups_raw imdb tweets nsmc lexicons topics opinions baselines".split()  # noqa: SIM905
 
@@ -138,7 +138,7 @@ WORK_IN_PROGRESS = {
 
 @pytest.mark.parametrize("stage", WORK_IN_PROGRESS)
 def test_an_interrupted_or_killed_stage_leaves_nothing_that_spoils_the_next_run(project, stage):
-    command, folder = [sys.executable, "-m", f"wordlab.stages.{stage}", "books"], project.root / WORK_IN_PROGRESS[stage]
+    command, folder = [sys.executable, "-m", f"stages.{stage}", "books"], project.root / WORK_IN_PROGRESS[stage]
     before = contents(folder)
     for stop in (signal.SIGINT, signal.SIGKILL):
         shutil.rmtree(folder / "books", ignore_errors=True)  # as DVC does
@@ -157,7 +157,7 @@ def test_an_interrupted_or_killed_stage_leaves_nothing_that_spoils_the_next_run(
 def test_a_write_that_fails_gets_a_message_and_spoils_nothing(project, stage):
     # A limit on file size fails a write part of the way through, as a full disk does.
     limited = "import resource, runpy, sys; resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000)); "
-    limited += f"sys.dont_write_bytecode = True; runpy.run_module('wordlab.stages.{stage}', run_name='__main__')"
+    limited += f"sys.dont_write_bytecode = True; runpy.run_module('stages.{stage}', run_name='__main__')"
     before = contents(project.root / "data"), contents(project.root / "metrics"), contents(project.root / "plots")
     done = subprocess.run(
         [sys.executable, "-c", limited, "toxic"],

@@ -7,14 +7,14 @@ __version__ = "0.2.0"
 
 # Imported on first use, so that a command pays only for what it needs.
 _HOMES = {
-    "LDA": "wordlab.models.lda",
-    "LinearSVM": "wordlab.models.linear",
-    "Logistic": "wordlab.models.linear",
-    "NBSVM": "wordlab.models.linear",
-    "SpreadsheetNB": "wordlab.models.spreadsheet_nb",
+    "LDA": "wordlab.estimators.lda",
+    "LinearSVM": "wordlab.estimators.linear",
+    "Logistic": "wordlab.estimators.linear",
+    "NBSVM": "wordlab.estimators.linear",
+    "SpreadsheetNB": "wordlab.replications.spreadsheet.naive_bayes",
     "Vectorizer": "wordlab.features.vectorizer",
     "WordlabError": "wordlab.runtime.errors",
-    "load": "wordlab.models.store",
+    "load": "wordlab.tasks.supervised.model.store",
 }
 __all__ = list(_HOMES)
 

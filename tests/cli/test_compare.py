@@ -12,11 +12,11 @@ from typer.testing import CliRunner
 
 from tests.support.evaluated import invented_rows, trained_study
 from wordlab.cli.main import app
-from wordlab.corpora.table import About
-from wordlab.evaluation.supervised import evaluate
+from wordlab.corpora.table import CorpusInfo
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import atomic_folder, read_json, write_json
 from wordlab.runtime.rounding import rounded
+from wordlab.tasks.supervised.evaluation.evaluate import evaluate
 
 STAGES = """
 stages:
@@ -40,7 +40,7 @@ def git(*words):
 def record(root, rows, **model):
     """What `dvc repro` would leave behind."""
     YAML().dump({"profile": "quick", "studies": {"made": {"model": model}}}, root / "params.yaml")
-    study = trained_study(root, rows, About(), model=model)
+    study = trained_study(root, rows, CorpusInfo(), model=model)
     outcome = evaluate(study)
     with atomic_folder(study.paths.results) as out:
         for name, content in outcome.files.items():

@@ -12,10 +12,10 @@ import pytest
 from tests.support.own_project import reviews, run_stages, wordlab, write_table
 from wordlab import load
 from wordlab.cli.main import app
+from wordlab.metrics.predictions import Predictions
 from wordlab.project import answers
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.spreadsheet import safe_cell
-from wordlab.selection.predictions import Predictions
 
 ROWS = reviews(160)
 STUDIES = {
@@ -54,7 +54,7 @@ def test_the_test_texts_get_the_evaluated_predictions(tmp_path, monkeypatch):
     assert len(rows) == 40
     assert [record["id"] for record in found] == [row[0] for row in rows]
     ours = evaluated.systems["ours"]
-    assert [record["label"] for record in found] == [evaluated.classes[number] for number in ours.decided]
+    assert [record["label"] for record in found] == [evaluated.classes[number] for number in ours.y_pred]
     shares = [[record[f"p_{name}"] for name in evaluated.classes] for record in found]
     np.testing.assert_allclose(shares, ours.scores, atol=2e-6)
 

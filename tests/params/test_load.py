@@ -4,7 +4,7 @@ import pytest
 from ruamel.yaml import YAML
 
 from wordlab import WordlabError
-from wordlab.params.load import check_params, load_params
+from wordlab.tasks.load import check_params, load_params
 
 SHIPPED = Path(__file__).parents[2] / "params.yaml"
 

@@ -6,10 +6,10 @@ import sklearn
 from ruamel.yaml import YAML
 
 from tests.support.own_project import wordlab
-from wordlab.params.load import load_params
-from wordlab.project import code_prints
-from wordlab.project.seed import code_dependencies, seed, stage_bodies
+from wordlab.project import fingerprints
+from wordlab.project.scaffold import code_dependencies, seed, stage_bodies
 from wordlab.runtime.errors import WordlabError
+from wordlab.tasks.load import load_params
 
 
 def test_a_project_is_committed_even_with_no_git_identity(tmp_path, monkeypatch):
@@ -41,10 +41,10 @@ def test_nothing_is_overwritten(tmp_path):
 
 def test_a_library_upgrade_changes_only_the_stages_that_import_it(monkeypatch):
     def prints():
-        return {stage: code_prints.fingerprint(paths) for stage, paths in code_dependencies().items()}
+        return {stage: fingerprints.fingerprint(paths) for stage, paths in code_dependencies().items()}
 
-    before, installed = prints(), code_prints._version
-    monkeypatch.setattr(code_prints, "_version", lambda name: "99" if name == "matplotlib" else installed(name))
+    before, installed = prints(), fingerprints._version
+    monkeypatch.setattr(fingerprints, "_version", lambda name: "99" if name == "matplotlib" else installed(name))
     changed = {stage for stage, after in prints().items() if after != before[stage]}
     assert "evaluate" in changed
     assert not changed & {"read", "vectorize", "search", "train"}

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from tests.support import outcomes
-from wordlab.corpora.table import About
+from wordlab.corpora.table import CorpusInfo
 from wordlab.report.dvc_plots import PLOTS, define_plots
 from wordlab.report.publish import publish
 from wordlab.runtime.layout import StudyPaths
@@ -20,7 +20,7 @@ def run(root, *command):
 def evaluated(root, name, outcome):
     outcome.tables = {name: table for name, table in outcome.tables.items() if name in PLOTS}
     outcome.word_tables = {}
-    publish(StudyPaths(name, root), outcome, About(origin="made"), name, "classify")
+    publish(StudyPaths(name, root), outcome, CorpusInfo(origin="made"), name, "classify")
 
 
 def test_dvc_draws_two_revisions_of_any_study_with_our_templates(tmp_path):

@@ -5,7 +5,7 @@ import pytest
 
 from tests.support import outcomes
 from tests.support.browser import CHROMIUM, browser
-from wordlab.corpora.table import About
+from wordlab.corpora.table import CorpusInfo
 from wordlab.report.page.render import render_page
 from wordlab.report.page.shading import Piece, shade
 from wordlab.report.publish import publish
@@ -22,12 +22,12 @@ def page(tmp_path_factory):
     quoting = outcomes.classified(("<b>좋다", '"><i>差'), "<script>", f"so {MARKUP} {'long' * 60}")
     rude = outcomes.classified(term="numbskull", text="you numbskull")
     studies = {
-        "films": ("classify", quoting, About(MARKUP, notes=[MARKUP], private=True)),
-        "rude": ("classify", rude, About(origin="made", offensive=True)),
-        "prices": ("regress", outcomes.regressed(), About()),
-        "themes": ("topics", outcomes.topics("<script>", MARKUP), About()),
-        "opinions": ("clusters", outcomes.clusters("<script>"), About()),
-        "baselines": ("baselines", outcomes.baselines(), About(origin="subset")),
+        "films": ("classify", quoting, CorpusInfo(MARKUP, notes=[MARKUP], private=True)),
+        "rude": ("classify", rude, CorpusInfo(origin="made", offensive=True)),
+        "prices": ("regress", outcomes.regressed(), CorpusInfo()),
+        "themes": ("topics", outcomes.topics("<script>", MARKUP), CorpusInfo()),
+        "opinions": ("clusters", outcomes.clusters("<script>"), CorpusInfo()),
+        "baselines": ("baselines", outcomes.baselines(), CorpusInfo(origin="subset")),
     }
     for name, (task, outcome, about) in studies.items():
         publish(StudyPaths(name, root), outcome, about, MARKUP if name == "films" else name, task)

@@ -6,18 +6,18 @@ import matplotlib
 import pytest
 
 from tests.support import outcomes
-from wordlab.corpora.table import About
-from wordlab.evaluation.outcome import Outcome
+from wordlab.corpora.table import CorpusInfo
 from wordlab.report.publish import publish
 from wordlab.report.results import Results
 from wordlab.report.wording import decimal
 from wordlab.runtime.files import read_json
 from wordlab.runtime.layout import StudyPaths
+from wordlab.tasks.outcome import Outcome
 
 
 def published(root, outcome, **about):
     paths = StudyPaths("mail", root)
-    publish(paths, outcome, About(**about), "Mail", "classify")
+    publish(paths, outcome, CorpusInfo(**about), "Mail", "classify")
     return paths
 
 

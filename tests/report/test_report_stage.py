@@ -3,14 +3,14 @@ from pathlib import Path
 import pytest
 from ruamel.yaml import YAML
 
-from wordlab.corpora.table import About
-from wordlab.evaluation.outcome import Outcome
+from stages import report
+from wordlab.corpora.table import CorpusInfo
 from wordlab.report.publish import publish
 from wordlab.report.wording import decimal
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import read_json
 from wordlab.runtime.layout import StudyPaths
-from wordlab.stages import report
+from wordlab.tasks.outcome import Outcome
 
 PARAMS = Path(__file__).parents[2] / "params.yaml"
 
@@ -37,7 +37,7 @@ def evaluated(name, value, origin):
         "systems": {"given": {system: {"accuracy": estimate} for system, estimate in systems.items()}},
         "paired": {"against": "published", "verdict": "better", "difference": 0.2, "low": 0.1, "high": 0.3},
     }
-    publish(StudyPaths(name), Outcome({"accuracy": value}, metrics), About(origin=origin), name, "classify")
+    publish(StudyPaths(name), Outcome({"accuracy": value}, metrics), CorpusInfo(origin=origin), name, "classify")
 
 
 def test_the_summary_holds_the_studies_of_params_and_marks_made_samples(capsys):

@@ -8,7 +8,7 @@ import pytest
 from tests.support.supervised import contents, made_rows, trained
 from wordlab import WordlabError
 from wordlab.runtime import workers
-from wordlab.selection.curves import learning_curves
+from wordlab.tasks.supervised.selection.curves import learning_curves
 
 distributed = pytest.importorskip("distributed")
 
@@ -36,9 +36,9 @@ def test_a_cluster_gives_the_local_results_even_when_a_worker_is_killed(tmp_path
                 os.kill(min(before), signal.SIGKILL)
             yield result
 
-    monkeypatch.setattr("wordlab.selection.grid.track", kill_one_midway)
+    monkeypatch.setattr("wordlab.tasks.supervised.selection.grid.track", kill_one_midway)
     with workers.cluster(address):
-        assert set(workers.spread(lambda _: os.getpid(), range(20))) <= before
+        assert set(workers.distributed_map(lambda _: os.getpid(), range(20))) <= before
         remote = trained(tmp_path / "remote", rows)
         remote_curves = learning_curves(remote)
     assert min(before) not in client.run(os.getpid, on_error="ignore").values()

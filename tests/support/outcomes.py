@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pandas as pd
 
-from wordlab.evaluation.outcome import Outcome
+from wordlab.tasks.outcome import Outcome
 
 
 def frame(columns, rows):

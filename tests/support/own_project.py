@@ -45,4 +45,4 @@ def wordlab(*arguments, stdin=None):
 
 def run_stages(name, stages=("read", "vectorize", "search", "train")):
     for stage in stages:
-        import_module(f"wordlab.stages.{stage}").main(name)
+        import_module(f"stages.{stage}").main(name)

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from wordlab.corpora.table import About, write_corpus
+from wordlab.corpora.table import CorpusInfo, write_corpus
 from wordlab.features.views import count_view
-from wordlab.params.supervised import SupervisedStudy
 from wordlab.runtime.files import atomic_folder
 from wordlab.runtime.layout import corpus_folder
-from wordlab.selection.search import search
-from wordlab.selection.study import Study
-from wordlab.selection.train import train
+from wordlab.tasks.study import Study
+from wordlab.tasks.supervised.params.study import SupervisedStudy
+from wordlab.tasks.supervised.selection.search import search
+from wordlab.tasks.supervised.train import train
 
 VIEWS = {"words": {"ngrams": [1, 2]}, "chars": {"tokens": "char_wb", "ngrams": [2, 3], "min_df": 2}}
 GRID = [{"view": ["words", "chars"], "C": [0.3, 3], "contrast": 0.5}, {"kind": ["nbsvm", "multinomial_nb"]}]
@@ -35,7 +35,7 @@ def counted(root, rows, about=None, extra=(), **settings):
     defaults = {"task": "classify", "corpus": "made", "views": VIEWS, "search": {"grid": GRID}}
     study = Study("made", SupervisedStudy(**defaults | settings), root)
     with atomic_folder(corpus_folder("made", root)) as folder:
-        write_corpus(folder, rows, about or About(), extra)
+        write_corpus(folder, rows, about or CorpusInfo(), extra)
     with atomic_folder(study.paths.counts) as folder:
         for name, view in study.params.views.items():
             count_view(study.corpus.batches(view.column), view).save(folder / name)

@@ -15,7 +15,7 @@ from rich.text import Text
 from wordlab.project.comparison import NO_VERDICT, UNCHANGED, Change, Comparison, StudyComparison
 from wordlab.project.param_changes import ParamChange
 from wordlab.project.ranking import Ranking
-from wordlab.report.wording import MADE, spoken
+from wordlab.report.wording import MADE, display_name
 from wordlab.runtime.rounding import places_for
 from wordlab.runtime.terminal import printable
 
@@ -69,19 +69,19 @@ def _comparison(result: Comparison) -> Iterator[str | Grid]:
 def _study_rows(study: StudyComparison) -> Iterator[list[str]]:
     name = _marked(study.study, study.made_sample)
     for change in study.changes[: 1 if study.verdict == NO_VERDICT else None]:
-        metric = spoken(change.metric) + ("" if change.system == "ours" else f" of {spoken(change.system)}")
+        metric = display_name(change.metric) + ("" if change.system == "ours" else f" of {display_name(change.system)}")
         yield [name, metric, _number(change.a), _number(change.b), *_judged(change)]
         name = ""
 
 
 def _ranking(result: Ranking) -> Iterator[str | Grid]:
-    yield f"{result.study}: runs by {spoken(result.metric)}, against {result.baseline}"
+    yield f"{result.study}: runs by {display_name(result.metric)}, against {result.baseline}"
     rows = [
         [str(entry.rank or "-"), _marked(entry.run, entry.made_sample), _number(entry.result.b)]
         + [*_judged(entry.result), _settings(entry.params, result.study)]
         for entry in result.entries
     ]
-    header = ["#", "run", spoken(result.metric), "change", "95% interval", "verdict", "parameters"]
+    header = ["#", "run", display_name(result.metric), "change", "95% interval", "verdict", "parameters"]
     yield Grid(header, rows, (0, 2, 3, 4))
     yield from _footnotes([entry.result for entry in result.entries])
     yield from _refusals({entry.run: entry.reason for entry in result.entries})

@@ -17,7 +17,7 @@ from wordlab.runtime.rounding import places_for
 from wordlab.runtime.terminal import printable, remark
 
 if TYPE_CHECKING:
-    from wordlab.models.text_model import Explanation
+    from wordlab.tasks.supervised.model.text_model import Explanation
 
 BAR_WIDTH = 20
 
@@ -80,9 +80,9 @@ def explain(
     Example:
       wordlab explain reviews "Slow delivery, but a lovely lamp"
     """
-    from wordlab.models.store import load
     from wordlab.project.answers import shown_number
     from wordlab.project.home import find_model
+    from wordlab.tasks.supervised.model.store import load
 
     model = load(find_model(study))
     cells = dict.fromkeys(model.columns, "")

@@ -58,9 +58,9 @@ def predict(
     """
     from wordlab.corpora.own.columns import Request
     from wordlab.corpora.own.source import STANDARD_INPUT, open_source
-    from wordlab.models.store import load
     from wordlab.project.answers import csv_blocks, json_blocks, wanted_columns
     from wordlab.project.home import find_model
+    from wordlab.tasks.supervised.model.store import load
 
     if path == STANDARD_INPUT and sys.stdin.isatty():
         raise WordlabError("There is nothing to label. Give a PATH, or pipe texts in.")

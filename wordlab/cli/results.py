@@ -20,10 +20,10 @@ def results(
     Example:
       dvc repro && wordlab results
     """
-    from wordlab.params.load import load_params
     from wordlab.project.home import require_project
-    from wordlab.report.manual.page import write_results
+    from wordlab.replications.results_page.page import write_results
     from wordlab.runtime.terminal import printable
+    from wordlab.tasks.load import load_params
 
     root = require_project()
     params = load_params(root / "params.yaml")

@@ -27,10 +27,10 @@ def similar(
       wordlab similar opinions --text "the battery lasts for weeks"
       wordlab similar reviews --id 1042 --top 3
     """
-    from wordlab.params.load import load_params
     from wordlab.project.home import require_project
-    from wordlab.selection.similar import Finder
-    from wordlab.selection.study import Study
+    from wordlab.tasks.load import load_params
+    from wordlab.tasks.similar import Finder
+    from wordlab.tasks.study import Study
 
     if (id_ is None) == (text is None):
         raise WordlabError("Give either --id for a document of the corpus, or --text for a new text.")

@@ -29,14 +29,14 @@ def workbook(
     Example:
       wordlab workbook tweets --text "Sending mail through the Mandrill API"
     """
-    from wordlab.params.load import load_params
-    from wordlab.params.supervised import SupervisedStudy
     from wordlab.project.home import require_project
-    from wordlab.report.workbook.bayes import read_bayes
-    from wordlab.report.workbook.sheets import export
+    from wordlab.replications.spreadsheet.workbook.bayes import read_bayes
+    from wordlab.replications.spreadsheet.workbook.sheets import export
     from wordlab.runtime.files import atomic
     from wordlab.runtime.terminal import printable
-    from wordlab.selection.study import Study
+    from wordlab.tasks.load import load_params
+    from wordlab.tasks.study import Study
+    from wordlab.tasks.supervised.params.study import SupervisedStudy
 
     root = require_project()
     studies = load_params(root / "params.yaml").studies

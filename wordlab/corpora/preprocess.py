@@ -10,7 +10,7 @@ import pyarrow as pa
 from wordlab.corpora.clean import cleaner
 from wordlab.corpora.sources import READERS
 from wordlab.corpora.sources.reader import Row, lot
-from wordlab.corpora.table import About, write_corpus
+from wordlab.corpora.table import CorpusInfo, write_corpus
 from wordlab.params.corpora import AnySource, Cleaning, GutenbergSource
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import atomic_folder, read_json
@@ -21,7 +21,7 @@ def preprocess(source: AnySource, cleaning: Cleaning, raw: Path, folder: Path) -
         raise WordlabError(f"{raw} has not been downloaded yet. Run: dvc repro")
     reader = READERS[source.reader]
     steps = {} if reader.already_clean else cleaning.model_dump(exclude_defaults=True)
-    about = About(source=reader.credit, cleaning=steps)
+    about = CorpusInfo(source=reader.credit, cleaning=steps)
 
     def rows() -> Iterator[Row]:
         found = reader.read(raw, source, about)
@@ -41,7 +41,7 @@ def preprocess(source: AnySource, cleaning: Cleaning, raw: Path, folder: Path) -
             shutil.copyfile(raw / name, out / name)
 
 
-def _drawn(rows: Iterator[Row], limit: int, seed: int, about: About) -> Iterator[Row]:
+def _drawn(rows: Iterator[Row], limit: int, seed: int, about: CorpusInfo) -> Iterator[Row]:
     """A seeded sample in the rows' own order. Only the sample is ever held."""
     total = 0
 
@@ -57,7 +57,7 @@ def _drawn(rows: Iterator[Row], limit: int, seed: int, about: About) -> Iterator
     return (row for _, _, row in kept)
 
 
-def _cleaned(rows: Iterator[Row], about: About, raw: Path) -> Iterator[Row]:
+def _cleaned(rows: Iterator[Row], about: CorpusInfo, raw: Path) -> Iterator[Row]:
     clean, count, empty = cleaner(about.cleaning), 0, 0
     for row in rows:
         text = row["text"] = clean(row["text"])

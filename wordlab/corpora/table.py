@@ -29,7 +29,7 @@ BATCH_ROWS = 50_000
 
 
 @dataclass
-class About:
+class CorpusInfo:
     """What a corpus is. A reader fills it in while its rows are being written."""
 
     source: str = ""
@@ -43,7 +43,9 @@ class About:
     facts: dict[str, Any] = field(default_factory=dict)  # counts that join the study's metrics
 
 
-def write_corpus(folder: Path, rows: Iterable[dict[str, Any]], about: About, extra: Sequence[pa.Field] = ()) -> None:
+def write_corpus(
+    folder: Path, rows: Iterable[dict[str, Any]], about: CorpusInfo, extra: Sequence[pa.Field] = ()
+) -> None:
     """Stream rows into `folder`, in row groups small enough to be read one at a time."""
     schema = pa.schema([*SCHEMA, *extra])
     with pq.ParquetWriter(
@@ -67,8 +69,8 @@ class Corpus:
     folder: Path
 
     @cached_property
-    def about(self) -> About:
-        return About(**read_json(self.folder / "about.json"))
+    def about(self) -> CorpusInfo:
+        return CorpusInfo(**read_json(self.folder / "about.json"))
 
     @cached_property
     def rows(self) -> pa.Table:

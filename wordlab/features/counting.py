@@ -86,7 +86,7 @@ class TermCounter:
 
 def _count_shards(shards: Iterable[Shard], analyzer: Analyzer) -> tuple[Strings, list[_Counted]]:
     vocabulary, parts = Vocabulary(may_repeat=analyzer.nested), []  # `prefixes` gives repeats the same columns
-    for height, cells, terms, sample in workers.spread(_count_shard, shards, analyzer):
+    for height, cells, terms, sample in workers.distributed_map(_count_shard, shards, analyzer):
         vocabulary.add(terms, sample)
         parts.append((height, cells))
     found, numbers = vocabulary.finish()

@@ -21,7 +21,7 @@ _LOG_TF = np.array([0.0] + [1 + math.log(count) for count in range(1, 1024)])
 
 
 @dataclass
-class Weigher:
+class TermWeighter:
     params: Weighting
     width: int  # of the count matrix
     columns: np.ndarray

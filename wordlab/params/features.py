@@ -4,7 +4,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, PositiveInt, model_validator
 
-from wordlab.params.base import Profile, Section
+from wordlab.params.base import Section
+from wordlab.params.view import ViewParams
 
 Tokens = Literal[
     "words",  # runs of two or more letters or digits, as in scikit-learn
@@ -21,21 +22,19 @@ Tokens = Literal[
 NgramSize = Annotated[int, Field(ge=1, le=8)]
 
 
-class View(Section):
+class View(ViewParams):
     """One way of counting a column of the corpus."""
 
     tokens: Tokens = "words"
     ngrams: tuple[NgramSize, NgramSize] = (1, 1)
-    column: str = "text"
     excerpt: int = 0  # only so many characters from the start or, if negative, from the end; 0 for all
     lowercase: bool = True
     strip_accents: Literal["unicode", "ascii"] | None = None
     stop_words: Literal["english"] | None = None
     min_df: PositiveInt = 1
-    profile: Profile | None = None
 
     @property
-    def obscurity(self) -> tuple[bool, bool, bool]:
+    def obscurity(self) -> tuple[int, ...]:
         """Sorts first the views that hold whole words of the whole text."""
         return self.column != "text", self.excerpt != 0, self.tokens in ("char", "char_wb")
 

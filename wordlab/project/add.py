@@ -12,7 +12,6 @@ from wordlab.corpora.own.corpus import summary, survey
 from wordlab.corpora.own.files import files_under
 from wordlab.corpora.own.folders import folder_columns
 from wordlab.params.base import check_name
-from wordlab.params.load import check_params, load_params
 from wordlab.params.messages import describe
 from wordlab.params.own import OwnCorpus
 from wordlab.project import git
@@ -21,6 +20,7 @@ from wordlab.project.sections import append_entry
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import atomic
 from wordlab.runtime.layout import StudyPaths, corpus_folder
+from wordlab.tasks.load import check_params, load_params
 
 
 @dataclass

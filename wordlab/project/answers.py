@@ -10,8 +10,8 @@ import numpy as np
 
 from wordlab.corpora.own.columns import Row, Source, as_text
 from wordlab.corpora.own.rows import as_category, join_texts
-from wordlab.models.text_model import TextModel
 from wordlab.runtime.spreadsheet import safe_cell
+from wordlab.tasks.supervised.model.text_model import TextModel
 
 DIGITS = 6
 BATCH_CHARACTERS = 4_000_000

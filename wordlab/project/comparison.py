@@ -9,14 +9,14 @@ from typing import Any, Literal
 
 import numpy as np
 
-from wordlab.evaluation.intervals import GROUPS_FILE, Bootstrap
+from wordlab.metrics.intervals import GROUPS_FILE, Bootstrap
+from wordlab.metrics.predictions import Predictions
+from wordlab.metrics.table import LOWER_IS_BETTER
 from wordlab.project.param_changes import ParamChange, is_stale, param_changes
 from wordlab.project.revisions import Run
 from wordlab.runtime.errors import WordlabError, choices
 from wordlab.runtime.layout import StudyPaths
 from wordlab.runtime.rounding import DIGITS
-from wordlab.selection.predictions import Predictions
-from wordlab.selection.scoring import LOWER_IS_BETTER
 
 NO_VERDICT, UNCHANGED = "no verdict", "unchanged"
 # The keys of a metrics file that must be equal for two scores to measure the same thing.
@@ -155,7 +155,7 @@ class _PairedTest:
                 return None
             old, new = Predictions.load(first / "headline"), Predictions.load(second / "headline")
             groups = np.load(second / GROUPS_FILE)
-        if not (np.array_equal(old.rows, new.rows) and np.array_equal(old.truth, new.truth)):
+        if not (np.array_equal(old.rows, new.rows) and np.array_equal(old.y_true, new.y_true)):
             return None
         return cls(old, new, Bootstrap(new, groups, **settings))
 

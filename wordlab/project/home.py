@@ -25,7 +25,7 @@ def find_model(study: str) -> Path:
     if root and is_name and (trained := StudyPaths(study, root).model).is_dir():
         return trained
     if root and is_name:
-        from wordlab.params.load import load_params
+        from wordlab.tasks.load import load_params
 
         studies = load_params(root / "params.yaml").studies
         if study in studies:

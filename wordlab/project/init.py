@@ -6,10 +6,10 @@ from pathlib import Path
 
 from ruamel.yaml import YAML
 
-from wordlab.project import code_prints
+from wordlab.project import fingerprints
 from wordlab.project.git import require_git, start_repository
+from wordlab.project.scaffold import is_code, seed, stage_bodies
 from wordlab.project.sections import replace_section
-from wordlab.project.seed import is_code, seed, stage_bodies
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import remove
 
@@ -26,14 +26,15 @@ def pipeline(empty: bool) -> str:
     for name in BUILT_IN_STAGES if empty else ():
         del stages[name]
     for name, stage in stage_bodies(document).items():
+        stage["cmd"] = stage["cmd"].replace("-m stages.", "-m wordlab.stages.")
         if any(map(is_code, stage.get("deps", ()))):
             data = [path for path in stage["deps"] if not is_code(path)]
-            stage["deps"] = [*data, (code_prints.FOLDER / name).as_posix()]
+            stage["deps"] = [*data, (fingerprints.FOLDER / name).as_posix()]
     watcher = {
         "desc": "Notice an upgrade of wordlab or of a library that it uses.",
         "cmd": "python -m wordlab.stages.fingerprint_code",
         "always_changed": True,
-        "outs": [code_prints.FOLDER.as_posix()],
+        "outs": [fingerprints.FOLDER.as_posix()],
     }
     document["stages"] = {"fingerprint_code": watcher, **stages}
     yaml, text = YAML(), io.StringIO()

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
+from wordlab.metrics.table import LOWER_IS_BETTER
 from wordlab.project.comparison import NO_VERDICT, UNCHANGED, Change, compare_study
 from wordlab.project.param_changes import ParamChange, param_changes
 from wordlab.project.revisions import WORKSPACE, History, Run
 from wordlab.runtime.errors import WordlabError, choices
 from wordlab.runtime.progress import track
-from wordlab.selection.scoring import LOWER_IS_BETTER
 
 BASELINE = "baseline"
 

@@ -7,7 +7,7 @@ The templates that they name are in .dvc/plots/.
 from collections.abc import Collection
 from pathlib import Path
 
-from wordlab.report.wording import MADE, spoken
+from wordlab.report.wording import MADE, display_name
 from wordlab.runtime.files import atomic, read_json
 
 # table: title, template, x, y
@@ -40,7 +40,7 @@ def define_plots(plots: Path, studies: Collection[str] | None = None) -> None:
             continue
         metrics = read_json(metrics_file)
         mark = f" ({MADE})" if metrics["data"]["origin"] == "made" else ""
-        labels = LABELS | {"mean": spoken(metrics.get("metric", "score"))}
+        labels = LABELS | {"mean": display_name(metrics.get("metric", "score"))}
         for name in tables:
             title, template, x, y = PLOTS[name]
             lines += [

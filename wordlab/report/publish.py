@@ -5,8 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from wordlab.corpora.table import About
-from wordlab.evaluation.outcome import Outcome
+from wordlab.corpora.table import CorpusInfo
 from wordlab.report.csv_files import write_csv
 from wordlab.report.dvc_plots import define_plots
 from wordlab.report.figures.catalogue import draw
@@ -14,12 +13,13 @@ from wordlab.report.figures.sheet import Subject
 from wordlab.runtime.files import atomic_folder, write_json
 from wordlab.runtime.layout import StudyPaths
 from wordlab.runtime.rounding import places_for, rounded
+from wordlab.tasks.outcome import Outcome
 
 # The other columns of these tables hold parameters, and rounding would turn an alpha of 1e-6 into 0.
 MEASURED = {"search": {"score", "std", "weight"}, "search_effects": {"best", "mean"}}
 
 
-def publish(paths: StudyPaths, outcome: Outcome, about: About, title: str, task: str) -> None:
+def publish(paths: StudyPaths, outcome: Outcome, about: CorpusInfo, title: str, task: str) -> None:
     data = {name: getattr(about, name) for name in ("source", "origin", "notes", "private", "offensive")}
     head = {"title": title or paths.name, "task": task, "data": data, "headline": outcome.headline}
     metrics = rounded(head | about.facts | outcome.metrics)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from wordlab.report.results import Results
-from wordlab.report.wording import MADE, decimal, spoken
+from wordlab.report.wording import MADE, decimal, display_name
 
 ORIGINS = {"real": "real", "subset": "real, a subset", "made": MADE}
 
@@ -55,7 +55,7 @@ def summary_text(studies: Sequence[Results]) -> str:
         return "No studies yet. Add one with: wordlab add NAME PATH --text COL --label COL"
     rows: list[tuple[str, ...]] = [("study", "data", "metric", "recipe", "ours", "95% interval", "against the recipe")]
     rows += [
-        (h.study.name, h.origin, spoken(h.metric), decimal(h.recipe), decimal(h.ours), h.interval, h.verdict)
+        (h.study.name, h.origin, display_name(h.metric), decimal(h.recipe), decimal(h.ours), h.interval, h.verdict)
         for h in map(headline, studies)
     ]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

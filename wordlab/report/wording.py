@@ -25,7 +25,7 @@ NAMES = {
 }
 
 
-def spoken(name: object) -> str:
+def display_name(name: object) -> str:
     return NAMES.get(str(name), str(name).replace("_", " "))
 
 

@@ -29,7 +29,7 @@ def thread_count() -> int:
 
 @contextmanager
 def cluster(address: str | None) -> Iterator[None]:
-    """Send the `spread` calls of this block to the Dask scheduler at `address`, if there is one."""
+    """Send the `distributed_map` calls of this block to the Dask scheduler at `address`, if there is one."""
     if address is None:
         yield
         return
@@ -76,7 +76,7 @@ def threads(function: Callable[..., T], items: Iterable[Any], *shared: Any) -> I
 
 
 @contextmanager
-def crew() -> Iterator[Callable[[Callable[[Any], None], list[Any]], None]]:
+def thread_pool() -> Iterator[Callable[[Callable[[Any], None], list[Any]], None]]:
     """For hundreds of rounds of a few milliseconds: yields `run(function, items)`, which returns when all are done.
 
     Its threads last for the whole block, and the caller works too, so it never waits for one to wake.
@@ -103,7 +103,7 @@ def processes(function: Callable[..., T], items: Iterable[Any], *shared: Any) ->
     return pool(delayed(function)(item, *shared) for item in items)
 
 
-def spread(function: Callable[..., T], items: Iterable[Any], *shared: Any) -> Iterator[T]:
+def distributed_map(function: Callable[..., T], items: Iterable[Any], *shared: Any) -> Iterator[T]:
     """Like `threads`, but on the cluster when there is one. `shared` is sent once, not with each item."""
     client = _client.get()
     if client is None:

@@ -10,7 +10,7 @@ import pyarrow as pa
 from wordlab.corpora.own.labels import Labeller
 from wordlab.corpora.own.numbers import NumberReader
 from wordlab.corpora.own.rows import Reading, category_column, cleaning
-from wordlab.corpora.table import About, write_corpus
+from wordlab.corpora.table import CorpusInfo, write_corpus
 from wordlab.params.own import OwnCorpus
 from wordlab.runtime.errors import WordlabError
 
@@ -22,7 +22,7 @@ def build(spec: OwnCorpus, root: Path, folder: Path) -> Reading:
     extra = [pa.field(name, pa.string()) for name in dict.fromkeys(map(category_column, spec.categories))]
 
     def write(reading: Reading) -> None:
-        about = About(source="your own data", private=True, cleaning=cleaning(spec))
+        about = CorpusInfo(source="your own data", private=True, cleaning=cleaning(spec))
 
         def rows() -> Iterator[dict[str, Any]]:
             yield from reading.rows()

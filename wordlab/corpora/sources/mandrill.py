@@ -13,7 +13,7 @@ from wordlab.params.corpora import Source
 from wordlab.runtime.errors import WordlabError
 
 if TYPE_CHECKING:
-    from wordlab.corpora.table import About
+    from wordlab.corpora.table import CorpusInfo
 
 WORKBOOK = File(
     "mandrill/Mandrill.xlsx",
@@ -27,7 +27,7 @@ TEST_SHEET, SUMS_SHEET = "TestTweets", "TestPredictions"
 SUM_ROWS = {"workbook_app": slice(24, 44), "workbook_other": slice(47, 67)}
 
 
-def read(raw: Path, source: Source, about: "About") -> Iterator[Row]:
+def read(raw: Path, source: Source, about: "CorpusInfo") -> Iterator[Row]:
     path = raw / WORKBOOK.name
     sheets = _first_columns(path)
     about.classes = list(TRAINING_SHEETS)

@@ -12,7 +12,7 @@ from wordlab.params.corpora import NewsgroupsSource, Source
 from wordlab.runtime.errors import WordlabError, choices
 
 if TYPE_CHECKING:
-    from wordlab.corpora.table import About
+    from wordlab.corpora.table import CorpusInfo
 
 ARCHIVE = File(
     "newsgroups/20news-bydate.tar.gz",
@@ -53,16 +53,16 @@ def _post(split: str, group: str, number: str, text: str) -> Row:
     return {"id": f"{group}/{number}", "text": text, "labels": [group], "split": split, "order": int(number)}
 
 
-def read(raw: Path, source: NewsgroupsSource, about: "About") -> Iterator[Row]:
+def read(raw: Path, source: NewsgroupsSource, about: "CorpusInfo") -> Iterator[Row]:
     return _select(archive_posts(raw), source, about)
 
 
-def read_wheel(raw: Path, source: NewsgroupsSource, about: "About") -> Iterator[Row]:
+def read_wheel(raw: Path, source: NewsgroupsSource, about: "CorpusInfo") -> Iterator[Row]:
     about.notes.append(WHEEL_NOTE)
     return _select(wheel_posts(raw), source, about)
 
 
-def _select(posts: list[Row], source: NewsgroupsSource, about: "About") -> Iterator[Row]:
+def _select(posts: list[Row], source: NewsgroupsSource, about: "CorpusInfo") -> Iterator[Row]:
     compare_size(about, len(posts), PUBLISHED, "posts")
     present = sorted({post["labels"][0] for post in posts})
     for group in source.groups or ():

@@ -10,7 +10,7 @@ from wordlab.corpora.sources.reader import POLARITY, Reader, Row, compare_size, 
 from wordlab.params.corpora import Source
 
 if TYPE_CHECKING:
-    from wordlab.corpora.table import About
+    from wordlab.corpora.table import CorpusInfo
 
 _REPOSITORY = "https://raw.githubusercontent.com/e9t/nsmc/cc0670e872d4ac27bfe36c87456783004b39ef6c"
 FILES = {
@@ -22,7 +22,7 @@ FILES = {
 }
 
 
-def read(raw: Path, source: Source, about: "About") -> Iterator[Row]:
+def read(raw: Path, source: Source, about: "CorpusInfo") -> Iterator[Row]:
     about.classes = list(POLARITY.values())
     count = 0
     for split, file in FILES.items():

@@ -11,7 +11,7 @@ from wordlab.params.corpora import OpinosisSource
 from wordlab.runtime.errors import WordlabError
 
 if TYPE_CHECKING:
-    from wordlab.corpora.table import About
+    from wordlab.corpora.table import CorpusInfo
 
 ARCHIVE = File(
     "opinosis/OpinosisDataset1.0_0.zip",
@@ -21,7 +21,7 @@ ARCHIVE = File(
 )
 
 
-def read(raw: Path, source: OpinosisSource, about: "About") -> Iterator[Row]:
+def read(raw: Path, source: OpinosisSource, about: "CorpusInfo") -> Iterator[Row]:
     about.classes = list(source.classes)
     found = archives.members(raw / ARCHIVE.name, r"(?:^|/)topics/(\w[^/]*)\.txt\.data$")
     topics = sorted((name[1], content) for name, content in found)

@@ -12,7 +12,7 @@ from wordlab.corpora.fetching.supply import Supply
 from wordlab.runtime.errors import WordlabError, choices
 
 if TYPE_CHECKING:
-    from wordlab.corpora.table import About
+    from wordlab.corpora.table import CorpusInfo
 
 Row = dict[str, Any]
 T = TypeVar("T")
@@ -23,13 +23,13 @@ POLARITY = {"0": "negative", "1": "positive"}
 class Reader:
     credit: str
     download: Callable[[Any, Supply], None]  # given the source's parameters
-    read: Callable[[Path, Any, "About"], Iterator[Row]]  # given the raw folder; yields uncleaned rows
+    read: Callable[[Path, Any, "CorpusInfo"], Iterator[Row]]  # given the raw folder; yields uncleaned rows
     columns: dict[str, str] = field(default_factory=dict)  # its own, with their Arrow types
     already_clean: bool = False
     passed_on: tuple[str, ...] = ()  # raw files that later stages find beside the table
 
 
-def compare_size(about: "About", found: int, published: int, what: str) -> None:
+def compare_size(about: "CorpusInfo", found: int, published: int, what: str) -> None:
     """Mark the corpus as a subset if it has fewer rows than the published one."""
     if found < published:
         about.origin = "subset"

@@ -10,7 +10,7 @@ from wordlab.corpora.sources.reader import Reader, Row, compare_size, csv_rows, 
 from wordlab.params.corpora import Source
 
 if TYPE_CHECKING:
-    from wordlab.corpora.table import About
+    from wordlab.corpora.table import CorpusInfo
 
 _COPY = (
     "https://huggingface.co/datasets/thesofakillers/jigsaw-toxic-comment-classification-challenge"
@@ -28,7 +28,7 @@ LABELS = ["toxic", "severe_toxic", "obscene", "threat", "insult", "identity_hate
 UNSCORED = "-1"
 
 
-def read(raw: Path, source: Source, about: "About") -> Iterator[Row]:
+def read(raw: Path, source: Source, about: "CorpusInfo") -> Iterator[Row]:
     about.multilabel, about.offensive, about.classes = True, True, LABELS
     counts = Counter[str]()
     for id_, text, *flags in csv_rows(raw / "train.csv", ["id", "comment_text", *LABELS]):

@@ -19,7 +19,7 @@ from wordlab.report.figures.sheet import (
     look,
     number,
 )
-from wordlab.report.wording import spoken
+from wordlab.report.wording import display_name
 
 GUIDE: Look = {"color": MUTED, "linestyle": ":", "linewidth": 1.2}
 DASHES = ("-", "--", "-.", (0, (1, 1)))
@@ -30,10 +30,10 @@ def learning_curve(table: pd.DataFrame, subject: Subject) -> Sheet:
     systems = sorted(table["system"].unique(), key=lambda system: (system != "winner", system != "published"))
     looks = {system: look(place) for place, system in enumerate(systems)}
     training: Look = {"linestyle": "--", "linewidth": 1.0}
-    legend = [(spoken(system), style) for system, style in looks.items()]
+    legend = [(display_name(system), style) for system, style in looks.items()]
     legend.append(("on its training rows", {"color": MUTED} | training))
     sheet = Sheet(subject, "Learning curve", "held-out mean, shaded ± one deviation", legend=legend)
-    axes = _gridded(sheet, "training documents", spoken(metric))
+    axes = _gridded(sheet, "training documents", display_name(metric))
     for (system, part), rows in table.sort_values("size").groupby(["system", "part"], sort=False):
         size, mean, spread = (rows[name].to_numpy(float) for name in ("size", "mean", "std"))
         colour = looks[system]["color"]
@@ -124,12 +124,12 @@ def sweep(table: pd.DataFrame, subject: Subject) -> Sheet:
     looks = {method: look(place) for place, method in enumerate(table["method"].unique())}
     panel = 1.25
     size = (WIDTH, HEADER + 0.55 + panel * len(measures))
-    legend = [(spoken(method), style) for method, style in looks.items()]
+    legend = [(display_name(method), style) for method, style in looks.items()]
     sheet = Sheet(subject, "Number of topics", "higher is better on each scale", size, legend)
     for place, measure in enumerate(measures):
         below = len(measures) - 1 - place
         axes = sheet.axes(
-            "" if below else "topics", spoken(measure), bottom=0.55 + below * panel, top=place * panel + 0.15
+            "" if below else "topics", display_name(measure), bottom=0.55 + below * panel, top=place * panel + 0.15
         )
         axes.grid()
         for method, rows in table.groupby("method", sort=False):

@@ -22,7 +22,7 @@ from wordlab.report.figures.sheet import (
     margin,
     name_rows,
 )
-from wordlab.report.wording import decimal, spoken
+from wordlab.report.wording import decimal, display_name
 
 MOST_ROWS = 100
 
@@ -36,9 +36,9 @@ def systems(table: pd.DataFrame, subject: Subject) -> Sheet:
         table = table[~constant]
     by_system = table.groupby("system", sort=False)
     looks = {split: look(place) for place, split in enumerate(table["split"].unique())}
-    legend = [(spoken(split), style) for split, style in looks.items()]
-    names, pitch = map(spoken, table["system"].unique()), 0.16 + 0.17 * len(looks)
-    sheet, axes = _rows(subject, "Systems compared", remark, names, spoken(subject.metric), legend, pitch)
+    legend = [(display_name(split), style) for split, style in looks.items()]
+    names, pitch = map(display_name, table["system"].unique()), 0.16 + 0.17 * len(looks)
+    sheet, axes = _rows(subject, "Systems compared", remark, names, display_name(subject.metric), legend, pitch)
     y = by_system.ngroup() + (by_system.cumcount() - (by_system["split"].transform("size") - 1) / 2) * 0.17 / pitch
     for row, height in zip(table.itertuples(), y, strict=True):
         low, high = (row.value, row.value) if pd.isna(row.low) else (row.low, row.high)
@@ -71,14 +71,14 @@ def search_effects(table: pd.DataFrame, subject: Subject) -> Sheet:
 def classes(table: pd.DataFrame, subject: Subject) -> Sheet:
     remark = "weakest last" if len(table) <= MOST_ROWS else f"the weakest {MOST_ROWS} of {len(table)}"
     table = table.sort_values("f1", ascending=False, kind="stable").tail(MOST_ROWS)
-    series = {spoken(name): table[name] for name in ("f1", "precision", "recall")}
+    series = {display_name(name): table[name] for name in ("f1", "precision", "recall")}
     return _dot_rows(subject, "Scores by class", remark, table["label"], series, "score")[0]
 
 
 def methods(table: pd.DataFrame, subject: Subject) -> Sheet:
     measures = [name for name in ("coherence", "diversity", "stability", "nmi") if name in table]
-    series = {spoken(row["method"]): row[measures] for _, row in table.iterrows()}
-    names = map(spoken, measures)
+    series = {display_name(row["method"]): row[measures] for _, row in table.iterrows()}
+    names = map(display_name, measures)
     return _dot_rows(subject, "Topic methods compared", "higher is better", names, series, "score", dodge=True)[0]
 
 

@@ -6,12 +6,12 @@ from typing import Any
 
 from jinja2 import ChainableUndefined, Environment, FileSystemLoader
 
-from wordlab.evaluation.claims import RULE
+from wordlab.replications.claims.ledger import RULE
 from wordlab.report.page.pictures import picture
 from wordlab.report.page.shading import shade
 from wordlab.report.results import Results, Row
 from wordlab.report.summary import headline
-from wordlab.report.wording import MADE, decimal, spoken
+from wordlab.report.wording import MADE, decimal, display_name
 
 
 def render_page(studies: Sequence[Results], claims: Sequence[Row]) -> str:
@@ -23,7 +23,7 @@ def render_page(studies: Sequence[Results], claims: Sequence[Row]) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"by": _by, "decimal": decimal, "spoken": spoken, "plain": _plain}
+    environment.filters |= {"by": _by, "decimal": decimal, "display_name": display_name, "plain": _plain}
     environment.globals |= {"picture": picture, "shade": shade, "MADE": MADE}
     page = environment.get_template("page.html")
     return page.render(headlines=[headline(study) for study in studies], claims=claims, rule=RULE)
@@ -40,7 +40,7 @@ def _by(rows: Iterable[Row], column: str) -> dict[Any, list[Row]]:
 def _plain(value: Any) -> str:
     """Any value of a metrics file, on one line."""
     if isinstance(value, dict):
-        return "; ".join(f"{spoken(key)} {_plain(item)}" for key, item in value.items()) or "none"
+        return "; ".join(f"{display_name(key)} {_plain(item)}" for key, item in value.items()) or "none"
     if isinstance(value, list):
         return ", ".join(map(_plain, value)) or "none"
     if isinstance(value, bool):

@@ -27,7 +27,7 @@ from wordlab.runtime.files import read_json
 from wordlab.runtime.progress import track
 
 if TYPE_CHECKING:
-    from wordlab.corpora.table import About
+    from wordlab.corpora.table import CorpusInfo
 
 CONTACT = "WORDLAB_CONTACT"
 AUTHORS = File("gutenberg/authors.csv", "an upstream run's data/raw/books/authors.csv")
@@ -115,7 +115,7 @@ def _name(fate: str, books: list[Book]) -> None:
         print(f"warning: these books {fate} ({len(books)}):{lines}", file=sys.stderr)
 
 
-def read(raw: Path, source: GutenbergSource, about: "About") -> Iterator[Row]:
+def read(raw: Path, source: GutenbergSource, about: "CorpusInfo") -> Iterator[Row]:
     manifest = read_json(raw / "manifest.json")
     books = [book for book in manifest["books"] if book["sha256"]]
     about.classes = list(NATIONS)

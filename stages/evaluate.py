@@ -1,0 +1,28 @@
+"""Measure a study, and write its metrics, plot data and figures."""
+
+import sys
+
+from wordlab.report.publish import publish
+from wordlab.runtime.errors import plain_errors
+from wordlab.runtime.terminal import printable
+from wordlab.runtime.workers import cluster
+from wordlab.tasks.load import load_params
+from wordlab.tasks.registry import TASKS
+from wordlab.tasks.study import Study
+
+
+def main(name: str) -> None:
+    params = load_params()
+    study = Study(name, params.studies[name])
+    with cluster(params.cluster):
+        outcome = TASKS[study.params.task].evaluate(study)
+    publish(study.paths, outcome, study.corpus.about, study.params.title or name, study.params.task)
+    marked = " (on a made sample)" if study.corpus.about.origin == "made" else ""
+    print(f"{name}: {', '.join(f'{metric} {value:.4g}' for metric, value in outcome.headline.items())}{marked}")
+    for note in outcome.metrics.get("notes", []):
+        print(f"  {printable(note)}")
+
+
+if __name__ == "__main__":
+    with plain_errors():
+        main(sys.argv[1])

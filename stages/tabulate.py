@@ -1,0 +1,18 @@
+"""Write the baselines' metrics and figure. Apart from the fitting, so that redrawing fits nothing."""
+
+from wordlab.replications.wang_manning.table import summarise
+from wordlab.report.publish import publish
+from wordlab.runtime.errors import plain_errors
+from wordlab.runtime.files import read_json
+from wordlab.runtime.layout import StudyPaths
+
+
+def main() -> None:
+    paths = StudyPaths("baselines")
+    outcome, about = summarise(read_json(paths.predictions / "scores.json"))
+    publish(paths, outcome, about, "Wang and Manning's baselines", "baselines")
+
+
+if __name__ == "__main__":
+    with plain_errors():
+        main()

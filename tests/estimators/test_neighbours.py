@@ -1,0 +1,31 @@
+import numpy as np
+import pytest
+from scipy.sparse import csr_matrix, random_array
+from sklearn.preprocessing import normalize
+
+from wordlab.estimators import neighbours as similarity
+from wordlab.estimators.neighbours import largest_in_rows, nearest
+
+
+@pytest.mark.parametrize("queries", [1, 40])
+def test_neighbours_equal_those_of_the_full_matrix(queries, monkeypatch):
+    monkeypatch.setattr(similarity, "QUERY_ROWS", 7)
+    X = normalize(csr_matrix(random_array((40, 30), density=0.3, rng=0)))
+    cosines = (X @ X.T).toarray()
+    np.fill_diagonal(cosines, 0)
+    found = nearest(X[:queries], X, 4, skip=np.arange(queries))
+    expected = np.argsort(-cosines)[:queries, :4]
+    assert found.indices.tolist() == expected.ravel().tolist()
+    np.testing.assert_allclose(found.data, np.take_along_axis(cosines[:queries], expected, 1).ravel())
+
+
+def test_documents_that_share_no_term_are_not_neighbours():
+    X = csr_matrix([[1.0, 0], [1, 0], [0, 1], [0, 0]])
+    found = nearest(X, X, 10, skip=np.arange(4))
+    assert found.toarray().tolist() == [[0, 1, 0, 0], [1, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0]]
+    assert found.nnz == 2
+
+
+def test_the_lower_column_wins_a_tie():
+    kept = largest_in_rows(csr_matrix([[2.0, 5, 2, 2], [0, 0, 0, 0], [0, 0, 1, 0]]), 2)
+    assert (kept.indices.tolist(), kept.indptr.tolist()) == ([1, 0, 2], [0, 2, 2, 3])

@@ -1,0 +1,99 @@
+import numpy as np
+import pytest
+from scipy import stats
+from sklearn.metrics import f1_score, roc_auc_score
+
+from wordlab.metrics.intervals import Bootstrap
+from wordlab.metrics.predictions import Output, Predictions
+
+
+def bootstrap(y_true, groups=None, kind="binary", resamples=1000, seed=0):
+    rows = np.arange(len(y_true))
+    predictions = Predictions(kind, [], "given", rows, y_true, 0 * rows, {})
+    return Bootstrap(predictions, rows if groups is None else groups, resamples, seed)
+
+
+def right_on(rows):
+    """Answers to questions whose truth is always 1."""
+    y_pred = np.asarray(rows).astype(int)
+    return Output(y_pred, np.eye(2)[y_pred])
+
+
+@pytest.mark.parametrize("size", [1000, 60_000])
+def test_an_accuracy_interval_is_the_binomial_one_also_when_rows_are_pooled(size):
+    found = bootstrap(np.ones(size, int)).estimate("accuracy", right_on(np.arange(size) < 0.8 * size))
+    assert found.value == 0.8
+    assert found.high - found.low == pytest.approx(2 * 1.96 * np.sqrt(0.8 * 0.2 / size), rel=0.1)
+
+
+@pytest.mark.parametrize(
+    ("metric", "reference"),
+    [("roc_auc", roc_auc_score), ("macro_f1", lambda y_true, scores: f1_score(y_true, scores > 0.5, average="macro"))],
+)
+def test_each_resample_agrees_with_scikit_learn(metric, reference):
+    random = np.random.default_rng(0)
+    y_true = random.integers(2, size=120)
+    scores = (0.3 * y_true + 0.7 * random.random(120)).round(2)
+    draws = bootstrap(y_true, random.integers(30, size=120), resamples=100)
+    resampled = [np.repeat(np.arange(120), times[draws.units].astype(int)) for times in draws.weights[0].T]
+    expected = np.percentile([reference(y_true[rows], scores[rows]) for rows in resampled], [2.5, 97.5])
+    found = draws.estimate(metric, Output((scores > 0.5).astype(int), np.column_stack([1 - scores, scores])))
+    assert [found.low, found.high] == pytest.approx(expected)
+
+
+def test_an_rmse_interval_agrees_with_scipy():
+    errors = np.random.default_rng(0).normal(size=500)
+    found = bootstrap(np.zeros(500), kind="regression").estimate("rmse", Output(errors, errors))
+    expected = stats.bootstrap([errors], lambda e, axis: np.sqrt((e**2).mean(axis)), method="percentile", rng=0)
+    assert [found.low, found.high] == pytest.approx(list(expected.confidence_interval), abs=0.01)
+
+
+def test_copies_within_a_group_do_not_narrow_the_interval():
+    right = np.arange(40) < 30
+    once = bootstrap(np.ones(40, int)).estimate("accuracy", right_on(right))
+    copied = bootstrap(np.ones(1000, int), np.repeat(np.arange(40), 25))
+    assert copied.estimate("accuracy", right_on(np.repeat(right, 25))) == once
+
+
+def test_five_groups_give_no_interval_and_no_winner():
+    draws = bootstrap(np.ones(100, int), np.arange(100) % 5)
+    assert np.isnan(draws.estimate("accuracy", right_on(np.ones(100))).low)
+    assert draws.paired("accuracy", right_on(np.ones(100)), right_on(np.zeros(100))).verdict == "within noise"
+
+
+def test_pairing_sees_a_gain_that_separate_intervals_hide():
+    draws, old, new = bootstrap(np.ones(1000, int)), right_on(np.arange(1000) < 800), right_on(np.arange(1000) < 815)
+    assert draws.estimate("accuracy", new).low < draws.estimate("accuracy", old).value
+    assert draws.paired("accuracy", new, old).verdict == "better"
+    assert draws.paired("accuracy", old, new).verdict == "worse"
+    same = draws.paired("accuracy", old, old)
+    assert (same.difference, same.low, same.high, same.p_value) == (0, 0, 0, 1)
+
+
+def test_four_disagreements_prove_nothing():
+    found = bootstrap(np.ones(20, int)).paired("accuracy", right_on(np.ones(20)), right_on(np.arange(20) < 16))
+    assert found.p_value == stats.binomtest(4, 4).pvalue
+    assert found.verdict == "within noise"
+
+
+def test_a_lower_error_is_better():
+    errors = np.random.default_rng(0).normal(size=200)
+    found = bootstrap(np.zeros(200), kind="regression").paired(
+        "rmse", Output(errors, errors), Output(2 * errors, 2 * errors)
+    )
+    assert found.difference < 0
+    assert found.verdict == "better"
+
+
+def test_equally_good_systems_are_seldom_told_apart():
+    random, draws = np.random.default_rng(0), bootstrap(np.ones(300, int), resamples=400)
+    pairs = ([right_on(random.random(300) < 0.8) for _ in range(2)] for _ in range(300))
+    assert np.mean([draws.paired("accuracy", *pair).verdict != "within noise" for pair in pairs]) < 0.08
+
+
+def test_twenty_right_of_twenty_is_not_certainty():
+    y_true = np.arange(20) % 2
+    perfect = Output(y_true, np.eye(2)[y_true])
+    found = Predictions("binary", ["a", "b"], "given", np.arange(20), y_true, 0 * y_true, {"ours": perfect})
+    estimate = Bootstrap(found, np.arange(20), 200, 0).estimate("accuracy", perfect)
+    assert (estimate.low, estimate.high) == pytest.approx((0.8316, 1), abs=1e-4)  # Clopper and Pearson

@@ -1,0 +1,191 @@
+import json
+from io import BytesIO
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests.support.evaluated import invented_rows, trained_study
+from wordlab.corpora.table import CorpusInfo
+from wordlab.params.features import View
+from wordlab.runtime.errors import WordlabError
+from wordlab.runtime.rounding import rounded
+from wordlab.tasks.supervised.evaluation.evaluate import evaluate
+from wordlab.tasks.supervised.evaluation.passages import passage
+from wordlab.tasks.supervised.evaluation.words import groups_behind
+
+RECIPES = {"published": {"kind": "multinomial_nb"}, "other": {"kind": "logistic"}}
+
+
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("WORDLAB_CACHE", str(tmp_path / "cache"))
+
+
+def shaded_words(mistake):
+    return {mistake["text"][start:end]: weight for start, end, weight in json.loads(mistake["shading"])}
+
+
+def test_a_given_split_with_a_leak_and_wrong_labels(tmp_path):
+    rows = invented_rows(400, test_share=0.1)
+    rows[10]["labels"] = rows[390]["labels"] = ["dogs"]
+    rows[398]["text"] = rows[0]["text"]
+    outcome = evaluate(trained_study(tmp_path, rows, recipes=RECIPES, search={"grid": {"C": [0.3, 1]}}))
+    metrics, details = outcome.metrics, outcome.details
+
+    assert outcome.headline == {"accuracy": 39 / 40}
+    assert list(metrics["systems"]) == ["given", "cross_validation"]
+    assert metrics["systems"]["cross_validation"]["ours"]["accuracy"]["value"] == 359 / 360
+    assert metrics["systems"]["given"]["majority"]["accuracy"]["value"] == 21 / 40
+    assert metrics["paired"]["against"] == "published"
+    assert metrics["audit"]["leaked_rows"] == 1
+    assert metrics["audit"]["without_leaked"]["ours"] == 38 / 39
+    assert details["duplicates"].to_numpy().tolist() == [["doc398", "doc0", False]]
+    assert details["suspects"][["id", "actual", "predicted"]].to_numpy().tolist() == [["doc10", "dogs", "cats"]]
+
+    (mistake,) = details["mistakes"].to_dict("records")
+    shading = shaded_words(mistake)
+    assert mistake["id"] == "doc390"
+    assert max(shading, key=shading.get).startswith("catsword")
+    assert (details["passages"]["match"] == details["passages"]["term"]).all()
+    assert len(details["passages"]) == len(outcome.word_tables["words"])
+    assert outcome.tables["search_effects"]["value"].tolist() == ["0.3", "1.0"]
+
+
+def test_groups_are_kept_apart_ranked_and_audited(tmp_path):
+    rows = invented_rows(120)
+    for number, row in enumerate(rows):
+        row |= {"group": f"author{number % 12}", "article_label": None}
+        row["text"] += " heroine" * 3 * (number % 12 == 0)
+    emigrant = {"id": "x", "text": "dogsword1 dogsword2", "split": "score", "group": "emigrant", "labels": []}
+    study = trained_study(
+        tmp_path,
+        [*rows, emigrant | {"article_label": "cats"}],
+        recipes=RECIPES,
+        search={"compare_random": True},
+        evaluate={"group_rankings": True},
+    )
+    outcome = evaluate(study)
+    audit, tables = outcome.metrics["audit"], outcome.word_tables
+
+    assert outcome.metrics["rows"] == {"train": 120, "evaluated": 120, "groups": 12}
+    assert {split: set(found) for split, found in outcome.metrics["systems"].items()} == dict.fromkeys(
+        ["grouped", "random"], {"ours", "majority", *RECIPES}
+    )
+    assert (audit["shared_groups"], audit["random_split"]["shared_groups"]) == (0, 12)
+    assert outcome.metrics["errors"]["shading"] == "final model"
+    narrow = tables["narrow_words"].query("system == 'ours'")["term"].tolist()
+    assert "heroine" in narrow and "catsword0" not in narrow
+    groups = tables["groups"].query("system == 'ours'")
+    assert ((groups["score"] < 0) == (groups["label"] == "cats")).all()
+    assert groups.query("group == 'emigrant'")["label"].tolist() == [""]
+    doggish_cats = tables["rankings"].query("label == 'cats' and towards == 'dogs' and rank == 1")
+    assert doggish_cats[["system", "group"]].to_numpy().tolist() == [["ours", "emigrant"], ["published", "emigrant"]]
+
+    tracked = json.dumps(rounded(outcome.metrics)) + "".join(table.to_csv() for table in outcome.tables.values())
+    assert not any(word in tracked for word in ("filler", "catsword", "author", "doc1", "emigrant"))
+
+
+def test_several_labels_and_a_kaggle_file(tmp_path):
+    rows = invented_rows(300, ("rude", "spam", "calm"), test_share=0.2)
+    for row in rows:
+        row["labels"] = {"rude": ["rude"], "spam": ["rude", "spam"], "calm": []}[row["labels"][0]]
+    rows[299] |= {"labels": ["spam"], "id": "=1+1"}
+    outcome = evaluate(trained_study(tmp_path, rows, CorpusInfo(multilabel=True), evaluate={"kaggle_file": True}))
+
+    assert list(outcome.headline) == ["roc_auc"]
+    assert "paired" not in outcome.metrics and "confusion" not in outcome.tables
+    assert outcome.details["predictions"]["actual"].tolist()[:3] == ["rude", "rude;spam", ""]
+    assert outcome.details["mistakes"][["actual", "predicted"]].to_numpy().tolist() == [["spam", "not spam"]]
+    submission = pd.read_csv(BytesIO(outcome.files["submission.csv"]))
+    assert list(submission) == ["id", "rude", "spam"]
+    assert not submission["id"].iloc[-1].startswith("=")
+    np.testing.assert_allclose(submission["spam"], outcome.details["predictions"]["p_spam"], rtol=1e-5)
+
+
+def test_regression_on_text_and_a_category(tmp_path):
+    rows = invented_rows(200)
+    for number, row in enumerate(rows):
+        row |= {"target": 10.0 + 90 * (number % 2), "labels": [], "brand": f"brand{number % 3}"}
+    rows[7]["target"] = 90_000.0
+    views = {"words": {}, "brand": {"tokens": "whole", "column": "brand"}}
+    model = {"kind": "ridge", "view": "words+brand", "log_target": True}
+    outcome = evaluate(trained_study(tmp_path, rows, task="regress", views=views, model=model))
+
+    table = outcome.details["predictions"]
+    assert outcome.headline["rmse"] == pytest.approx(np.sqrt(((table["actual"] - table["predicted"]) ** 2).mean()))
+    assert outcome.headline["rmse"] < outcome.metrics["systems"]["random"]["majority"]["rmse"]["value"]
+    assert outcome.tables["residuals"]["count"].sum() == 200
+    assert outcome.details["suspects"]["id"].tolist() == ["doc7"]
+    assert outcome.word_tables["words"].query("label == 'higher'")["term"].iloc[0].startswith("dogsword")
+
+
+def test_a_long_mistake_shows_the_stretch_that_misled(tmp_path):
+    rows = invented_rows(100, test_share=0.2)
+    rows[99]["text"] = "padding " * 900 + "catsword1 catsword2 " * 5 + "padding " * 400
+    (mistake,) = evaluate(trained_study(tmp_path, rows)).details["mistakes"].to_dict("records")
+    assert len(mistake["text"]) < 1300
+    assert {word for word, weight in shaded_words(mistake).items() if weight > 0} == {"catsword1", "catsword2"}
+
+
+def test_a_hundred_classes_most_of_them_absent_from_the_test_rows(tmp_path):
+    rows = invented_rows(630, [f"kind{number}x" for number in range(100)], test_share=30 / 630)
+    outcome = evaluate(trained_study(tmp_path, rows, evaluate={"words": 2}))
+    assert (outcome.tables["classes"]["support"] == 0).sum() == 70
+    assert any(note.endswith("and 65 more.") for note in outcome.metrics["notes"])
+
+
+def test_six_rows_and_one_test_row(tmp_path):
+    outcome = evaluate(trained_study(tmp_path, invented_rows(7, test_share=0.15), recipes=RECIPES))
+    assert rounded(outcome.metrics)["systems"]["given"]["ours"]["accuracy"]["low"] is None
+    assert outcome.metrics["paired"]["verdict"] == "within noise"
+    assert "too few for an interval" in outcome.metrics["notes"][0]
+
+
+def test_a_high_score_that_a_constant_answer_matches_is_pointed_out(tmp_path):
+    rows = invented_rows(100, test_share=0.2)
+    rows = rows[:80] + [row for row in rows[80:] if row["labels"] == ["cats"]]
+    outcome = evaluate(trained_study(tmp_path, rows))
+    assert outcome.headline == {"accuracy": 1}
+    assert any("no better than" in note for note in outcome.metrics["notes"])
+
+
+def test_intervals_over_many_copies_carry_a_warning(tmp_path):
+    rows = [row | {"id": f"{row['id']}-{copy}"} for row in invented_rows(20) for copy in range(4)]
+    assert evaluate(trained_study(tmp_path, rows)).metrics["notes"] == [
+        "The 80 held-out rows are copies of only 20 texts, so the intervals may be too narrow."
+    ]
+
+
+def test_an_estimator_without_weights_is_measured_but_not_explained(tmp_path):
+    rows = invented_rows(100, test_share=0.2)
+    rows[99]["labels"] = ["cats"]
+    outcome = evaluate(trained_study(tmp_path, rows, model={"kind": "sklearn.tree.DecisionTreeClassifier"}))
+    assert outcome.headline["accuracy"] > 0.7
+    assert outcome.word_tables == {}
+    assert set(outcome.details["mistakes"]["shading"]) == {"[]"}
+
+
+def test_rankings_without_groups_say_what_to_change(tmp_path):
+    with pytest.raises(WordlabError, match="studies.made.evaluate.group_rankings needs two classes and a group"):
+        evaluate(trained_study(tmp_path, invented_rows(20), evaluate={"group_rankings": True}))
+
+
+def test_a_stray_use_does_not_hide_a_narrow_word():
+    assert groups_behind(np.array([4, 4, 1, 2]), np.array([50, 45, 3, 2])) == 1
+    assert groups_behind(np.arange(10), np.ones(10)) == 9
+
+
+@pytest.mark.parametrize(
+    ("text", "term", "view", "expected"),
+    [
+        ("A catalogue of\nCat lore", "cat", {}, ("A catalogue of ", "Cat", " lore")),
+        ("not, very good", "not very", {"ngrams": (1, 2)}, ("", "not, very", " good")),
+        ("un café noir", "cafe", {"strip_accents": "unicode"}, ("un ", "café", " noir")),
+        ("정말재밌다", "재밌", {"tokens": "char", "ngrams": (2, 2)}, ("정말", "재밌", "다")),
+        ("지루한 영화", "지루", {"tokens": "morphemes"}, ("", "지루", "한 영화")),
+        ("nothing here", "cat", {}, None),
+    ],
+)
+def test_passages(text, term, view, expected):
+    assert passage(text, term, View(**view)) == expected

@@ -1,0 +1,39 @@
+import math
+
+import numpy as np
+import pytest
+from scipy.sparse import csr_matrix
+from sklearn.metrics import silhouette_score
+
+from tests.support.themes import themed_counts
+from wordlab.tasks.unsupervised.grouping import Grouping
+from wordlab.tasks.unsupervised.quality import cluster_quality, coherence, diversity
+
+COUNTS = csr_matrix([[2, 1, 0, 1, 1, 1, 1], [1, 3, 0, 0, 1, 1, 1], [0, 0, 1, 1, 1, 1, 1], [0, 0, 1, 0, 0, 1, 1]])
+
+
+@pytest.mark.parametrize(
+    ("topics", "expected"),
+    [
+        ([[0, 1]], 1),
+        ([[0, 2]], -1),
+        ([[0, 3]], 0),
+        ([[0, 4]], math.log(0.5 / (0.5 * 0.75)) / -math.log(0.5)),
+        ([[5, 6]], 1),
+        ([[0, 1, 2], [3, 0], [4]], (-1 / 3 + 0) / 2),
+    ],
+)
+def test_coherence_is_the_mean_npmi(topics, expected):
+    assert coherence(COUNTS, [np.array(topic) for topic in topics]) == pytest.approx(expected)
+
+
+def test_repeated_terms_and_short_lists_lower_diversity():
+    assert diversity([np.array([0, 1]), np.array([2, 3])]) == 1
+    assert diversity([np.array([0, 1]), np.array([1, 2]), np.array([], int)]) == 0.5
+
+
+def test_the_silhouette_is_by_cosine_and_undefined_for_one_cluster():
+    counts, y_true = themed_counts(30)
+    right, single = cluster_quality(counts, [Grouping(np.eye(1), each, np.ones(30)) for each in (y_true, 0 * y_true)])
+    assert right["silhouette"] == pytest.approx(silhouette_score(counts, y_true, metric="cosine"))
+    assert math.isnan(single["silhouette"])

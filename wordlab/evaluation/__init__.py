@@ -1,1 +1,0 @@
-"""Metrics, intervals, audits and published claims."""

@@ -1,0 +1,68 @@
+"""Held-out predictions of a supervised study: what training hands to evaluation."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, Self
+
+import numpy as np
+
+from wordlab.metrics.target_kinds import TARGET_KINDS, Kind, TargetKind
+from wordlab.runtime.files import read_json, write_json
+
+# `wordlab compare` reads these files from earlier commits too, so their names are fixed.
+_FILES = {"rows": "rows.npy", "y_true": "truth.npy", "folds": "folds.npy"}
+
+
+@dataclass
+class Output:
+    """One system's answers. `y_pred` has the form of the truth; `scores` has a column for each class.
+
+    Our model's scores are probabilities. A recipe's only rank, unless its estimator gives probabilities.
+    In regression both hold the prediction, on the scale of the fitted target.
+    """
+
+    y_pred: np.ndarray
+    scores: np.ndarray
+
+    @classmethod
+    def from_folds(cls, parts: Sequence[Self], folds: np.ndarray) -> Self:
+        """The answers for each fold in turn, put back in the order of the rows."""
+        back = np.argsort(np.argsort(folds, kind="stable"))
+        y_pred, scores = [part.y_pred for part in parts], [part.scores for part in parts]
+        return cls(np.concatenate(y_pred)[back], np.concatenate(scores)[back])
+
+
+@dataclass
+class Predictions:
+    kind: Kind
+    classes: list[str]
+    split: Literal["given", "grouped", "random"]  # the last two are out of fold
+    rows: np.ndarray  # positions in the corpus table
+    y_true: np.ndarray  # class numbers, a 0/1 column for each label, or targets
+    folds: np.ndarray  # the fold that held each row out; 0 with a given split
+    systems: dict[str, Output]  # "ours", "majority" (in regression, the mean) and each recipe
+
+    @property
+    def target(self) -> TargetKind:
+        return TARGET_KINDS[self.kind]
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir(parents=True)
+        about = {"kind": self.kind, "classes": self.classes, "split": self.split, "systems": [*self.systems]}
+        write_json(folder / "about.json", about)
+        for name, file in _FILES.items():
+            np.save(folder / file, getattr(self, name))
+        for name, output in self.systems.items():
+            np.save(folder / f"{name}.decided.npy", output.y_pred)
+            np.save(folder / f"{name}.scores.npy", output.scores)
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        about = read_json(folder / "about.json")
+        systems = {
+            name: Output(np.load(folder / f"{name}.decided.npy"), np.load(folder / f"{name}.scores.npy"))
+            for name in about.pop("systems")
+        }
+        arrays = {name: np.load(folder / file) for name, file in _FILES.items()}
+        return cls(**about, **arrays, systems=systems)

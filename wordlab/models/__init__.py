@@ -1,1 +1,0 @@
-"""Estimators, and the saved model that scores raw text."""

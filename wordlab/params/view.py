@@ -1,0 +1,15 @@
+"""What every kind of view declares."""
+
+from wordlab.params.base import Profile, Section
+
+
+class ViewParams(Section):
+    """One way of turning a column of the corpus into numbers."""
+
+    column: str = "text"
+    profile: Profile | None = None  # make the view in this profile only
+
+    @property
+    def obscurity(self) -> tuple[int, ...]:
+        """Sorts first the views that people can read best: whole words of the whole text."""
+        return (2,)

@@ -1,0 +1,126 @@
+"""The ledger: each published claim beside this run's value, with a verdict."""
+
+import csv
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from wordlab.replications.claims.published import Claim, published_claims
+from wordlab.replications.claims.worked_examples import worked_examples
+from wordlab.runtime.files import read_json
+from wordlab.runtime.layout import StudyPaths
+
+COLUMNS = ["study", "claim", "published", "ours", "verdict", "note"]
+VERDICTS = ("reproduced", "differs", "not comparable")
+RULE = (
+    "A figure is reproduced when ours is within its tolerance, and a list when ours holds the required share "
+    "of its items; each note gives that limit. A claim is not comparable when we ran on a subset or a made "
+    "sample, did not measure it, or it is about another system."
+)
+NOT_THE_WHOLE = {"subset": "measured on a subset", "made": "measured on a made sample, so not a result"}
+
+
+@dataclass
+class _Comparison:
+    ours: str
+    agrees: bool
+    detail: str
+
+
+def ledger(root: Path, studies: Iterable[str]) -> pd.DataFrame:
+    """A row for each claim about one of `studies`. A study on the user's own corpus has none."""
+    folders = {name: StudyPaths(name, root).results for name in studies}
+    claims = [claim for claim in published_claims() if claim.study in folders]
+    metrics = {name: read_json(folder / "metrics.json") for name, folder in folders.items() if folder.exists()}
+    rows = [
+        _row(claim, metrics.get(claim.study, {}), folders[claim.study])
+        for claim in claims
+        if not lookup(metrics, f"{claim.study}.data.private")
+    ]
+    return pd.DataFrame(rows, columns=COLUMNS, dtype=str)
+
+
+def lookup(tree: Any, path: str | None) -> Any:
+    """The value at a dotted path, or None."""
+    for key in (path or "").split("."):
+        tree = tree.get(key) if isinstance(tree, dict) else None
+    return tree
+
+
+def _row(claim: Claim, metrics: dict[str, Any], folder: Path) -> list[str]:
+    found = _compare(claim, metrics, folder)
+    # A worked example brings its own data, whatever corpus the study ran on.
+    origin = "real" if claim.example else lookup(metrics, f"{claim.data}.origin")
+    partial = NOT_THE_WHOLE.get(origin, "")
+    if claim.incomparable:
+        verdict, notes = "not comparable", [partial if found else "", claim.incomparable]
+    elif found is None:
+        verdict, notes = "not comparable", ["this run does not measure it", partial.replace("measured", "run")]
+    elif partial:
+        verdict, notes = "not comparable", [partial, "" if origin == "made" else found.detail]
+    elif found.agrees:
+        verdict, notes = "reproduced", [found.detail]
+    else:
+        verdict, notes = "differs", [found.detail, claim.reason and f"likely reason: {claim.reason}"]
+    published = ", ".join(claim.published) if isinstance(claim.published, list) else str(claim.published)
+    ours = found.ours if found else ""
+    return [claim.study, claim.claim, published, ours, verdict, "; ".join(filter(None, notes))]
+
+
+def _compare(claim: Claim, metrics: dict[str, Any], folder: Path) -> _Comparison | None:
+    ours: Any
+    if claim.example:
+        ours = worked_examples()[claim.example]
+    elif claim.table:
+        ours = _column(folder / f"{claim.table.name}.csv", claim.table.where, claim.table.column)
+    else:
+        ours = lookup(metrics, claim.metric)
+    if ours is None or isinstance(claim.published, str):
+        return None
+    if isinstance(claim.published, list):
+        return _compare_lists(claim, claim.published, [str(item) for item in ours])
+    return _compare_figures(claim, claim.published, ours, metrics)
+
+
+def _compare_figures(claim: Claim, published: float, ours: Any, metrics: dict[str, Any]) -> _Comparison:
+    value = float(ours) * claim.scale
+    # Rounded, so that a difference of exactly the tolerance is not lost to binary fractions.
+    distance = round(abs(value - published), 9)
+    places = 0 if isinstance(ours, int) else max(len(str(published).partition(".")[2]), 4 if value < 10 else 2)
+    detail = f"off by {distance:.{places}f}, tolerance {claim.tolerance:f}".rstrip("0").rstrip(".")
+    if distance == claim.tolerance == 0:
+        detail = "equal"
+    if (spread := lookup(metrics, claim.spread)) is not None:
+        protocol = lookup(metrics, f"{claim.data}.protocol")
+        detail += f"; mean of {protocol}, deviation {spread * claim.scale:.{places}f}"
+    return _Comparison(f"{value:.{places}f}", distance <= claim.tolerance, detail)
+
+
+def _compare_lists(claim: Claim, published: list[str], ours: list[str]) -> _Comparison:
+    table = claim.table
+    if table and table.whole:
+        ours = [item for item in dict.fromkeys(ours) if item in published]
+    elif table:
+        ours = ours[: len(published)]
+    names = bool(table and table.names)
+    shared = sum(any(_same(item, other, names) for other in ours) for item in published)
+    size = max(len(published), len(ours))
+    detail = f"{shared} of {size} shared, {claim.overlap:.0%} required"
+    if ours == published and size > 1:
+        detail += "; same order"
+    return _Comparison(("; " if names else ", ").join(ours) or "none", shared / size >= claim.overlap, detail)
+
+
+def _same(published: str, ours: str, names: bool) -> bool:
+    return set(published.split()) <= set(re.findall(r"\w+", ours)) if names else published == ours
+
+
+def _column(path: Path, where: dict[str, str], column: str) -> list[str] | None:
+    if not path.exists():
+        return None
+    with path.open(encoding="utf-8", newline="") as file:
+        return [row[column] for row in csv.DictReader(file) if where.items() <= row.items()] or None

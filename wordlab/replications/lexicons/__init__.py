@@ -1,0 +1,1 @@
+"""Sentiment from word lists, scored beside the trained models."""

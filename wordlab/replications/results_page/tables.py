@@ -1,0 +1,150 @@
+"""The page's tables, in Markdown. Each is empty when no study has its figures."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from wordlab.replications.claims.ledger import VERDICTS, lookup
+from wordlab.report.results import Results, Row
+from wordlab.report.summary import headline
+from wordlab.report.wording import MADE, decimal, display_name
+
+# An underscore inside a word, as in a study's name, is not emphasis.
+_MARKUP = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])")
+
+
+def escape(value: object) -> str:
+    return _MARKUP.sub(lambda match: f"\\{match[0]}", " ".join(str(value).split()))
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    body = [[escape("-" if cell in (None, "") else cell) for cell in row] for row in rows]
+    lines = [[*map(escape, header)], ["---"] * len(header), *body]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines) if body else ""
+
+
+def label(study: Results) -> str:
+    return f"{study.name} ({MADE})" if study.made else study.name
+
+
+def headlines(studies: Sequence[Results]) -> str:
+    header = ("Study", "Data", "Metric", "Majority", "Recipe", "Ours", "95% interval", "Against the recipe")
+    rows = []
+    for found in map(headline, studies):
+        metrics = found.study.metrics
+        majority = lookup(metrics, f"systems.{metrics.get('split')}.majority.{found.metric}.value")
+        figures = map(decimal, (majority, found.recipe, found.ours))
+        rows.append(
+            (found.study.name, found.origin, display_name(found.metric), *figures, found.interval, found.verdict)
+        )
+    return table(header, rows)
+
+
+def data(studies: Sequence[Results]) -> str:
+    rows = []
+    for study in studies:
+        metrics = study.metrics
+        trained, evaluated = (lookup(metrics, f"rows.{part}") for part in ("train", "evaluated"))
+        if "sets" in metrics:
+            size = _count(sum(each["rows"] for each in metrics["sets"].values()))
+        elif metrics.get("split") == "given":
+            size = f"{trained:,} to train, {evaluated:,} to test"
+        else:
+            size = _count(evaluated or lookup(metrics, "profile.documents"))
+        notes = " ".join([*metrics["data"]["notes"], *metrics.get("notes", [])])
+        rows.append((label(study), metrics["data"]["source"], size, notes))
+    return table(("Study", "Source", "Documents", "Notes"), rows)
+
+
+def systems(studies: Sequence[Results]) -> str:
+    """Whatever the headline table leaves out: other splits, other recipes and the lexicons."""
+    rows = []
+    for study in studies:
+        metrics = study.metrics
+        metric, shown = metrics.get("metric"), ("ours", "majority", lookup(metrics, "paired.against"))
+        for split, scores in metrics["systems"].items() if "split" in metrics else ():
+            rows += [
+                (
+                    label(study),
+                    display_name(split),
+                    display_name(system),
+                    display_name(metric),
+                    *_estimate(by_metric[metric]),
+                )
+                for system, by_metric in scores.items()
+                if system != "majority" and (split != metrics["split"] or system not in shown)
+            ]
+    return table(("Study", "Split", "System", "Metric", "Score", "95% interval"), rows)
+
+
+def methods(study: Results) -> str:
+    """The comparison of a study without labels to learn."""
+    rows = study.table("methods")
+    return table(
+        [display_name(column) for column in rows[0]] if rows else [],
+        ([decimal(cell) if isinstance(cell, float) else cell for cell in row.values()] for row in rows),
+    )
+
+
+def checks(studies: Sequence[Results]) -> str:
+    header = ("Study", "Calibration error", "Duplicate rows", "Leaked rows", "Ours without them", "Narrow words")
+    return table(
+        header,
+        (
+            (
+                label(study),
+                decimal(lookup(study.metrics, "calibration.error")),
+                _count(audit.get("duplicate_rows")),
+                _count(audit.get("leaked_rows")),
+                decimal(lookup(audit, "without_leaked.ours")),
+                _count(audit.get("narrow_words")),
+            )
+            for study in studies
+            if (audit := study.metrics.get("audit"))
+        ),
+    )
+
+
+def baselines(study: Results, claims: Sequence[Row]) -> str:
+    sets, cells = study.metrics["sets"], study.metrics["cells"]
+
+    def cell(name: str, accuracy: float, std: float | None) -> str:
+        halves = std is not None and "halves" in sets[name]["protocol"]
+        return f"{100 * accuracy:.2f}" + (f" ± {100 * (std or 0):.2f}" if halves else "")
+
+    def reproduced(name: str) -> str:
+        verdicts = [
+            claim["verdict"]
+            for claim in claims
+            if claim["study"] == study.name and claim["claim"].endswith(f" on {name}")
+        ]
+        compared = len(verdicts) - verdicts.count("not comparable")
+        return f"{verdicts.count('reproduced')} of {compared}" if compared else "not comparable"
+
+    rows = [(method, *(cell(name, **found[name]) for name in sets)) for method, found in cells.items()]
+    rows.append(("within the paper's gap", *map(reproduced, sets)))
+    rows.append(("texts", *(_count(each["rows"]) for each in sets.values())))
+    rows.append(("tested on", *(each["protocol"] for each in sets.values())))
+    return table(("Accuracy, %", *sets), rows)
+
+
+def tally(claims: Sequence[Row]) -> str:
+    counts = Counter((claim["study"], claim["verdict"]) for claim in claims)
+    studies = dict.fromkeys(claim["study"] for claim in claims)
+    return table(("Study", *VERDICTS), ((name, *(counts[name, v] for v in VERDICTS)) for name in studies))
+
+
+def ledger(claims: Sequence[Row], study: str) -> str:
+    columns = ("claim", "published", "ours", "verdict", "note")
+    rows = ([claim[column] for column in columns] for claim in claims if claim["study"] == study)
+    return table([column.capitalize() for column in columns], rows)
+
+
+def _estimate(found: dict[str, Any]) -> tuple[str, str]:
+    interval = "" if found["low"] is None else f"{decimal(found['low'])} to {decimal(found['high'])}"
+    return decimal(found["value"]), interval
+
+
+def _count(value: int | None) -> str:
+    return decimal(value, 0)

@@ -1,0 +1,1 @@
+"""Wang and Manning's table of baselines (2012)."""

@@ -1,1 +1,0 @@
-"""Splits, search, training and learning curves."""

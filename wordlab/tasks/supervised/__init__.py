@@ -1,0 +1,1 @@
+"""Studies that learn classes, several labels or a number."""

@@ -1,0 +1,1 @@
+"""Scores, audits and error analysis of a trained study."""

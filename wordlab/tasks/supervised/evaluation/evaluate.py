@@ -1,0 +1,76 @@
+"""The evaluation of a study that learns labels or a number."""
+
+from typing import Any
+
+from wordlab.replications.rankings import rank_groups
+from wordlab.runtime.files import read_json
+from wordlab.tasks.outcome import Outcome
+from wordlab.tasks.profile import profile
+from wordlab.tasks.study import Study
+from wordlab.tasks.supervised.evaluation.audit import audit
+from wordlab.tasks.supervised.evaluation.diagnostics import diagnose
+from wordlab.tasks.supervised.evaluation.held_out import HeldOut
+from wordlab.tasks.supervised.evaluation.mistakes import error_analysis, kaggle_file
+from wordlab.tasks.supervised.evaluation.search_effects import search_effects
+from wordlab.tasks.supervised.evaluation.systems import compare_systems
+from wordlab.tasks.supervised.evaluation.words import linear_model, telling_words
+from wordlab.tasks.supervised.params.study import SupervisedStudy
+from wordlab.tasks.supervised.selection.curves import learning_curves
+
+
+def evaluate(study: Study[SupervisedStudy]) -> Outcome:
+    held, params = HeldOut(study), study.params.evaluate
+    if params.lexicons:
+        from wordlab.replications.lexicons.systems import lexicon_outputs
+
+        held.headline.systems |= lexicon_outputs(study, held.headline)
+    model = linear_model(study.paths.model)
+    parts = [
+        _summary(held, explainable=model is not None),
+        compare_systems(held),
+        diagnose(held.headline),
+        audit(held),
+        telling_words(held, model),
+        error_analysis(held, model),
+        search_effects(study.paths.search, held.metric),
+        profile(study.corpus),
+    ]
+    if params.group_rankings:
+        parts.append(rank_groups(held))
+    if params.kaggle_file:
+        parts.append(Outcome({}, files={"submission.csv": kaggle_file(held)}))
+    if params.workbook:
+        from wordlab.replications.spreadsheet.check import workbook_check
+
+        parts.append(Outcome({}, {"workbook": workbook_check(study, held.headline)}))
+    # Last, because it is the slow part: a wrong switch above is reported at once.
+    parts.append(Outcome({}, tables={"learning_curve": learning_curves(study)}))
+
+    outcome = Outcome({})
+    for part in parts:
+        _merge(vars(outcome), vars(part))
+    return outcome
+
+
+def _summary(held: HeldOut, explainable: bool) -> Outcome:
+    headline, notes = held.headline, []
+    metrics: dict[str, Any] = {"kind": headline.kind, "metric": held.metric, "split": headline.split}
+    if headline.kind == "regression":
+        metrics["scale"] = "log(1 + target)" if held.study.params.model.log_target else "target"
+    if held.study.params.model.log_target:
+        notes.append("Errors and residuals are on the scale of log(1 + target).")
+    if not explainable:
+        notes.append("The chosen estimator is not linear, so there are no heaviest words and no shading.")
+    groups = len(set(held.groups[headline.rows].tolist())) if held.has_groups else None
+    metrics["rows"] = {"train": len(held.training.rows), "evaluated": len(headline.rows), "groups": groups}
+    return Outcome({}, metrics | {"notes": notes, "matrices": read_json(held.study.paths.predictions / "recipes.json")})
+
+
+def _merge(whole: dict[str, Any], part: dict[str, Any]) -> None:
+    for key, value in part.items():
+        if key not in whole:
+            whole[key] = value
+        elif isinstance(value, dict):
+            _merge(whole[key], value)
+        else:
+            whole[key] += value

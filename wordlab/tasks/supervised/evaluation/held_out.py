@@ -1,0 +1,77 @@
+"""Everything that training and the corpus table say about a study's rows, loaded once."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from wordlab.metrics.predictions import Predictions
+from wordlab.metrics.table import default_metric
+from wordlab.tasks.study import Study
+from wordlab.tasks.supervised.params.study import SupervisedStudy
+from wordlab.tasks.supervised.targets import Targets
+
+
+@dataclass
+class HeldOut:
+    study: Study[SupervisedStudy]
+
+    @cached_property
+    def headline(self) -> Predictions:
+        return Predictions.load(self.study.paths.predictions / "headline")
+
+    @cached_property
+    def training(self) -> Predictions:
+        """Out-of-fold predictions of the rows that the saved model was fitted on."""
+        if self.headline.split == "given":
+            return Predictions.load(self.study.paths.predictions / "train")
+        return self.headline
+
+    @cached_property
+    def random(self) -> Predictions | None:
+        """The same systems under a random split, where that was asked for and is another split."""
+        folder = self.study.paths.predictions / "random"
+        return Predictions.load(folder) if folder.exists() and self.headline.split != "random" else None
+
+    @property
+    def labelled(self) -> list[Predictions]:
+        """Every row with a label, once."""
+        return [self.training, self.headline] if self.headline.split == "given" else [self.headline]
+
+    @property
+    def metric(self) -> str:
+        return self.study.params.search.metric or default_metric(self.headline.kind)
+
+    @property
+    def recipes(self) -> list[str]:
+        """Those that this profile runs."""
+        return [name for name in self.study.params.recipes if name in self.headline.systems]
+
+    @property
+    def recipe(self) -> str | None:
+        """The recipe that our model is tested against."""
+        return "published" if "published" in self.recipes else min(self.recipes, default=None)
+
+    @cached_property
+    def targets(self) -> Targets:
+        return Targets.of(self.study)
+
+    @property
+    def has_groups(self) -> bool:
+        return self.targets.groups is not None
+
+    @cached_property
+    def groups(self) -> np.ndarray:
+        """A number for each row of the corpus. A row in no group is a group of its own."""
+        return np.arange(len(self.targets.y)) if self.targets.groups is None else self.targets.groups
+
+    def cells(self, column: str, rows: np.ndarray) -> np.ndarray:
+        return self.study.corpus.rows[column].take(rows).to_numpy()
+
+    def unlabelled(self, system: str) -> tuple[np.ndarray, np.ndarray]:
+        """The rows that were only scored, and their scores."""
+        folder = self.study.paths.predictions / "unlabelled"
+        if not folder.exists():
+            return self.headline.rows[:0], self.headline.systems[system].scores[:0]
+        name = "scores.npy" if system == "ours" else f"{system}.scores.npy"
+        return np.load(folder / "rows.npy"), np.load(folder / name)

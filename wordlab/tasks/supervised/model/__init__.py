@@ -1,0 +1,1 @@
+"""The trained model: its members, their blend, its explanations and its files."""

@@ -1,0 +1,1 @@
+"""Cross-validating the candidates and choosing among them."""

@@ -1,0 +1,85 @@
+"""Learning curves: how the score grows with the number of training texts."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+
+from wordlab.metrics.predictions import Predictions
+from wordlab.metrics.table import score
+from wordlab.runtime.errors import WordlabError
+from wordlab.runtime.files import read_json
+from wordlab.runtime.progress import track
+from wordlab.runtime.workers import distributed_map
+from wordlab.tasks.study import Study
+from wordlab.tasks.supervised.params.candidate import Candidate
+from wordlab.tasks.supervised.params.evaluate import Curve
+from wordlab.tasks.supervised.params.study import SupervisedStudy
+from wordlab.tasks.supervised.problem import Problem
+from wordlab.tasks.supervised.selection.choice import uncalibrated
+from wordlab.tasks.supervised.selection.search import counted_candidates
+from wordlab.tasks.supervised.splits.folds import strata
+from wordlab.tasks.supervised.targets import Targets
+from wordlab.tasks.supervised.train import counted_recipes
+
+SMALLEST_SHARE = 1 / 16
+Sample = tuple[np.ndarray, np.ndarray]  # rows to fit, and rows to validate on
+
+
+def learning_curves(study: Study[SupervisedStudy]) -> pd.DataFrame:
+    """For the search's best single candidate and each recipe, on the folds of the training rows."""
+    chosen, settings = read_json(study.paths.search / "search.json"), study.params.evaluate
+    systems = {"winner": counted_candidates(study)[chosen["winner"]]} | counted_recipes(study)
+    folds = Predictions.load(study.paths.search / "folds").folds
+    problem = Problem.of(study, systems.values())
+    samples = _samples(problem.targets, folds, settings.curve, settings.seed)
+    marks = curve_marks(problem, systems, samples, chosen["metric"])
+    grouped = marks.dropna().groupby(["system", "size", "part"], sort=False)["value"]
+    return pd.DataFrame({"mean": grouped.mean(), "std": grouped.std(ddof=0), "metric": chosen["metric"]}).reset_index()
+
+
+def curve_marks(
+    problem: Problem, systems: dict[str, Candidate], samples: Sequence[Sample], metric: str
+) -> pd.DataFrame:
+    """Each system's score on both parts of each sample."""
+    tasks = [(name, *sample) for name in systems for sample in samples]
+    points = track(distributed_map(_point, tasks, problem, systems, metric), "Learning curves", len(tasks))
+    return pd.DataFrame([row for point in points for row in point], columns=["system", "size", "part", "value"])
+
+
+def _samples(targets: Targets, folds: np.ndarray, curve: Curve, seed: int) -> list[Sample]:
+    """Each repeat holds another fold out, and draws training sets of rising size from the rest."""
+    rows, count = targets.train, folds.max() + 1
+    largest = min(len(rows) - np.bincount(folds).max(), curve.max_rows)
+    smallest = min(max(largest * SMALLEST_SHARE, 2 * len(targets.classes), 2), largest)
+    sizes = np.unique(np.geomspace(largest, smallest, curve.points).round().astype(int))
+    random, samples = np.random.default_rng(seed), []
+    for repeat in range(curve.repeats):
+        held = folds == repeat % count
+        pool = rows[~held][_balanced_order(targets.y[rows[~held]], random)]
+        validation = np.sort(random.permutation(rows[held])[: curve.max_rows])
+        samples += [(np.sort(pool[:size]), validation) for size in sizes]
+    return samples
+
+
+def _balanced_order(y: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """A shuffle in which every beginning holds the classes in about their proportions, each at least once."""
+    shuffled = random.permutation(len(y))
+    classes = pd.Series(strata(y)[shuffled])
+    position = classes.groupby(classes).cumcount() / classes.map(classes.value_counts())
+    return shuffled[np.argsort(position.to_numpy(), kind="stable")]
+
+
+def _point(
+    task: tuple[str, np.ndarray, np.ndarray], problem: Problem, systems: dict[str, Candidate], metric: str
+) -> Sequence[tuple[str, int, str, float]]:
+    name, fitting, validation = task
+    kind, y, marks = problem.targets.kind, problem.targets.y, []
+    # Too few texts for a min_df or for the user's estimator: that curve starts later.
+    with suppress(WordlabError):
+        member = next(problem.fit([systems[name]], fitting))
+        for part, rows in (("train", fitting), ("validation", validation)):
+            output = uncalibrated(kind, member.scores(problem.matrices, rows))
+            marks.append((name, len(fitting), part, score(metric, kind, y[rows], output)))
+    return marks

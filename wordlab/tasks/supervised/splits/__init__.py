@@ -1,0 +1,1 @@
+"""Which rows must stay together, and the folds that follow from that."""

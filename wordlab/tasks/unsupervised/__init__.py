@@ -1,0 +1,1 @@
+"""Studies that find topics or clusters without seeing labels."""

@@ -1,0 +1,1 @@
+"""Scores and descriptions of topics and clusters."""

@@ -1,0 +1,61 @@
+"""Evaluation of a clustering study."""
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_matrix
+from sklearn.decomposition import KernelPCA
+from sklearn.preprocessing import normalize
+
+from wordlab.estimators.neighbours import nearest
+from wordlab.tasks.outcome import Outcome
+from wordlab.tasks.study import Study
+from wordlab.tasks.unsupervised.evaluation.systems import Grouped
+from wordlab.tasks.unsupervised.fitting import one_thread
+from wordlab.tasks.unsupervised.grouping import sample_rows
+from wordlab.tasks.unsupervised.params.clusters import ClustersStudy
+from wordlab.tasks.unsupervised.quality import PAIRED_DOCUMENTS, cluster_quality
+
+HEAT_MAP_DOCUMENTS = 60
+
+
+def evaluate(study: Study[ClustersStudy]) -> Outcome:
+    grouped, settings = Grouped(study, cluster_quality), study.params.evaluate
+    outcome, members = grouped.outcome("ari", "silhouette"), grouped.member_table("cluster")
+    ours, ids = grouped.systems["ours"], grouped.ids
+    X = normalize(ours.features.X)
+    rows = sample_rows(X, PAIRED_DOCUMENTS, study.params.model.seed)
+    if len(rows) < len(members):
+        outcome.metrics["notes"].append(f"The silhouette, map and neighbours use a sample of {len(rows):,} documents.")
+    outcome.tables["silhouette"] = grouped.sweep_table("k")
+    outcome.word_tables |= {
+        "cluster_terms": ours.term_table("cluster", settings.words),
+        "map": members.loc[rows, ["id", "cluster"]].reset_index(drop=True).join(_plane(X[rows])),
+    }
+    if len(members) <= HEAT_MAP_DOCUMENTS:
+        outcome.word_tables["similarity"] = _pairs(X[members.index.to_numpy()], members["id"].to_numpy())
+    outcome.details |= {
+        "members": members.reset_index(drop=True),
+        "neighbours": _neighbours(X, rows, ids, settings.neighbours),
+    }
+    return outcome
+
+
+def _plane(X: csr_matrix) -> pd.DataFrame:
+    """The first two principal components, from the documents' products: there are fewer documents than terms."""
+    with one_thread():
+        places = KernelPCA(2, eigen_solver="dense").fit_transform(X.astype(np.float64))
+    return pd.DataFrame(places, columns=["x", "y"])
+
+
+def _pairs(X: csr_matrix, ids: np.ndarray) -> pd.DataFrame:
+    cosines = (X @ X.T).toarray().astype(float)
+    return pd.DataFrame({"a": np.repeat(ids, len(ids)), "b": np.tile(ids, len(ids)), "cosine": cosines.ravel()})
+
+
+def _neighbours(X: csr_matrix, rows: np.ndarray, ids: np.ndarray, count: int) -> pd.DataFrame:
+    found = nearest(X[rows], X, count, skip=rows)
+    query = np.repeat(np.arange(len(rows)), np.diff(found.indptr))
+    rank = np.arange(found.nnz) - found.indptr[query] + 1
+    return pd.DataFrame(
+        {"id": ids[rows[query]], "rank": rank, "other": ids[found.indices], "cosine": found.data.astype(float)}
+    )

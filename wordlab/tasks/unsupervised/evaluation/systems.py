@@ -1,0 +1,132 @@
+"""What the evaluations of topics and of clusters share. Labels are first read here."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+from scipy.special import stdtrit
+from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
+
+from wordlab.runtime.files import read_json
+from wordlab.tasks.outcome import Outcome
+from wordlab.tasks.profile import profile
+from wordlab.tasks.study import Study
+from wordlab.tasks.unsupervised.fitting import Features, Quality, features, systems
+from wordlab.tasks.unsupervised.grouping import Grouping
+
+AGREEMENTS = {"nmi": normalized_mutual_info_score, "ari": adjusted_rand_score}
+# With more documents than this left without a term, the view probably does not suit the language.
+MANY_EMPTY = 0.2
+
+
+@dataclass
+class System:
+    features: Features
+    groupings: list[Grouping]  # one for each seed
+    scores: pd.DataFrame  # a row for each seed
+
+    def summary(self) -> dict[str, float]:
+        pairs = combinations(self.groupings, 2)
+        stability = pd.Series([adjusted_rand_score(a.assigned, b.assigned) for a, b in pairs], dtype=float).mean()
+        return {**self.scores.mean(), "stability": stability, "seeds": len(self.groupings)}
+
+    def term_table(self, group: str, count: int) -> pd.DataFrame:
+        first = self.groupings[0]
+        rows = [
+            (number, rank, self.features.terms[column], float(first.weights[number, column]))
+            for number, columns in enumerate(first.top_terms(count))
+            for rank, column in enumerate(columns, 1)
+        ]
+        return pd.DataFrame(rows, columns=[group, "rank", "term", "weight"])
+
+
+@dataclass
+class Grouped:
+    """A trained study, with every system scored."""
+
+    study: Study[Any]
+    quality: Quality
+
+    @cached_property
+    def systems(self) -> dict[str, System]:
+        found = {}
+        for name, grouper in systems(self.study).items():
+            groupings = [Grouping.load(self.study.paths.predictions / f"{name}.{s}.npz") for s in grouper.seed_list]
+            own = features(self.study, grouper)
+            scores = zip(self.quality(own.X, groupings), map(self._agreement, groupings), strict=True)
+            found[name] = System(own, groupings, pd.DataFrame([free | labelled for free, labelled in scores]))
+        return found
+
+    @cached_property
+    def ids(self) -> np.ndarray:
+        return self.study.corpus.rows["id"].to_numpy()
+
+    def sweep_table(self, size_column: str) -> pd.DataFrame:
+        folder = self.study.paths.search
+        search = read_json(folder / "search.json")
+        rows = [
+            {size_column: size, **scores, **self._agreement(Grouping.load(folder / f"{size}.npz"))}
+            for size, scores in zip(search["sizes"], search["scores"], strict=True)
+        ]
+        return pd.DataFrame(rows).fillna(np.nan).infer_objects()
+
+    def member_table(self, group: str) -> pd.DataFrame:
+        """Every document that holds a term, the surest of each group first."""
+        ours = self.systems["ours"]
+        first = ours.groupings[0]
+        table = pd.DataFrame({group: first.assigned.astype(int), "id": self.ids, "weight": first.shares.astype(float)})
+        worded = table[np.diff(ours.features.X.indptr) > 0]
+        return worded.sort_values([group, "weight"], ascending=[True, False], kind="stable")
+
+    def outcome(self, with_labels: str, without_labels: str) -> Outcome:
+        """The metrics and the data profile. The two names are the headline's measures."""
+        ours, outcome = self.systems["ours"], profile(self.study.corpus)
+        measures = [name for name in (with_labels, without_labels) if name in ours.scores]
+        outcome.headline = {name: float(ours.scores[name].mean()) for name in measures}
+        outcome.metrics |= {
+            "metric": measures[0],
+            self.study.params.task: len(ours.groupings[0].weights),
+            "intervals": {name: seed_interval(ours.scores[name]) for name in measures if len(ours.scores) > 1},
+            "by_seed": ours.scores.to_dict("list"),
+            "systems": {name: system.summary() for name, system in self.systems.items()},
+            "matrices": {name: _shape(system.features) for name, system in self.systems.items()},
+            "notes": self._notes(ours),
+        }
+        return outcome
+
+    @cached_property
+    def _labelled(self) -> tuple[np.ndarray, np.ndarray]:
+        """The rows that have exactly one label, and a number for each one's label."""
+        labels = self.study.corpus.rows["labels"].combine_chunks()
+        rows = np.flatnonzero(pc.list_value_length(labels).fill_null(0).to_numpy() == 1)
+        return rows, labels.take(rows).flatten().dictionary_encode().indices.to_numpy()
+
+    def _agreement(self, grouping: Grouping) -> dict[str, float]:
+        rows, labels = self._labelled
+        if not labels.any():
+            return {}
+        return {name: float(score(labels, grouping.assigned[rows])) for name, score in AGREEMENTS.items()}
+
+    def _notes(self, ours: System) -> list[str]:
+        notes, documents = [], len(self.ids)
+        if empty := documents - ours.features.documents:
+            notes.append(f"{empty:,} of {documents:,} documents hold no term that the model keeps, and have no group.")
+        if empty > MANY_EMPTY * documents:
+            notes.append("For a language without spaces, count pairs of characters: {tokens: char, ngrams: [2, 2]}.")
+        if self.study.params.model.size is None:
+            notes.append(f"The sweep chose the number; to fix another, set model.{self.study.params.task}.")
+        return notes
+
+
+def seed_interval(values: pd.Series) -> dict[str, float]:
+    """The 95% Student interval of the mean over seeds."""
+    margin = float(stdtrit(len(values) - 1, 0.975) * values.sem())
+    return {"low": max(float(values.mean()) - margin, -1.0), "high": min(float(values.mean()) + margin, 1.0)}
+
+
+def _shape(found: Features) -> dict[str, Any]:
+    return {"rows": found.X.shape[0], "columns": found.X.shape[1], "entries": found.X.nnz}

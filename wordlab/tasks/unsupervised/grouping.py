@@ -1,0 +1,89 @@
+"""Every topic and clustering method behind one call, and what they all return."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from scipy.sparse import csr_matrix
+from sklearn.cluster import KMeans
+from sklearn.decomposition import NMF, LatentDirichletAllocation, TruncatedSVD
+from sklearn.preprocessing import normalize
+
+from wordlab.tasks.unsupervised.params.study import Grouper
+
+NMF_PASSES = 60
+
+
+@dataclass
+class Grouping:
+    weights: np.ndarray  # groups x terms
+    assigned: np.ndarray  # each document's group; 0 for one with no term
+    shares: np.ndarray  # how much of the document that group accounts for; 0 for one with no term
+
+    def top_terms(self, count: int) -> list[np.ndarray]:
+        """Each group's heaviest columns, heaviest first. A column with no weight is never among them."""
+        heaviest = (np.argsort(-row, kind="stable")[:count] for row in self.weights)
+        return [columns[row[columns] > 0] for row, columns in zip(self.weights, heaviest, strict=True)]
+
+    def save(self, path: Path) -> None:
+        np.savez(path, allow_pickle=False, **vars(self))
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        with np.load(path, allow_pickle=False) as arrays:
+            return cls(**arrays)
+
+
+def fit_grouping(X: csr_matrix, grouper: Grouper, size: int, seed: int) -> Grouping:
+    """Finds `size` groups in at most `grouper.sample` documents, then assigns every document to one."""
+    worded = np.diff(X.indptr) > 0
+    sample = sample_rows(X, grouper.sample, seed)
+    if grouper.method == "mixture":
+        from wordlab.estimators.mixture import fit_mixture
+
+        weights, scores = fit_mixture(X, sample, size, seed)
+    else:
+        # Empty rows stay when nothing need be left out: they take random numbers in a published recipe.
+        X, estimator = X.astype(np.float64), _estimator(grouper, size, seed)
+        whole = X.shape[0] <= grouper.sample
+        scores = estimator.fit_transform(X) if whole else estimator.fit(X[sample]).transform(X)
+        weights, scores = _read_out(estimator, X, scores)
+    assigned, shares = scores.argmax(axis=1) * worded, scores.max(axis=1) * worded
+    return Grouping(weights.astype(np.float32), assigned.astype(np.int16), shares.astype(np.float32))
+
+
+def sample_rows(X: csr_matrix, most: int, seed: int) -> np.ndarray:
+    """The rows that hold a term, or a seeded `most` of them, in order."""
+    rows = np.flatnonzero(np.diff(X.indptr))
+    return np.sort(np.random.default_rng(seed).permutation(rows)[:most])
+
+
+def _estimator(grouper: Any, size: int, seed: int) -> Any:
+    match grouper.method:
+        case "lda":
+            from wordlab.estimators.lda import LDA
+
+            return LDA(size, random_state=seed)
+        case "sklearn_lda":
+            return LatentDirichletAllocation(size, random_state=seed)
+        case "nmf":
+            return NMF(size, solver="mu", beta_loss="kullback-leibler", max_iter=NMF_PASSES, random_state=seed)
+        case "lsa":
+            return TruncatedSVD(size, random_state=seed)
+    return KMeans(size, n_init=grouper.starts, random_state=seed)
+
+
+def _read_out(estimator: Any, X: csr_matrix, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Groups x terms and documents x groups, from an estimator and its transform of X."""
+    if isinstance(estimator, KMeans):
+        centres, nearest = estimator.cluster_centers_, scores.argmin(axis=1)
+        # Only the nearest centre scores, by its cosine.
+        return centres, (normalize(X) @ normalize(centres).T) * (nearest[:, None] == np.arange(len(centres)))
+    weights = estimator.components_
+    if isinstance(estimator, TruncatedSVD):
+        # The first component is the corpus's mean direction: unscaled, it would lead in every document.
+        return weights, normalize((scores / estimator.singular_values_.clip(1e-9)).clip(0), "l1")
+    if isinstance(estimator, NMF):
+        scores *= weights.sum(axis=1)  # its factors can trade scale freely
+    return normalize(weights, "l1"), normalize(scores, "l1")

@@ -1,0 +1,1 @@
+"""The keys of a topic or cluster study in params.yaml."""

@@ -1,0 +1,53 @@
+"""The tasks `topics` and `clusters`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from wordlab.runtime.errors import WordlabError
+from wordlab.tasks.registry import Task
+from wordlab.tasks.unsupervised.params.clusters import ClustersStudy
+from wordlab.tasks.unsupervised.params.topics import TopicsStudy
+
+if TYPE_CHECKING:
+    from wordlab.tasks.outcome import Outcome
+    from wordlab.tasks.study import Study
+
+
+def _search_topics(study: "Study[Any]", out: Path) -> None:
+    from wordlab.tasks.unsupervised.topics import search
+
+    search(study, out)
+
+
+def _search_clusters(study: "Study[Any]", out: Path) -> None:
+    from wordlab.tasks.unsupervised.clusters import search
+
+    search(study, out)
+
+
+def _train(study: "Study[Any]", model_out: Path, out: Path) -> None:
+    from wordlab.tasks.unsupervised.fitting import train
+
+    train(study, model_out, out)
+
+
+def _evaluate_topics(study: "Study[TopicsStudy]") -> "Outcome":
+    from wordlab.tasks.unsupervised.evaluation.topics import evaluate
+
+    return evaluate(study)
+
+
+def _evaluate_clusters(study: "Study[ClustersStudy]") -> "Outcome":
+    from wordlab.tasks.unsupervised.evaluation.clusters import evaluate
+
+    return evaluate(study)
+
+
+def _load(folder: Path, description: dict[str, Any]) -> Any:
+    raise WordlabError(f"{folder} holds {description['task']}, not a model that predicts. Name a study with labels.")
+
+
+TASKS = [
+    Task("topics", TopicsStudy, _search_topics, _train, _evaluate_topics, _load),
+    Task("clusters", ClustersStudy, _search_clusters, _train, _evaluate_clusters, _load),
+]

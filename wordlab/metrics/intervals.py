@@ -7,7 +7,8 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from wordlab.metrics.predictions import Output, Predictions
-from wordlab.metrics.table import LOWER_IS_BETTER, mean_of_defined, score, tallies
+from wordlab.metrics.table import METRICS, score
+from wordlab.metrics.tallies import ScoredRows, mean_of_defined
 
 # More rows or groups are dealt at random into this many lots, and the lots are resampled. That leaves the
 # variance of a sum as it was, and makes the cost of a resample independent of the size of the corpus.
@@ -58,7 +59,7 @@ class Bootstrap:
 
     def estimate(self, metric: str, output: Output) -> Estimate:
         value, (low, high) = self._value(metric, output), _interval(self._draws(metric, output))
-        if low == 1 and metric not in LOWER_IS_BETTER:
+        if low == 1 and not METRICS[metric].lower_is_better:
             # Every resample of a perfect score is perfect. The exact binomial bound says how little that proves.
             low = 0.025 ** (1 / (self.groups.max() + 1))
         return Estimate(value, low, high)
@@ -75,7 +76,7 @@ class Bootstrap:
         p_value = min(2 * max(float(tail), floor), 1.0)
         verdict: Verdict = "within noise"
         if p_value < 0.05 and (low > 0 or high < 0):
-            verdict = "better" if (high < 0) == (metric in LOWER_IS_BETTER) else "worse"
+            verdict = "better" if (high < 0) == METRICS[metric].lower_is_better else "worse"
         return Paired(difference, low, high, p_value, verdict)
 
     def _value(self, metric: str, output: Output) -> float:
@@ -85,7 +86,7 @@ class Bootstrap:
         if self.size < MIN_UNITS:
             return np.zeros(0)
         parts = []
-        for tally in tallies(metric, self.kind, self.y_true, output):
+        for tally in METRICS[metric].tally(ScoredRows.of(self.kind, self.y_true, output)):
             amounts, cells, units = map(np.ravel, np.broadcast_arrays(tally.amounts, tally.cells, self.units))
             by_unit = csr_matrix((amounts, (cells, units)), (tally.size, self.size))
             parts.append(np.concatenate([tally.finish(by_unit @ weights) for weights in self.weights]))
@@ -93,7 +94,7 @@ class Bootstrap:
         return mean_of_defined(np.array(parts)).round(12)
 
     def _disagreeing_groups(self, metric: str, a: Output, b: Output) -> int:
-        differs = a.scores != b.scores if metric == "roc_auc" else a.y_pred != b.y_pred
+        differs = a.scores != b.scores if METRICS[metric].reads == "scores" else a.y_pred != b.y_pred
         return len(np.unique(self.groups[differs.reshape(len(self.groups), -1).any(axis=1)]))
 
 

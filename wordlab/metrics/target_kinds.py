@@ -8,10 +8,15 @@ from abc import ABC, abstractmethod
 from typing import Any, Literal
 
 import numpy as np
-from scipy.special import expit, softmax
 
 Kind = Literal["binary", "multiclass", "multilabel", "regression"]
 Answers = tuple[np.ndarray, np.ndarray]  # y_pred, and scores with a column for each class; for a number, y_pred twice
+
+
+def _expit(logits: np.ndarray) -> np.ndarray:
+    from scipy.special import expit  # slow to import, and the report needs only the kinds' names
+
+    return expit(logits)
 
 
 class TargetKind(ABC):
@@ -70,14 +75,14 @@ class Binary(TargetKind):
         return y[:, None] == 1
 
     def link(self, logits: np.ndarray) -> np.ndarray:
-        return expit(logits)
+        return _expit(logits)
 
     def decide(self, outputs: np.ndarray) -> Answers:
         scores = outputs * [-1, 1] if outputs.shape[1] == 1 else outputs
         return scores.argmax(axis=1), scores
 
     def decide_calibrated(self, logits: np.ndarray, thresholds: np.ndarray) -> Answers:
-        return (logits[:, 0] > 0).astype(np.int64), expit(logits * [-1, 1])
+        return (logits[:, 0] > 0).astype(np.int64), _expit(logits * [-1, 1])
 
 
 class Multiclass(TargetKind):
@@ -85,6 +90,8 @@ class Multiclass(TargetKind):
     competing = True
 
     def link(self, logits: np.ndarray) -> np.ndarray:
+        from scipy.special import softmax
+
         return softmax(logits, axis=1) if len(logits) else logits
 
     def decide(self, outputs: np.ndarray) -> Answers:
@@ -99,13 +106,13 @@ class Multilabel(TargetKind):
         return y.astype(bool)
 
     def link(self, logits: np.ndarray) -> np.ndarray:
-        return expit(logits)
+        return _expit(logits)
 
     def decide(self, outputs: np.ndarray) -> Answers:
         return (outputs > 0).astype(np.int8), outputs
 
     def decide_calibrated(self, logits: np.ndarray, thresholds: np.ndarray) -> Answers:
-        probabilities = expit(logits)
+        probabilities = _expit(logits)
         return (probabilities > thresholds).astype(np.int8), probabilities
 
     def constant(self, y: np.ndarray, classes: int, rows: int) -> Answers:

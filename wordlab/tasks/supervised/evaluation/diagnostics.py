@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from wordlab.metrics.predictions import Predictions
-from wordlab.metrics.table import positives, ratio
+from wordlab.metrics.tallies import ratio
 from wordlab.tasks.outcome import Outcome
 
 CURVE_POINTS = 100
@@ -64,7 +64,9 @@ def confusion(predictions: Predictions) -> pd.DataFrame:
 def curve_points(predictions: Predictions) -> pd.DataFrame:
     """Points spread evenly along each label's ROC curve, with the precision there."""
     scores, curves = predictions.systems["ours"].scores, []
-    for column, positive in positives(predictions.kind, predictions.y_true, scores.shape[1]):
+    has_label = predictions.target.indicator(predictions.y_true, scores.shape[1])
+    for column in range(scores.shape[1]) if predictions.target.several else [1]:
+        positive = has_label[:, column]
         if positive.all() or not positive.any():
             continue
         _, level = np.unique(-scores[:, column], return_inverse=True)

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # Imported on first use, so that a command pays only for what it needs.
 _HOMES = {
@@ -14,7 +14,7 @@ _HOMES = {
     "SpreadsheetNB": "wordlab.replications.spreadsheet.naive_bayes",
     "Vectorizer": "wordlab.features.vectorizer",
     "WordlabError": "wordlab.runtime.errors",
-    "load": "wordlab.tasks.supervised.model.store",
+    "load": "wordlab.tasks.saved",
 }
 __all__ = list(_HOMES)
 

@@ -1,8 +1,9 @@
 """Raw counts of one view, and their files."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
@@ -24,6 +25,10 @@ class Counts:
         for part in _PARTS:
             np.save(folder / f"{part}.npy", getattr(self.matrix, part))
         pq.write_table(pa.table({"term": self.terms}), folder / "terms.parquet", use_dictionary=False)
+
+    def contents(self) -> Iterable[Any]:
+        offsets, letters = self.terms.buffers()[1:]
+        return [*(getattr(self.matrix, part) for part in _PARTS), memoryview(offsets), memoryview(letters or b"")]
 
     @classmethod
     def load(cls, folder: Path) -> Self:

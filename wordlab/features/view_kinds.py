@@ -31,6 +31,9 @@ class Encoded(Protocol):
 
     def save(self, folder: Path) -> None: ...
 
+    def contents(self) -> Iterable[Any]:
+        """Arrays or buffers that between them hold all of it. Finished fits are kept under their digest."""
+
 
 class Encoder(Protocol):
     """The part of a saved model that turns new texts into rows of one view."""
@@ -108,11 +111,9 @@ def kind_of(view: ViewParams) -> ViewKind[Any]:
     return _kind_with_key(type(view).model_fields)
 
 
-def parse_view(settings: Any) -> ViewParams:
-    """A view as params.yaml or a saved model writes it."""
-    if isinstance(settings, ViewParams):
-        return settings
-    return _kind_with_key(settings if isinstance(settings, Mapping) else ()).params.model_validate(settings)
+def view_type(settings: Any) -> type[ViewParams]:
+    """The class that reads a view as params.yaml or a saved model writes it."""
+    return _kind_with_key(settings if isinstance(settings, Mapping) else ()).params
 
 
 def _kind_with_key(keys: Iterable[str]) -> ViewKind[Any]:

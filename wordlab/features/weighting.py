@@ -12,6 +12,7 @@ from scipy.sparse import csr_matrix
 
 from wordlab.features.counts import Counts
 from wordlab.features.pruning import keep_columns
+from wordlab.features.view_kinds import Arrays
 from wordlab.params.features import Weighting
 from wordlab.runtime.errors import WordlabError
 
@@ -46,6 +47,27 @@ class TermWeighter:
                 "words; then lower min_df or min_groups, raise max_df, or count characters (tokens: char_wb)."
             )
         return cls(params, matrix.shape[1], columns, inverse_frequency(df[columns], len(rows), params.idf))
+
+    @classmethod
+    def load(cls, params: Weighting, arrays: Arrays, width: int) -> Self:
+        columns, idf = arrays["columns"], arrays["idf"]
+        if columns.shape != idf.shape or columns.min() < 0 or columns.max() >= width:
+            raise ValueError("its columns do not match its terms")
+        return cls(params, width, columns, idf)
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        return {"columns": self.columns.astype(np.int32), "idf": self.idf}
+
+    @property
+    def size(self) -> int:
+        return len(self.columns)
+
+    def slopes(self, row: csr_matrix, coef: np.ndarray) -> tuple[np.ndarray, float]:
+        """For each column of counts, what one occurrence adds to this row's score."""
+        weighted, slopes = self.transform(row), np.zeros(self.width)
+        slopes[self.columns[weighted.indices]] = weighted.data * coef[weighted.indices]
+        slopes[row.indices] /= row.data
+        return slopes, 0.0
 
     @cached_property
     def _lookup(self) -> np.ndarray:
@@ -113,14 +135,14 @@ def _allowed(terms: pa.Array, params: Weighting) -> np.ndarray:
     if params.max_ngram:
         import pyarrow.compute as pc
 
-        allowed &= np.from_dlpack(pc.count_substring(terms, " ")) < params.max_ngram
+        allowed &= pc.count_substring(terms, " ").to_numpy() < params.max_ngram
     return allowed
 
 
 def _among(terms: pa.Array, words: list[str] | tuple[str, ...]) -> np.ndarray:
     import pyarrow.compute as pc
 
-    return np.from_dlpack(pc.is_in(terms, pa.array(words, terms.type)).cast(pa.uint8())).astype(bool)
+    return pc.is_in(terms, pa.array(words, terms.type)).to_numpy(zero_copy_only=False)
 
 
 def _row_numbers(matrix: csr_matrix, rows: np.ndarray | None) -> np.ndarray:

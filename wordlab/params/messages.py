@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any, get_args
+from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 
 from wordlab.runtime.errors import choices
 
 Place = tuple[str | int, ...]
+M = TypeVar("M", bound=BaseModel)
 
 
 class Misplaced(ValueError):
@@ -19,10 +20,30 @@ class Misplaced(ValueError):
         self.place = place
 
 
+class _NestedFaults(ValueError):
+    def __init__(self, faults: list[tuple[Place, str]]) -> None:
+        super().__init__("; ".join(f"{'.'.join(map(str, place))}: {message}" for place, message in faults))
+        self.faults = faults
+
+
+def validate_nested(schema: type[M], values: Any, place: Place = ()) -> M:
+    """For a validator that picks a section's class itself. Faults are described by that class's keys."""
+    try:
+        return schema.model_validate(values)
+    except ValidationError as error:
+        raise _NestedFaults([((*place, *inner), message) for inner, message in describe(error, schema)]) from None
+
+
 def describe(error: ValidationError, schema: type[BaseModel]) -> list[tuple[Place, str]]:
     """Each fault's place and message. Unknown keys come first: a typo also makes the right key missing."""
     faults = sorted(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
-    return [_describe(dict(fault), schema) for fault in faults]
+    described = []
+    for fault in faults:
+        place, message = _describe(dict(fault), schema)
+        cause = fault.get("ctx", {}).get("error")
+        inner = cause.faults if isinstance(cause, _NestedFaults) else [((), message)]
+        described += [((*place, *further), text) for further, text in inner]
+    return described
 
 
 def _describe(fault: dict[str, Any], schema: type[BaseModel]) -> tuple[Place, str]:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,20 @@ from wordlab.corpora.own.rows import Reading, category_column
 
 # Thai, Lao, Myanmar, Khmer, kana and Chinese characters: scripts written without spaces between words.
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
+
+
+@dataclass(frozen=True)
+class StudyOptions:
+    """What `wordlab add` was told about the study, as against the file."""
+
+    log_target: bool = False
+    language: str | None = None
+    encoder: str | None = None
+    no_encoder: bool = False
+    min_accuracy: float | None = None
+    positive: str | None = None
+    min_precision: float | None = None
+    min_recall: float | None = None
 
 
 def _yaml(value: Any) -> str:

@@ -7,8 +7,8 @@ from pathlib import Path
 from pkgutil import iter_modules
 from typing import TYPE_CHECKING, Any
 
-from wordlab.params.study import StudyParams
 from wordlab.runtime.registry import Registry
+from wordlab.tasks.params import StudyParams
 
 if TYPE_CHECKING:
     from wordlab.tasks.outcome import Outcome

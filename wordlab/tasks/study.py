@@ -1,14 +1,18 @@
-"""A study as the stages see it: its parameters, its corpus and its counts."""
+"""A study as the stages see it: its parameters, its corpus and its views."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar, cast
 
 from wordlab.corpora.table import Corpus
-from wordlab.features.counts import Counts
-from wordlab.params.study import StudyParams
+from wordlab.features.view_kinds import Encoded, kind_of
+from wordlab.params.base import Profile
 from wordlab.runtime.layout import StudyPaths, corpus_folder
+from wordlab.tasks.params import StudyParams
+
+if TYPE_CHECKING:
+    from wordlab.features.counts import Counts
 
 P = TypeVar("P", bound=StudyParams)
 
@@ -18,7 +22,7 @@ class Study(Generic[P]):
     name: str
     params: P
     root: Path = Path()
-    _counts: dict[str, Counts] = field(default_factory=dict, repr=False)
+    _encoded: dict[str, Encoded] = field(default_factory=dict, repr=False)
 
     @property
     def paths(self) -> StudyPaths:
@@ -28,9 +32,15 @@ class Study(Generic[P]):
     def corpus(self) -> Corpus:
         return Corpus(corpus_folder(self.params.corpus, self.root))
 
+    def encode_views(self, profile: Profile, out: Path) -> None:
+        """Encode each view that this profile uses, into a folder of its name."""
+        for name, view in self.params.views.items():
+            if view.profile in (None, profile):
+                kind_of(view).encode(self.corpus.batches(view.column), view).save(out / name)
+
     def counted(self, view: str) -> bool:
         """False for a view that this profile leaves out."""
-        return (self.paths.counts / view).is_dir()
+        return view in self._encoded or (self.paths.counts / view).is_dir()
 
     @property
     def main_view(self) -> str:
@@ -38,7 +48,11 @@ class Study(Generic[P]):
         views = self.params.views
         return min(filter(self.counted, views), key=lambda name: (views[name].obscurity, name != "words", name))
 
-    def counts(self, view: str) -> Counts:
-        if view not in self._counts:
-            self._counts[view] = Counts.load(self.paths.counts / view)
-        return self._counts[view]
+    def encoded(self, view: str) -> Encoded:
+        if view not in self._encoded:
+            self._encoded[view] = kind_of(self.params.views[view]).load(self.paths.counts / view)
+        return self._encoded[view]
+
+    def counts(self, view: str) -> "Counts":
+        """For a view that counts terms."""
+        return cast("Counts", self.encoded(view))

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field, PositiveFloat, PositiveInt
 
 from wordlab.params.base import Name, Section, Seed
+from wordlab.tasks.schema import StandaloneStudy
 
 
 class BaselineSet(Section):
@@ -27,3 +28,6 @@ class BaselinesParams(Section):
     beta: Annotated[float, Field(ge=0, le=1)] = 0.25
     tolerance: PositiveFloat = 0.1
     max_iter: PositiveInt = 1000
+
+
+STUDY = StandaloneStudy("baselines", BaselinesParams)

@@ -9,8 +9,8 @@ from pydantic import Field, ValidationError, field_validator, model_validator
 
 from wordlab.params.base import Name, Section, Seed
 from wordlab.params.messages import Misplaced, Place, describe
-from wordlab.params.study import StudyParams
 from wordlab.runtime.errors import choices
+from wordlab.tasks.params import StudyParams
 from wordlab.tasks.supervised.params.candidate import Candidate
 from wordlab.tasks.supervised.params.evaluate import Evaluate
 

@@ -7,8 +7,8 @@ from pydantic import Field, model_validator
 from wordlab.params.base import Name, Seed
 from wordlab.params.features import Weighting
 from wordlab.params.messages import Misplaced, Place
-from wordlab.params.study import StudyParams
 from wordlab.runtime.errors import choices
+from wordlab.tasks.params import StudyParams
 
 Size = Annotated[int, Field(ge=2, le=1000)]
 SWEEP = (2, 3, 4, 6, 8, 12, 16)

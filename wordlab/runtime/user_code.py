@@ -1,0 +1,74 @@
+"""The user's own functions and estimators, which params.yaml names by dotted names such as my_code.strip_greetings."""
+
+import sys
+from collections.abc import Collection, Iterator, Mapping
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from wordlab.runtime.errors import WordlabError, choices
+
+# The keys whose values may name code. A saved model runs the first two; of an estimator it keeps only the weights.
+TEXT_KEYS = ("steps", "tokens")
+CODE_KEYS = (*TEXT_KEYS, "kind")
+
+
+def is_dotted(name: object) -> bool:
+    return isinstance(name, str) and "." in name and all(part.isidentifier() for part in name.split("."))
+
+
+def import_user_module(name: str) -> Any:
+    """A module of the project, or an installed one."""
+    here = Path.cwd()
+    root = str(next((folder for folder in (here, *here.parents) if (folder / "params.yaml").is_file()), here))
+    if root not in sys.path:  # a stage has it there already; the wordlab command has not
+        sys.path.append(root)
+    try:
+        return import_module(name)
+    except Exception as error:
+        if isinstance(error, ModuleNotFoundError) and f"{name}.".startswith(f"{error.name}."):
+            file = name.replace(".", "/") + ".py"
+            raise WordlabError(f"There is no module {name}. Put {file} in the project, or install it.") from None
+        raise WordlabError(f"{name} cannot be imported: {describe_failure(error)}. Mend it, then run again.") from None
+
+
+def resolve(name: str) -> Any:
+    """The function or class with this dotted name."""
+    if not is_dotted(name):
+        raise WordlabError(f"'{name}' is not a dotted name. For the function f in my_code.py, write my_code.f.")
+    module_name, _, attribute = name.rpartition(".")
+    module = import_user_module(module_name)
+    if not callable(getattr(module, attribute, None)):
+        public = [each for each, value in vars(module).items() if callable(value) and not each.startswith("_")]
+        raise WordlabError(f"{module_name} has no function or class '{attribute}'. {choices(attribute, public)}")
+    return getattr(module, attribute)
+
+
+def describe_failure(error: Exception) -> str:
+    """An exception of the user's code, with the last place that it came through."""
+    from traceback import extract_tb
+
+    last = extract_tb(error.__traceback__)[-1]
+    place = "" if last.filename.startswith("<") else f" ({Path(last.filename).name}, line {last.lineno})"
+    return f"{type(error).__name__}: {error}{place}"
+
+
+def named_code(settings: Any, keys: Collection[str] = CODE_KEYS, inside: bool = False) -> Iterator[str]:
+    """Every dotted name under one of `keys`, at any depth of plain dicts and lists."""
+    if isinstance(settings, Mapping):
+        for key, value in settings.items():
+            yield from named_code(value, keys, key in keys)
+    elif isinstance(settings, list | tuple):
+        for value in settings:
+            yield from named_code(value, keys, inside)
+    elif inside and isinstance(settings, str) and "." in settings:
+        yield settings
+
+
+def named_files(settings: Any, root: Path) -> list[Path]:
+    """The project's own files that a part of params.yaml names, by a dotted name or under `plugins`."""
+    modules = {name.rpartition(".")[0] for name in named_code(settings)}
+    if isinstance(settings, Mapping):
+        modules.update(settings.get("plugins") or ())
+    paths = (root.joinpath(*module.split(".")) for module in modules if module)
+    return sorted(file for path in paths for file in (path.with_suffix(".py"), path / "__init__.py") if file.is_file())

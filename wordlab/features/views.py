@@ -60,5 +60,5 @@ def _excerpts(texts: pa.Array | list[str], view: View) -> pa.Array | list[str]:
 
 
 def _analyzer(view: View) -> Analyzer:
-    dropped = stop_words.english() if view.stop_words else frozenset()
+    dropped = stop_words.stop_list(view.stop_words)
     return Analyzer(view.tokens, view.ngrams, view.lowercase, view.strip_accents, dropped)

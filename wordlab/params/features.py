@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, PositiveInt, model_validator
 
 from wordlab.params.base import Section
+from wordlab.params.languages import StopWords
 from wordlab.params.view import ViewParams
 
 Tokens = Literal[
@@ -30,7 +31,7 @@ class View(ViewParams):
     excerpt: int = 0  # only so many characters from the start or, if negative, from the end; 0 for all
     lowercase: bool = True
     strip_accents: Literal["unicode", "ascii"] | None = None
-    stop_words: Literal["english"] | None = None
+    stop_words: StopWords | None = None
     min_df: PositiveInt = 1
 
     @property
@@ -50,7 +51,7 @@ class Weighting(Section):
 
     view: str = "words"
     max_ngram: NgramSize | None = None
-    stop_words: Literal["english"] | None = None
+    stop_words: StopWords | None = None
     extra_stop_words: tuple[str, ...] = ()
     min_df: PositiveInt = 1
     max_df: Annotated[float, Field(gt=0, le=1)] = 1.0

@@ -40,7 +40,7 @@ def test_every_claim_is_distinct_and_can_be_settled_or_says_why_not():
         (0.8721, "real", "differs", "likely reason: our morphemes"),
         (0.8519, "real", "differs", "likely reason"),
         (0.862, "subset", "not comparable", "subset"),
-        (0.862, "made", "not comparable", "made sample"),
+        (0.862, "made", "not comparable", "invented sample"),
     ],
 )
 def test_a_figures_verdict_follows_the_rule(tmp_path, accuracy, origin, verdict, note):
@@ -52,7 +52,7 @@ def test_a_figures_verdict_follows_the_rule(tmp_path, accuracy, origin, verdict,
 def test_another_systems_score_is_never_reproduced(tmp_path):
     row = rows(tmp_path, "nsmc", scored(0.896))["accuracy of KoBERT"]
     assert (row["ours"], row["verdict"]) == ("0.8960", "not comparable")
-    assert "made sample" in rows(tmp_path, "nsmc", scored(0.896), "made")["accuracy of KoBERT"]["note"]
+    assert "invented sample" in rows(tmp_path, "nsmc", scored(0.896), "made")["accuracy of KoBERT"]["note"]
 
 
 def test_a_table_cell_has_its_own_sets_origin_gap_and_spread(tmp_path):

@@ -38,7 +38,7 @@ def test_the_page_holds_this_runs_figures(root, tmp_path):
     assert "| NBSVM-bi | 88.00 ± 2.83 |" in page
     assert "| within the paper's gap | 1 of 1 |" in page
     assert "| NBSVM-bi on AthR | 87.66 | 88.00 | reproduced |" in page
-    assert "| nsmc (made sample) | 0.020 |" in page and "are not results" in page
+    assert "| nsmc (invented sample) | 0.020 |" in page and "are not results" in page
     assert figures == ["imdb-calibration.png", "prices-residuals.png"]
     assert sorted(path.name for path in (tmp_path / "figures").iterdir()) == figures
     write_results(root, NAMES, tmp_path / "results.md", force=False)

@@ -51,7 +51,7 @@ def assert_readable(texts, sheet):
 @pytest.mark.parametrize("name", FIGURES)
 def test_every_figure_is_marked_as_made_and_its_texts_keep_apart(name):
     texts, sheet = drawn_texts(name, TABLES[name])
-    assert "made sample" in [text for text, _ in texts]
+    assert "invented sample" in [text for text, _ in texts]
     assert_readable(texts, sheet)
 
 

@@ -32,7 +32,7 @@ def page(tmp_path_factory):
     for name, (task, outcome, about) in studies.items():
         publish(StudyPaths(name, root), outcome, about, MARKUP if name == "films" else name, task)
     path = root / "report.html"
-    path.write_text(render_page([Results(StudyPaths(name, root)) for name in studies], [CLAIM]), "utf-8")
+    path.write_text(render_page([Results(StudyPaths(name, root)) for name in studies], {"claims": [CLAIM]}), "utf-8")
     return path
 
 
@@ -50,11 +50,11 @@ def section(page, name):
 
 def test_the_summary_gives_recipe_ours_and_interval_and_flags_made_samples(page):
     summary = section(page, "summary")
-    assert "Made samples: rude." in summary
+    assert "Invented samples: rude." in summary
     assert re.search(r"0\.800.*0\.900.*0\.880 to 0\.920.*better", summary, re.S)
     assert re.search(r"themes.*NMI.*0\.300.*0\.550.*0\.540 to 0\.560", summary, re.S)
-    assert "made sample" in section(page, "study-rude")
-    assert "made sample" not in section(page, "study-films")
+    assert "invented sample" in section(page, "study-rude")
+    assert "invented sample" not in section(page, "study-films")
 
 
 @pytest.mark.parametrize(
@@ -80,7 +80,7 @@ def test_markup_from_a_corpus_is_escaped(page):
 
 
 def test_a_page_without_studies_says_how_to_add_one():
-    assert "wordlab add" in render_page([], [])
+    assert "wordlab add" in render_page([], {})
 
 
 def test_overlapping_spans_add_up_and_the_text_survives():

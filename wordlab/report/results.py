@@ -32,6 +32,10 @@ class Results:
     def made(self) -> bool:
         return self.metrics["data"]["origin"] == "made"
 
+    @property
+    def figure_names(self) -> list[str]:
+        return sorted(path.stem for path in self.paths.results.iterdir() if path.suffix in (".png", ".svg"))
+
     def table(self, name: str) -> list[Row]:
         """The table's rows; none if this study has no such table."""
         path = self.paths.results / f"{name}.parquet"

@@ -45,7 +45,7 @@ def headline(study: Results) -> Headline:
 
 
 def summary(studies: Sequence[Results]) -> dict[str, dict[str, Any]]:
-    # Only made samples carry the flag. It is short and never changes, so `--only-changed` hides its column.
+    # Only invented samples carry the flag. It is short and never changes, so `--only-changed` hides its column.
     return {study.name: study.metrics["headline"] | ({"made": True} if study.made else {}) for study in studies}
 
 
@@ -62,5 +62,5 @@ def summary_text(studies: Sequence[Results]) -> str:
     rows.insert(1, tuple("-" * width for width in widths))
     lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
     if any(study.made for study in studies):
-        lines.append(f"\nA {MADE} only shows that the pipeline runs: its figures are not results.")
+        lines.append(f"\nAn {MADE} only shows that the pipeline runs: its figures are not results.")
     return "\n".join(lines)

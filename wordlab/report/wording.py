@@ -1,8 +1,9 @@
 """Names of metrics, splits and systems as people read them, the same in figures, on the page and in the terminal."""
 
+from wordlab.report.parts import REPORT_PARTS
 from wordlab.runtime.rounding import places_for
 
-MADE = "made sample"
+MADE = "invented sample"
 DPI = 140
 NAMES = {
     "roc_auc": "ROC AUC",
@@ -20,13 +21,15 @@ NAMES = {
     "grouped": "groups apart",
     "random": "random split",
     "cross_validation": "cross-validation",
-    "vader": "VADER",
-    "sentiwordnet": "SentiWordNet",
 }
 
 
+def display_names() -> dict[str, str]:
+    return NAMES | {key: name for parts in REPORT_PARTS.values() for key, name in parts.display_names.items()}
+
+
 def display_name(name: object) -> str:
-    return NAMES.get(str(name), str(name).replace("_", " "))
+    return display_names().get(str(name), str(name).replace("_", " "))
 
 
 def decimal(value: float | None, places: int | None = None) -> str:

@@ -7,21 +7,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from wordlab.replications.claims.published import Claim, published_claims
-from wordlab.replications.claims.worked_examples import worked_examples
-from wordlab.runtime.files import read_json
+from wordlab.report.csv_files import write_csv
+from wordlab.report.wording import MADE
+from wordlab.runtime.files import atomic, read_json
 from wordlab.runtime.layout import StudyPaths
 
 COLUMNS = ["study", "claim", "published", "ours", "verdict", "note"]
 VERDICTS = ("reproduced", "differs", "not comparable")
 RULE = (
     "A figure is reproduced when ours is within its tolerance, and a list when ours holds the required share "
-    "of its items; each note gives that limit. A claim is not comparable when we ran on a subset or a made "
+    "of its items; each note gives that limit. A claim is not comparable when we ran on a subset or an invented "
     "sample, did not measure it, or it is about another system."
 )
-NOT_THE_WHOLE = {"subset": "measured on a subset", "made": "measured on a made sample, so not a result"}
+NOT_THE_WHOLE = {"subset": "measured on a subset", "made": f"measured on an {MADE}, so not a result"}
 
 
 @dataclass
@@ -31,17 +30,26 @@ class _Comparison:
     detail: str
 
 
-def ledger(root: Path, studies: Iterable[str]) -> pd.DataFrame:
+def ledger_rows(root: Path, studies: Iterable[str]) -> list[dict[str, str]]:
     """A row for each claim about one of `studies`. A study on the user's own corpus has none."""
     folders = {name: StudyPaths(name, root).results for name in studies}
-    claims = [claim for claim in published_claims() if claim.study in folders]
-    metrics = {name: read_json(folder / "metrics.json") for name, folder in folders.items() if folder.exists()}
-    rows = [
-        _row(claim, metrics.get(claim.study, {}), folders[claim.study])
-        for claim in claims
-        if not lookup(metrics, f"{claim.study}.data.private")
+    metrics = {name: read_json(folder / "metrics.json") if folder.exists() else {} for name, folder in folders.items()}
+    public = {name for name in folders if not lookup(metrics[name], "data.private")}
+    claims = [claim for claim in published_claims() if claim.study in public] if public else []
+    return [
+        dict(zip(COLUMNS, _row(claim, metrics[claim.study], folders[claim.study]), strict=True)) for claim in claims
     ]
-    return pd.DataFrame(rows, columns=COLUMNS, dtype=str)
+
+
+def ledger(root: Path, studies: Iterable[str]) -> Any:
+    import pandas as pd
+
+    return pd.DataFrame(ledger_rows(root, studies), columns=COLUMNS, dtype=str)
+
+
+def write_ledger(path: Path, claims: Iterable[dict[str, str]]) -> None:
+    with atomic(path) as partial:
+        write_csv(partial, COLUMNS, (claim.values() for claim in claims))
 
 
 def lookup(tree: Any, path: str | None) -> Any:
@@ -52,28 +60,30 @@ def lookup(tree: Any, path: str | None) -> Any:
 
 
 def _row(claim: Claim, metrics: dict[str, Any], folder: Path) -> list[str]:
-    found = _compare(claim, metrics, folder)
+    comparison = _compare(claim, metrics, folder)
     # A worked example brings its own data, whatever corpus the study ran on.
     origin = "real" if claim.example else lookup(metrics, f"{claim.data}.origin")
     partial = NOT_THE_WHOLE.get(origin, "")
     if claim.incomparable:
-        verdict, notes = "not comparable", [partial if found else "", claim.incomparable]
-    elif found is None:
+        verdict, notes = "not comparable", [partial if comparison else "", claim.incomparable]
+    elif comparison is None:
         verdict, notes = "not comparable", ["this run does not measure it", partial.replace("measured", "run")]
     elif partial:
-        verdict, notes = "not comparable", [partial, "" if origin == "made" else found.detail]
-    elif found.agrees:
-        verdict, notes = "reproduced", [found.detail]
+        verdict, notes = "not comparable", [partial, "" if origin == "made" else comparison.detail]
+    elif comparison.agrees:
+        verdict, notes = "reproduced", [comparison.detail]
     else:
-        verdict, notes = "differs", [found.detail, claim.reason and f"likely reason: {claim.reason}"]
+        verdict, notes = "differs", [comparison.detail, claim.reason and f"likely reason: {claim.reason}"]
     published = ", ".join(claim.published) if isinstance(claim.published, list) else str(claim.published)
-    ours = found.ours if found else ""
+    ours = comparison.ours if comparison else ""
     return [claim.study, claim.claim, published, ours, verdict, "; ".join(filter(None, notes))]
 
 
 def _compare(claim: Claim, metrics: dict[str, Any], folder: Path) -> _Comparison | None:
     ours: Any
     if claim.example:
+        from wordlab.replications.claims.worked_examples import worked_examples
+
         ours = worked_examples()[claim.example]
     elif claim.table:
         ours = _column(folder / f"{claim.table.name}.csv", claim.table.where, claim.table.column)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from importlib.resources import files
 from typing import Any
 
-from ruamel.yaml import YAML
+import yaml
 
 from wordlab.params.base import Section
 
@@ -37,7 +37,8 @@ class Claim(Section):
 
 
 def published_claims() -> list[Claim]:
-    entries = YAML(typ="safe").load(files(__package__).joinpath("published.yaml").read_text("utf-8"))
+    text = files(__package__).joinpath("published.yaml").read_text("utf-8")
+    entries = yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
     claims = []
     for entry in entries:
         listed = _cells(entry.pop("grid")) if "grid" in entry else entry.pop("claims")

@@ -1,9 +1,10 @@
 # Every published figure and list that the ledger checks. docs/studies.md states the rule for the verdicts.
 #
 # A claim says where our value is: `metric` is a path in metrics/<study>.json, `table` a file in
-# data/results/<study>/, `example` a value from evaluation/worked_examples.py.
+# data/results/<study>/, `example` a value from worked_examples.py.
 # `tolerance` is how far a figure may be off; `overlap` is the share of a list that must be found.
 # `reason` is the likely cause of a miss; `incomparable` says why no run of ours can settle the claim.
+# This is YAML 1.1: write 0.000001, not 1e-6, and quote words such as "no" and "on", and terms made of digits.
 
 - study: books
   source: Sofia Godovykh, on Habr, on telling British from American literature by word choice

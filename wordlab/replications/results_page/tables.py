@@ -31,13 +31,11 @@ def label(study: Results) -> str:
 def headlines(studies: Sequence[Results]) -> str:
     header = ("Study", "Data", "Metric", "Majority", "Recipe", "Ours", "95% interval", "Against the recipe")
     rows = []
-    for found in map(headline, studies):
-        metrics = found.study.metrics
-        majority = lookup(metrics, f"systems.{metrics.get('split')}.majority.{found.metric}.value")
-        figures = map(decimal, (majority, found.recipe, found.ours))
-        rows.append(
-            (found.study.name, found.origin, display_name(found.metric), *figures, found.interval, found.verdict)
-        )
+    for row in map(headline, studies):
+        metrics = row.study.metrics
+        majority = lookup(metrics, f"systems.{metrics.get('split')}.majority.{row.metric}.value")
+        figures = map(decimal, (majority, row.recipe, row.ours))
+        rows.append((row.study.name, row.origin, display_name(row.metric), *figures, row.interval, row.verdict))
     return table(header, rows)
 
 
@@ -122,7 +120,7 @@ def baselines(study: Results, claims: Sequence[Row]) -> str:
         compared = len(verdicts) - verdicts.count("not comparable")
         return f"{verdicts.count('reproduced')} of {compared}" if compared else "not comparable"
 
-    rows = [(method, *(cell(name, **found[name]) for name in sets)) for method, found in cells.items()]
+    rows = [(method, *(cell(name, **by_set[name]) for name in sets)) for method, by_set in cells.items()]
     rows.append(("within the paper's gap", *map(reproduced, sets)))
     rows.append(("texts", *(_count(each["rows"]) for each in sets.values())))
     rows.append(("tested on", *(each["protocol"] for each in sets.values())))
@@ -141,9 +139,9 @@ def ledger(claims: Sequence[Row], study: str) -> str:
     return table([column.capitalize() for column in columns], rows)
 
 
-def _estimate(found: dict[str, Any]) -> tuple[str, str]:
-    interval = "" if found["low"] is None else f"{decimal(found['low'])} to {decimal(found['high'])}"
-    return decimal(found["value"]), interval
+def _estimate(estimate: dict[str, Any]) -> tuple[str, str]:
+    interval = "" if estimate["low"] is None else f"{decimal(estimate['low'])} to {decimal(estimate['high'])}"
+    return decimal(estimate["value"]), interval
 
 
 def _count(value: int | None) -> str:

@@ -1,22 +1,46 @@
 """Fill the page's templates."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from jinja2 import ChainableUndefined, Environment, FileSystemLoader
+from jinja2 import ChainableUndefined, ChoiceLoader, Environment, FileSystemLoader, PrefixLoader
 
-from wordlab.replications.claims.ledger import RULE
 from wordlab.report.page.pictures import picture
 from wordlab.report.page.shading import shade
+from wordlab.report.parts import REPORT_PARTS
 from wordlab.report.results import Results, Row
 from wordlab.report.summary import headline
 from wordlab.report.wording import MADE, decimal, display_name
+from wordlab.runtime.files import atomic
 
 
-def render_page(studies: Sequence[Results], claims: Sequence[Row]) -> str:
+def write_page(studies: Sequence[Results], path: Path, root: Path = Path()) -> None:
+    """Write the page, and let each plug-in write its own files under `root`."""
+    variables: dict[str, Any] = {}
+    for parts in REPORT_PARTS.values():
+        variables |= parts.gather(studies, root)
+    with atomic(path) as partial:
+        partial.write_text(render_page(studies, variables), "utf-8", newline="\n")
+
+
+def render_page(studies: Sequence[Results], variables: Mapping[str, Any]) -> str:
+    """`variables` are for the plug-ins' templates."""
+    variables = variables if isinstance(variables, Mapping) else {"claims": variables}
+    page = _environment().get_template("page.html")
+    return page.render(variables, headlines=[headline(study) for study in studies])
+
+
+def _environment() -> Environment:
+    folders = {name: parts.templates for name, parts in REPORT_PARTS.items() if parts.templates}
+
+    def plugged(template: str) -> list[str]:
+        """The plug-ins' templates of this name."""
+        return [f"{name}/{template}" for name, folder in folders.items() if (folder / template).exists()]
+
+    plug_ins = PrefixLoader({name: FileSystemLoader(folder) for name, folder in folders.items()})
     environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        loader=ChoiceLoader([FileSystemLoader(Path(__file__).parent / "templates"), plug_ins]),
         autoescape=True,
         # Studies differ in what they measure; the templates leave out what a study lacks.
         undefined=ChainableUndefined,
@@ -24,9 +48,8 @@ def render_page(studies: Sequence[Results], claims: Sequence[Row]) -> str:
         lstrip_blocks=True,
     )
     environment.filters |= {"by": _by, "decimal": decimal, "display_name": display_name, "plain": _plain}
-    environment.globals |= {"picture": picture, "shade": shade, "MADE": MADE}
-    page = environment.get_template("page.html")
-    return page.render(headlines=[headline(study) for study in studies], claims=claims, rule=RULE)
+    environment.globals |= {"picture": picture, "plugged": plugged, "shade": shade, "MADE": MADE}
+    return environment
 
 
 def _by(rows: Iterable[Row], column: str) -> dict[Any, list[Row]]:

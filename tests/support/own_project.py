@@ -1,11 +1,11 @@
-"""A small made corpus, and the command and stages run in this process."""
+"""A small invented corpus, and the command and stages run in this process."""
 
 import csv
 import random
-from importlib import import_module
 
 from typer.testing import CliRunner
 
+from tests.support.in_process import run_stages as run_stages
 from wordlab.cli.main import app
 
 TELLING = {
@@ -41,8 +41,3 @@ def wordlab(*arguments, stdin=None):
     result = CliRunner().invoke(app, list(map(str, arguments)), input=stdin, catch_exceptions=False)
     assert result.exit_code == 0, result.output
     return result
-
-
-def run_stages(name, stages=("read", "vectorize", "search", "train")):
-    for stage in stages:
-        import_module(f"stages.{stage}").main(name)

@@ -60,14 +60,13 @@ def predict(
     from wordlab.corpora.own.source import STANDARD_INPUT, open_source
     from wordlab.project.answers import csv_blocks, json_blocks, wanted_columns
     from wordlab.project.home import find_model
+    from wordlab.project.outputs import check_output
     from wordlab.tasks.supervised.model.store import load
 
     if path == STANDARD_INPUT and sys.stdin.isatty():
         raise WordlabError("There is nothing to label. Give a PATH, or pipe texts in.")
-    if output and output.exists() and not output.is_file():
-        raise WordlabError(f"{output} is not a file. Give --output the name of one.")
-    if output and output.exists() and path.exists() and output.samefile(path):
-        raise WordlabError(f"The output would replace the input, {path}. Give --output another name.")
+    if output:
+        check_output(output, inputs=[path, Path(study)])
     as_json = (form or _format_of(output)) is Format.jsonl
     model = load(find_model(study))
     columns = wanted_columns(model, text)

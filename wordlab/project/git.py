@@ -64,3 +64,18 @@ def ignore(root: Path, path: str) -> bool:
     if places := _git(root, "rev-parse", "--git-path", "info/exclude", "--show-prefix").stdout.splitlines():
         _append_pattern(root / places[0], "".join(places[1:]) + path)
     return True
+
+
+def is_ignored(root: Path, path: str) -> bool:
+    """By the patterns alone, even if the path is tracked. Outside a repository nothing can reach git, so True."""
+    return _git(root, "check-ignore", "--quiet", "--no-index", "--", f"./{path}").returncode != 1
+
+
+def keep_out(root: Path, path: str) -> list[str]:
+    """Make git ignore a path of the project, and return what the user should be told."""
+    if shutil.which("git") is None:
+        return []
+    remarks = [f"Added {path} to .gitignore."] if not is_ignored(root, path) and ignore(root, path) else []
+    if is_tracked(root, path):
+        remarks.append(f'Warning: git already tracks {path}. To stop that, run: git rm -r --cached "{path}"')
+    return remarks

@@ -6,8 +6,8 @@ from wordlab.runtime.errors import WordlabError, choices
 from wordlab.runtime.layout import StudyPaths
 
 
-def find_project() -> Path | None:
-    here = Path.cwd()
+def find_project(start: Path | None = None) -> Path | None:
+    here = start or Path.cwd()
     return next((folder for folder in (here, *here.parents) if (folder / "params.yaml").is_file()), None)
 
 
@@ -18,20 +18,29 @@ def require_project() -> Path:
     return root
 
 
-def find_model(study: str) -> Path:
-    """The model of a study in this project, or else the folder with that path."""
-    root = find_project()
-    is_name = Path(study).name == study
-    if root and is_name and (trained := StudyPaths(study, root).model).is_dir():
-        return trained
-    if root and is_name:
-        from wordlab.tasks.load import load_params
+def require_run(root: Path, stage: str, *paths: Path) -> None:
+    """Refuse unless `paths` are what dvc.lock records for `stage`; remark if data or settings have moved on."""
+    from wordlab.project.freshness import Workspace
 
-        studies = load_params(root / "params.yaml").studies
-        if study in studies:
-            raise WordlabError(f"Study {study} has not been trained yet. Run: dvc repro evaluate@{study}")
+    Workspace(root).require(stage, [path.relative_to(root) for path in paths])
+
+
+def find_model(study: str) -> Path:
+    """The model of a study in this project, checked against dvc.lock; or else the folder with that path, as it is."""
+    root = find_project()
+    if root and Path(study).name == study:
+        from wordlab.project.freshness import Workspace
+
+        workspace, model = Workspace(root), StudyPaths(study).model
+        if study in workspace.settings.studies:
+            workspace.require(f"train@{study}", [model])
+            if not (root / model).is_dir():
+                raise WordlabError(f"Study {study} has not been trained yet. Run: dvc repro evaluate@{study}")
+            return root / model
         if not Path(study).is_dir():
-            raise WordlabError(f"There is no study or model folder '{study}'. {choices(study, studies)}")
+            known = choices(study, workspace.settings.studies)
+            left = f" To use the model that a study of that name left, give its folder: {model}"
+            raise WordlabError(f"There is no study or model folder '{study}'. {known}{left * (root / model).is_dir()}")
     if not Path(study).is_dir():
         raise WordlabError(f"There is no model folder {study}. Give one, or run this in the study's project.")
     return Path(study)

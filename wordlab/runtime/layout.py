@@ -4,15 +4,25 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+FINGERPRINTS = Path("data/fingerprints")
+SUMMARY = Path("metrics/summary.json")
+# DVC deletes a stage's outputs before the stage runs, so none of these may hold a file of the user's.
+PIPELINE_FOLDERS = (
+    FINGERPRINTS,
+    *(Path("data", name) for name in ("raw", "corpora", "counts", "search", "models", "predictions", "results")),
+    Path("metrics"),
+    Path("plots"),
+)
+
 
 def project_root() -> Path:
     """The user's own project folder, also from inside a queued experiment's temporary copy."""
     return Path(os.environ.get("DVC_ROOT", "."))
 
 
-def cache_folder() -> Path:
+def cache_folder(root: Path | None = None) -> Path:
     """Downloads and unfinished searches. DVC deletes outputs before a stage runs, so these live apart."""
-    return Path(os.environ.get("WORDLAB_CACHE") or project_root() / ".cache")
+    return Path(os.environ.get("WORDLAB_CACHE") or (root or project_root()) / ".cache")
 
 
 def raw_folder(corpus: str, root: Path = Path()) -> Path:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from wordlab.cli import options
+from wordlab.cli.trust import AllowCode
 from wordlab.runtime.errors import WordlabError, choices
 from wordlab.runtime.rounding import places_for
 from wordlab.runtime.terminal import printable, remark
@@ -73,6 +74,7 @@ def explain(
     top: Annotated[int, Option(min=0, metavar="N", help="How many words to list; 0 for all.")] = 15,
     as_json: Annotated[bool, Option("--json", help="Every word with its position, as JSON.")] = False,
     encoding: options.Encoding = None,
+    allow_code: AllowCode = False,
 ) -> None:
     """Show each word's exact contribution to one prediction.
 
@@ -81,10 +83,9 @@ def explain(
       wordlab explain reviews "Slow delivery, but a lovely lamp"
     """
     from wordlab.project.answers import shown_number
-    from wordlab.project.home import find_model
-    from wordlab.tasks.supervised.model.store import load
+    from wordlab.project.home import open_model
 
-    model = load(find_model(study))
+    model = open_model(study, allow_code)
     cells = dict.fromkeys(model.columns, "")
     columns = {name.lower(): name for name in model.columns if name != "text"}
     for name, equals, value in (pair.partition("=") for pair in category or ()):

@@ -8,6 +8,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from wordlab.cli import options
+from wordlab.cli.trust import AllowCode
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import atomic
 from wordlab.runtime.terminal import printable, remark
@@ -48,6 +49,7 @@ def predict(
     sheet: options.Sheet = None,
     lines: options.Lines = False,
     quotes: options.Quotes = None,
+    allow_code: AllowCode = False,
 ) -> None:
     """Label new texts: a row of id, label and probabilities for each.
 
@@ -59,16 +61,15 @@ def predict(
     from wordlab.corpora.own.columns import Request
     from wordlab.corpora.own.source import STANDARD_INPUT, open_source
     from wordlab.project.answers import csv_blocks, json_blocks, wanted_columns
-    from wordlab.project.home import find_model
+    from wordlab.project.home import open_model
     from wordlab.project.outputs import check_output
-    from wordlab.tasks.supervised.model.store import load
 
     if path == STANDARD_INPUT and sys.stdin.isatty():
         raise WordlabError("There is nothing to label. Give a PATH, or pipe texts in.")
     if output:
-        check_output(output, inputs=[path, Path(study)])
+        check_output(output, inputs=[path])
     as_json = (form or _format_of(output)) is Format.jsonl
-    model = load(find_model(study))
+    model = open_model(study, allow_code)
     columns = wanted_columns(model, text)
     request = Request(columns, id_column, encoding, sheet, lines, quotes, headerless=not text, usual_id=model.id_column)
     with open_source(path, request) as source:

@@ -1,6 +1,7 @@
 """Finding the project, and a trained model in it, from wherever a command is run."""
 
 from pathlib import Path
+from typing import Any
 
 from wordlab.runtime.errors import WordlabError, choices
 from wordlab.runtime.layout import StudyPaths
@@ -44,3 +45,11 @@ def find_model(study: str) -> Path:
     if not Path(study).is_dir():
         raise WordlabError(f"There is no model folder {study}. Give one, or run this in the study's project.")
     return Path(study)
+
+
+def open_model(study: str, allow_code: bool = False) -> Any:
+    """The model that `find_model` finds. A study of this project may run the project's code, as its stages do."""
+    from wordlab.tasks.saved import load
+
+    folder = find_model(study)
+    return load(folder, allow_code or folder != Path(study))

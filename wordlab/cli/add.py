@@ -1,5 +1,6 @@
 """wordlab add"""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,6 +14,7 @@ def _column(help: str, *flags: str) -> Any:
     return Option(*flags, metavar="COL", help=help, show_default=False)
 
 
+@options.with_file_options
 def add(
     name: Annotated[str, Argument(metavar="NAME", help="A name for the corpus and its study.")],
     path: Annotated[
@@ -31,11 +33,9 @@ def add(
     test: Annotated[Path | None, Option(metavar="PATH", help="A second file or folder to test on.")] = None,
     no_labels: Annotated[bool, Option("--no-labels", help="Do not take subfolders as classes.")] = False,
     id_column: options.Id = None,
-    encoding: options.Encoding = None,
-    sheet: options.Sheet = None,
-    lines: options.Lines = False,
-    quotes: options.Quotes = None,
     decimal: Annotated[str | None, Option(metavar="MARK", help="The target's decimal mark: '.' or ','.")] = None,
+    *,
+    file_options: options.FileOptions,
 ) -> None:
     """Add your own texts, and a study of them, to params.yaml.
 
@@ -62,11 +62,8 @@ def add(
         "id": id_column,
         "group": group,
         "split": split or ("split" if "split" in roles else None),
-        "encoding": encoding,
-        "sheet": sheet,
-        "lines": lines,
-        "quotes": quotes,
         "decimal": decimal,
+        **asdict(file_options),
     }
     added = add_corpus(root, name, settings, log)
     print(printable("\n".join(added.remarks)))

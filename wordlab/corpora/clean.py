@@ -1,9 +1,11 @@
 """A corpus's cleaning, as a function that training and prediction share."""
 
+import html
 import re
 import unicodedata
 from collections.abc import Callable, Mapping
 from functools import partial
+from html.entities import html5
 from typing import Any
 
 from wordlab.corpora.boilerplate import strip_book
@@ -14,6 +16,8 @@ _END_OF_HEADERS = re.compile(r"\n\n|\r\n\r\n")
 _QUOTE_OPENINGS = (">", "|", "In article", "Quoted from")
 _ATTRIBUTION = re.compile("writes in|writes:|wrote:|says:|said:")
 _HTML_BREAK = re.compile(r"<br\s*/?>")
+# With its semicolon only: browsers would also decode the "&copy" in a link's "?a=1&copy=2".
+_HTML_ENTITY = re.compile(r"&(?:amp;)*(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,31};)")
 
 
 def strip_headers(post: str) -> str:
@@ -36,9 +40,27 @@ def strip_quotes(post: str) -> str:
     return "\n".join(line for line in lines if not (line.startswith(_QUOTE_OPENINGS) or _ATTRIBUTION.search(line)))
 
 
+def decode_entities(text: str) -> str:
+    """The text with `&amp;`, `&#39;` and their like as characters, also where they were escaped twice."""
+    return _HTML_ENTITY.sub(_entity_character, text) if "&" in text else text
+
+
+def _entity_character(match: re.Match[str]) -> str:
+    name = match[1]
+    if name[0] == "#" or name in html5:
+        return html.unescape(f"&{name}")
+    return f"&{name}"
+
+
+def tidy(text: str) -> str:
+    """Users' own texts, with the same line ends and accents whichever program saved them."""
+    return unicodedata.normalize("NFC", text.strip().replace("\r\n", "\n"))
+
+
 _BOOK_STEPS = ("licence", "credits", "illustrations")
 _OTHER_STEPS: dict[str, Callable[[str], str]] = {
-    "tidy": lambda text: unicodedata.normalize("NFC", text.strip().replace("\r\n", "\n")),  # users' own texts
+    "html_entities": decode_entities,
+    "tidy": tidy,
     "headers": strip_headers,
     "footers": strip_footer,
     "quotes": strip_quotes,

@@ -2,18 +2,22 @@
 
 from typing import Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, PositiveInt, model_validator
 
 from wordlab.params.base import Section
-from wordlab.params.corpora import Cleaning
+from wordlab.params.cleaning import Cleaning
+
+PATH_KEYS = ("path", "test", "metadata")
 
 
 class OwnCorpus(Section):
     path: str = Field(min_length=1)
     test: str | None = None
+    metadata: str | None = None  # a table with a row for each file of the folder `path`
+    file_column: str | None = None
     text: tuple[str, ...] = Field(("text",), min_length=1)
     label: tuple[str, ...] = ()
-    label_separator: str | None = Field(None, min_length=1)
+    label_separator: str | None = None  # the empty string says that a cell is one label, whatever it holds
     target: str | None = None
     categories: tuple[str, ...] = ()
     id: str | None = None
@@ -23,8 +27,18 @@ class OwnCorpus(Section):
     sheet: str | None = None
     lines: bool = False
     quotes: bool | None = None
+    no_header: bool = False
+    header_rows: PositiveInt | None = None
+    separator: str | None = Field(None, min_length=1)
+    records: str | None = None
+    totals: bool | None = None
     decimal: Literal[".", ","] | None = None
     clean: Cleaning = Field(default_factory=Cleaning)
+
+    @property
+    def paths(self) -> list[str]:
+        """Every file or folder that is read."""
+        return [path for key in PATH_KEYS if (path := getattr(self, key))]
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -34,4 +48,6 @@ class OwnCorpus(Section):
             raise ValueError("Give split (a column) or test (a second file), not both.")
         if self.label_separator and not self.label:
             raise ValueError("label_separator needs a label column.")
+        if self.metadata and self.test:
+            raise ValueError("With metadata, put all texts in one folder, and give split (a column), not test.")
         return self

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from wordlab.runtime.errors import WordlabError, choices
@@ -32,6 +33,13 @@ class Request:
     quotes: bool | None = None
     headerless: bool = False  # text without the header is taken as plain text, not refused
     usual_id: str | None = None  # without `id`: this column if there is one, else one called id
+    no_header: bool = False
+    header_rows: int | None = None
+    separator: str | None = None
+    records: str | None = None
+    totals: bool | None = None
+    metadata: Path | None = None
+    file_column: str | None = None
 
 
 @dataclass

@@ -1,7 +1,7 @@
 """Held-out predictions of a supervised study: what training hands to evaluation."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, Self
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from wordlab.metrics.target_kinds import TARGET_KINDS, Kind, TargetKind
 from wordlab.runtime.files import read_json, write_json
+from wordlab.runtime.rounding import rounded
 
 # `wordlab compare` reads these files from earlier commits too, so their names are fixed.
 _FILES = {"rows": "rows.npy", "y_true": "truth.npy", "folds": "folds.npy"}
@@ -42,6 +43,8 @@ class Predictions:
     y_true: np.ndarray  # class numbers, a 0/1 column for each label, or targets
     folds: np.ndarray  # the fold that held each row out; 0 with a given split
     systems: dict[str, Output]  # "ours", "majority" (in regression, the mean) and each recipe
+    # Out of fold: how far each metric of ours is expected to move when the model is fitted on all rows.
+    learning_gains: dict[str, float] = field(default_factory=dict)
 
     @property
     def target(self) -> TargetKind:
@@ -50,7 +53,7 @@ class Predictions:
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True)
         about = {"kind": self.kind, "classes": self.classes, "split": self.split, "systems": [*self.systems]}
-        write_json(folder / "about.json", about)
+        write_json(folder / "about.json", about | {"learning_gains": rounded(self.learning_gains)})
         for name, file in _FILES.items():
             np.save(folder / file, getattr(self, name))
         for name, output in self.systems.items():

@@ -100,7 +100,7 @@ def test_a_class_seen_only_in_test_rows_changes_no_fitted_value_and_counts_as_wr
 
 def test_an_outer_folds_labels_do_not_reach_its_own_predictions(tmp_path, monkeypatch):
     rows, folds = noisy_rows(), np.arange(150) // 30
-    monkeypatch.setattr("wordlab.tasks.supervised.selection.search.study_folds", lambda *_, **__: folds)
+    monkeypatch.setattr("wordlab.tasks.supervised.splits.study_folds.Splitter.folds", lambda *_, **__: folds)
     flipped = [row | {"labels": ["dog"]} for row in rows[:30]] + rows[30:]
     first, second = (headline(trained(tmp_path / name, each)) for name, each in (("a", rows), ("b", flipped)))
     assert np.array_equal(first.systems["ours"].scores[:30], second.systems["ours"].scores[:30])

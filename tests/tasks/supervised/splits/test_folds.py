@@ -1,8 +1,11 @@
 import numpy as np
+import pyarrow as pa
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from wordlab.tasks.supervised.splits.folds import assign_folds, join
+from wordlab.tasks.supervised.splits.study_folds import natural_ranks
 
 
 def test_every_fold_gets_its_share_of_each_class():
@@ -34,3 +37,18 @@ def test_a_unit_is_never_divided_and_no_fold_is_empty(rows, count):
 def test_a_copy_under_another_author_joins_both_authors():
     joined = join(np.array([0, 1, 1, 2, 3]), np.array([7, 7, 8, 8, 9]))
     assert len(set(joined[:4])) == 1 and joined[4] != joined[0]
+
+
+@pytest.mark.parametrize(
+    "ordered",
+    [
+        ["2", "10", "100"],
+        ["-3", "0.25", "0.5", "1e3"],
+        ["train-9", "train-10", "train-0011", None],
+        ["2024-9-30", "2024-10-01"],
+        ["1294030472427830001", "1294030472427830002"],
+        [2, 10],
+    ],
+)
+def test_numbers_written_as_text_are_ordered_as_numbers(ordered):
+    assert (np.diff(natural_ranks(pa.chunked_array([ordered[::-1]])).astype(int)) < 0).all()

@@ -1,46 +1,68 @@
-"""Exact and near duplicates: MinHash proposes pairs, and their Jaccard similarity decides."""
+"""Exact and near copies of a text: MinHash proposes pairs, and the words that they share decide."""
 
 import numpy as np
-from numba import njit
+from scipy.sparse import csr_matrix
 
-from wordlab.features.counts import Counts
+from wordlab.runtime.compiled import kernel
+from wordlab.tasks.supervised.splits.word_sets import WordSets
 
 HASHES = 64
 # A row is compared with this many earlier rows of its bucket, so a crowded bucket stays linear.
 NEIGHBOURS = 4
-# In a handful of documents, "most of them" may be just the copies that we are looking for.
+ONE_OFF_TEXTS = 2  # a code in more texts than this is a word
+ONE_OFFS_PER_WORD = 3  # with more, they are what the text says, and it keeps them
+# A word is rare, common (in over COMMON_SHARE of the texts) or everywhere (in over half).
+RARE, COMMON, EVERYWHERE = range(3)
+COMMON_SHARE = 0.03
+# In a handful of texts, a share of them may be just the copies that we are looking for.
 NEVER_COMMON = 10
+# The kinds of key that bring rows together for comparing. MinHash bands follow.
+ALL_WORDS, RARE_WORDS, FIRST_BAND = range(3)
+SHARED, ONLY_FIRST, ONLY_SECOND = range(3)
 
 
-def clusters(counts: Counts, threshold: float) -> np.ndarray:
-    """A cluster number for each row, counting from 0 in order of first appearance.
+def clusters(words: WordSets, threshold: float, ignore_one_offs: bool = True) -> np.ndarray:
+    """A cluster number for each row, counting from 0 in order of first appearance. `_alike` has the rule."""
+    rows, width = words.matrix.shape
+    random = np.random.default_rng(0)
+    codes = random.integers(0, 2**64, width, np.uint64)
+    matrix = _without_one_offs(words, codes) if ignore_one_offs else words.matrix
+    had_one_offs = np.diff(matrix.indptr) < np.diff(words.matrix.indptr)
+    holders, texts = _distinct_holders(matrix, codes)
+    limits = [max(share * texts, NEVER_COMMON) for share in (COMMON_SHARE, 0.5)]
+    levels = np.searchsorted(limits, holders).astype(np.int8)
 
-    Two rows are joined when they share at least `threshold` of their distinct terms. That must also hold
-    without the terms found in most documents, or a template would join every text written on it.
-    """
-    matrix = counts.matrix
-    rows, width = matrix.shape
     # One signature, so one compilation, whichever index type SciPy chose.
     indptr, indices = matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32, copy=False)
-    documents = np.zeros(width, np.int32)
-    np.add.at(documents, indices, np.int32(1))
-    telling = documents <= max(rows // 2, NEVER_COMMON)
-
-    random = np.random.default_rng(0)
-    codes = random.integers(0, 2**32, width, np.uint32)
     multipliers = random.integers(0, 2**32, HASHES, np.uint32) | np.uint32(1)
-    keys = np.zeros((HASHES // _band_width(threshold) + 1, rows), np.uint32)
-    _fill_keys(indptr, indices, telling, codes, multipliers, keys)
+    keys = np.zeros((FIRST_BAND + HASHES // _band_width(threshold), rows), np.uint32)
+    _fill_keys(indptr, indices, levels, codes.astype(np.uint32), multipliers, keys)
 
     parent = np.arange(rows)
-    filled = np.flatnonzero(np.diff(indptr)).astype(np.uint64)
-    for band in keys:
-        ordered = np.sort(band[filled].astype(np.uint64) << np.uint64(32) | filled)
-        members = (ordered & np.uint64(2**32 - 1)).astype(np.int64)
-        _join_buckets(members, band, indptr, indices, telling, float(threshold), parent)
+    with_words = np.flatnonzero(np.diff(indptr))
+    for key in keys:
+        by_key = with_words[np.argsort(key[with_words], kind="stable")]
+        _join_buckets(by_key, key, indptr, indices, levels, had_one_offs, float(threshold), parent)
     while not np.array_equal(parent, above := parent[parent]):
         parent = above
-    return (np.cumsum(parent == np.arange(rows)) - 1)[parent]
+    is_root = parent == np.arange(rows)
+    return (np.cumsum(is_root) - 1)[parent]
+
+
+def _distinct_holders(matrix: csr_matrix, codes: np.ndarray) -> tuple[np.ndarray, int]:
+    """How many different texts hold each word, and how many there are. A much repeated text makes no word common."""
+    distinct = np.unique(matrix @ codes, return_index=True)[1]
+    return matrix[distinct].getnnz(axis=0), len(distinct)
+
+
+def _without_one_offs(words: WordSets, codes: np.ndarray) -> csr_matrix:
+    matrix = words.matrix.copy()
+    one_off = words.one_off | (words.code & (_distinct_holders(matrix, codes)[0] <= ONE_OFF_TEXTS))
+    lengths, one_offs = np.diff(matrix.indptr), matrix @ one_off.astype(np.int32)
+    has_other_words = one_offs <= ONE_OFFS_PER_WORD * (lengths - one_offs)
+    matrix.data = ~(one_off[matrix.indices] & np.repeat(has_other_words, lengths))
+    matrix.eliminate_zeros()
+    return matrix
 
 
 def _band_width(threshold: float) -> int:
@@ -48,58 +70,62 @@ def _band_width(threshold: float) -> int:
     return next((size for size in (4, 2) if (1 - threshold**size) ** (HASHES // size) <= 0.02), 1)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _fill_keys(
     indptr: np.ndarray,
     indices: np.ndarray,
-    telling: np.ndarray,
+    levels: np.ndarray,
     codes: np.ndarray,
     multipliers: np.ndarray,
     keys: np.ndarray,
 ) -> None:
-    """Band 0 is a hash of the whole row, for exact copies. The others each mix a few MinHashes."""
-    band_width = len(multipliers) // (len(keys) - 1)
+    """A hash of each row's words, one of its rare words, and bands that each mix a few MinHashes."""
+    bands = len(keys) - FIRST_BAND
+    band_width = len(multipliers) // bands
     least = np.empty(len(multipliers), np.uint32)
     for row in range(len(indptr) - 1):
-        for h in range(len(least)):
-            least[h] = 0xFFFFFFFF
-        for entry in range(indptr[row], indptr[row + 1]):
-            code = codes[indices[entry]]
-            keys[0, row] += code
-            if telling[indices[entry]]:
+        least[:] = 0xFFFFFFFF
+        for word in indices[indptr[row] : indptr[row + 1]]:
+            code = codes[word]
+            keys[ALL_WORDS, row] += code
+            if levels[word] == RARE:
+                keys[RARE_WORDS, row] += code
+            if levels[word] != EVERYWHERE:
                 for h in range(len(least)):
                     least[h] = min(least[h], np.uint32(code * multipliers[h]))
-        for band in range(len(keys) - 1):
+        for band in range(bands):
             key = 0
             for h in range(band * band_width, (band + 1) * band_width):
                 key = (key * 1_000_003 + least[h]) & 0xFFFFFFFF
-            keys[band + 1, row] = key
+            keys[FIRST_BAND + band, row] = key
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _join_buckets(
-    members: np.ndarray,
-    band: np.ndarray,
+    by_key: np.ndarray,
+    key: np.ndarray,
     indptr: np.ndarray,
     indices: np.ndarray,
-    telling: np.ndarray,
+    levels: np.ndarray,
+    had_one_offs: np.ndarray,
     threshold: float,
     parent: np.ndarray,
 ) -> None:
-    """`members` are rows in order of their key. A cluster's root is always its first row."""
-    for place in range(1, len(members)):
+    """`by_key` are rows in order of their key. A cluster's root is always its first row."""
+    overlap = np.empty((EVERYWHERE + 1, ONLY_SECOND + 1), np.int64)
+    for place in range(1, len(by_key)):
         for earlier in range(place - 1, max(place - 1 - NEIGHBOURS, -1), -1):
-            a, b = members[earlier], members[place]
-            if band[a] != band[b]:
+            a, b = by_key[earlier], by_key[place]
+            if key[a] != key[b]:
                 break
             root_a, root_b = _root(parent, a), _root(parent, b)
-            if root_a != root_b and _alike(
-                indices[indptr[a] : indptr[a + 1]], indices[indptr[b] : indptr[b + 1]], telling, threshold
-            ):
-                parent[max(root_a, root_b)] = min(root_a, root_b)
+            if root_a != root_b:
+                _count_overlap(indices[indptr[a] : indptr[a + 1]], indices[indptr[b] : indptr[b + 1]], levels, overlap)
+                if _alike(overlap, had_one_offs[a], had_one_offs[b], threshold):
+                    parent[max(root_a, root_b)] = min(root_a, root_b)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _root(parent: np.ndarray, row: int) -> int:
     while parent[row] != row:
         parent[row] = parent[parent[row]]
@@ -107,19 +133,37 @@ def _root(parent: np.ndarray, row: int) -> int:
     return row
 
 
-@njit(cache=True, nogil=True)
-def _alike(a: np.ndarray, b: np.ndarray, telling: np.ndarray, threshold: float) -> bool:
-    if min(len(a), len(b)) / max(len(a), len(b)) < threshold:
+@kernel
+def _count_overlap(first: np.ndarray, second: np.ndarray, levels: np.ndarray, overlap: np.ndarray) -> None:
+    """For each level of word, how many of two sorted lists' words are in both, and in each alone."""
+    overlap[:] = 0
+    i = j = 0
+    while i < len(first) or j < len(second):
+        in_first = j == len(second) or (i < len(first) and first[i] <= second[j])
+        in_second = i == len(first) or (j < len(second) and second[j] <= first[i])
+        side = SHARED if in_first and in_second else ONLY_FIRST if in_first else ONLY_SECOND
+        overlap[levels[first[i] if in_first else second[j]], side] += 1
+        i += in_first
+        j += in_second
+
+
+@kernel
+def _alike(overlap: np.ndarray, first_had_one_offs: bool, second_had_one_offs: bool, threshold: float) -> bool:
+    of_all, of_rare = _similarity(overlap, EVERYWHERE), _similarity(overlap, RARE)
+    # A near copy. A template would pass the first test for every text written on it, but not the other two.
+    if of_all == 1 or (of_all >= threshold and _similarity(overlap, COMMON) >= threshold and of_rare >= threshold / 2):
+        return True
+    # Or a text sent again, whose one-off tokens came with common words of their own: "forwarded by", "ticket".
+    if threshold == 1 or of_rare < 1 or of_all < threshold / 2:
         return False
-    i = j = union = shared = telling_union = telling_shared = 0
-    while i < len(a) or j < len(b):
-        in_a = j == len(b) or (i < len(a) and a[i] <= b[j])
-        in_b = i == len(a) or (j < len(b) and b[j] <= a[i])
-        tells = telling[a[i] if in_a else b[j]]
-        union += 1
-        shared += in_a and in_b
-        telling_union += tells
-        telling_shared += tells and in_a and in_b
-        i += in_a
-        j += in_b
-    return shared == union or min(shared / union, telling_shared / max(telling_union, 1)) >= threshold
+    if overlap[RARE, SHARED] > 1:
+        return first_had_one_offs or second_had_one_offs
+    # One rare word is little evidence, so one text must hold the whole of the other.
+    first_holds_second, second_holds_first = not overlap[:, ONLY_SECOND].any(), not overlap[:, ONLY_FIRST].any()
+    return (first_had_one_offs and first_holds_second) or (second_had_one_offs and second_holds_first)
+
+
+@kernel
+def _similarity(overlap: np.ndarray, commonest: int) -> float:
+    """Jaccard's, on the words up to that level."""
+    return overlap[: commonest + 1, SHARED].sum() / max(overlap[: commonest + 1].sum(), 1)

@@ -1,48 +1,95 @@
 """A study's folds: which training rows must stay together, and in what order they are cut."""
 
+from dataclasses import dataclass
+from functools import cached_property
+
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
-from wordlab.features.counts import Counts
-from wordlab.features.weighting import frequencies
 from wordlab.runtime.errors import WordlabError, choices
 from wordlab.tasks.study import Study
 from wordlab.tasks.supervised.params.study import SupervisedStudy
 from wordlab.tasks.supervised.splits.duplicates import clusters
 from wordlab.tasks.supervised.splits.folds import assign_folds, join
+from wordlab.tasks.supervised.splits.word_sets import WordSets
 from wordlab.tasks.supervised.targets import Targets
 
-
-def find_copies(study: Study[SupervisedStudy], rows: np.ndarray | None = None) -> np.ndarray:
-    """A number shared by exact and near copies, judged on the main view. Given `rows`, it sees no others."""
-    name = study.main_view
-    counts = study.counts(name)
-    if rows is not None and len(rows) < counts.matrix.shape[0]:
-        kept = np.flatnonzero(frequencies(counts.matrix, rows)[0] >= study.params.views[name].min_df)
-        counts = Counts(counts.matrix[rows][:, kept], counts.terms[: len(kept)])  # only the matrix is compared
-    return clusters(counts, study.params.search.duplicates)
+MIN_FOLDS = 3
+_DIGITS = r"\d+"
+_LONGEST_NUMBER = 20
 
 
-def study_folds(study: Study[SupervisedStudy], targets: Targets, copies: np.ndarray, grouped: bool) -> np.ndarray:
-    """A fold for each training row. `copies` numbers those rows."""
-    search, rows = study.params.search, targets.train
-    units = copies if search.keep_copies_together else np.arange(len(rows))
-    order = None
-    if grouped and targets.groups is not None:
-        units = join(units, targets.groups[rows])
-    if grouped and search.order_by:
-        table = study.corpus.rows
-        if search.order_by not in table.column_names:
+@dataclass
+class Splitter:
+    study: Study[SupervisedStudy]
+    targets: Targets
+
+    @cached_property
+    def every_copy(self) -> np.ndarray:
+        """For each row of the corpus, a number that it shares with its exact and near copies."""
+        return self._clusters(self._words)
+
+    @cached_property
+    def training_copies(self) -> np.ndarray:
+        """The same for the training rows, found without looking at any other row."""
+        if len(self.targets.train) == len(self.targets.y):
+            return self.every_copy
+        return self._clusters(self._words.take(self.targets.train))
+
+    def units(self, grouped: bool = True) -> np.ndarray:
+        """For each training row, a number that it shares with the rows that must stay in its fold."""
+        rows, groups = self.targets.train, self.targets.groups
+        units = self.training_copies if self.study.params.search.keep_copies_together else np.arange(len(rows))
+        return join(units, groups[rows]) if grouped and groups is not None else units
+
+    def folds(self, grouped: bool = True) -> np.ndarray:
+        """A fold for each training row. Unless `grouped`, groups and `search.order_by` are ignored."""
+        search, rows, units = self.study.params.search, self.targets.train, self.units(grouped)
+        order = self._order(search.order_by)[rows] if grouped and search.order_by else None
+        folds = assign_folds(self.targets.y[rows], units, search.folds, search.seed, order)
+        if folds.max(initial=0) + 1 < MIN_FOLDS:
             raise WordlabError(
-                f"studies.{study.name}.search.order_by: The corpus has no column '{search.order_by}'. "
-                f"{choices(search.order_by, table.column_names)}"
+                f"Study {self.study.name} cannot be cut into three folds: its {len(rows):,} training rows form "
+                f"{len(np.unique(units)):,} sets that must stay together (a group, or copies of a text). Add texts, "
+                "drop the group column, or set search.keep_copies_together: false."
             )
-        order = np.from_dlpack(pc.rank(table[search.order_by], tiebreaker="dense"))[rows]
-    folds = assign_folds(targets.y[rows], units, search.folds, search.seed, order)
-    if folds.max(initial=0) < 2:
-        raise WordlabError(
-            f"Study {study.name} cannot be cut into three folds: its {len(rows):,} training rows form "
-            f"{len(np.unique(units)):,} sets that must stay together (a group, or copies of a text). Add texts, "
-            "drop the group column, or set search.keep_copies_together: false."
-        )
-    return folds
+        return folds
+
+    @cached_property
+    def _words(self) -> WordSets:
+        return WordSets.of(self.study.corpus.batches())
+
+    def _clusters(self, words: WordSets) -> np.ndarray:
+        threshold = self.study.params.search.duplicates
+        copies = clusters(words, threshold)
+        # Where numbers are all that tells the texts apart, they are what the texts say.
+        return copies if copies.max(initial=0) + 1 >= MIN_FOLDS else clusters(words, threshold, ignore_one_offs=False)
+
+    def _order(self, column: str) -> np.ndarray:
+        table = self.study.corpus.rows
+        if column not in table.column_names:
+            raise WordlabError(
+                f"studies.{self.study.name}.search.order_by: The corpus has no column '{column}'. "
+                f"{choices(column, table.column_names)}"
+            )
+        return natural_ranks(table[column])
+
+
+def natural_ranks(values: pa.ChunkedArray) -> np.ndarray:
+    """Ranks in the order that a person would give: 9 before 10, and "row-9" before "row-10"."""
+    if pa.types.is_string(values.type) or pa.types.is_large_string(values.type):
+        try:
+            numbers = values.cast(pa.float64())
+        except pa.ArrowInvalid:
+            numbers = pa.nulls(len(values), pa.float64())
+        # Long ids that one float cannot tell apart are still told apart by their padded digits.
+        padded = pc.replace_substring_regex(values, _DIGITS, "0" * _LONGEST_NUMBER + r"\0")
+        padded = pc.replace_substring_regex(padded, rf"0*(\d{{{_LONGEST_NUMBER}}})", r"\1")
+        keys = np.column_stack([_ranks(numbers), _ranks(padded)])
+        return np.unique(keys, axis=0, return_inverse=True)[1].ravel()
+    return _ranks(values)
+
+
+def _ranks(values: pa.Array | pa.ChunkedArray) -> np.ndarray:
+    return pc.rank(values, tiebreaker="dense").to_numpy()

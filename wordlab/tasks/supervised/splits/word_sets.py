@@ -73,6 +73,8 @@ def _matches(texts: pa.Array, pattern: str) -> np.ndarray:
 
 def _prepared(texts: pa.Array) -> pa.Array:
     """The texts, rewritten so that white space alone divides their words."""
+    for dash in ("--", "—"):
+        texts = pc.replace_substring(texts, dash, " ")
     is_short = pc.less(pc.utf8_length(texts), SHORT_TEXT)
     short = original = texts.filter(is_short)
     for pattern, replacement in _REWRITES:

@@ -57,21 +57,21 @@ def test_a_lemma_scores_the_mean_of_its_first_senses(tmp_path):
 
 def test_outputs_follow_the_held_out_rows_and_the_order_of_the_classes(study):
     write_lexicon(study.corpus.folder / "sentiwordnet.zip")
-    outputs = lexicon_outputs(study, held_out(["negative", "positive"]))
+    outputs = lexicon_outputs(study, held_out(["negative", "positive"]), ["vader", "sentiwordnet"])
     assert outputs["sentiwordnet"].scores[:, 1].tolist() == [1.25, -1, -0.5, 0]
     assert outputs["vader"].y_pred.tolist() == outputs["sentiwordnet"].y_pred.tolist() == [1, 0, 0, 0]
-    turned = lexicon_outputs(study, held_out(["good", "poor"]))["vader"]
+    turned = lexicon_outputs(study, held_out(["good", "poor"]), ["vader", "sentiwordnet"])["vader"]
     assert turned.y_pred.tolist() == [0, 1, 1, 1]
     np.testing.assert_array_equal(turned.scores, outputs["vader"].scores[:, ::-1])
 
 
 def test_sentiwordnet_is_left_out_when_the_corpus_lacks_it(study):
-    assert list(lexicon_outputs(study, held_out(["negative", "positive"]))) == ["vader"]
+    assert list(lexicon_outputs(study, held_out(["negative", "positive"]), ["vader", "sentiwordnet"])) == ["vader"]
 
 
 def test_classes_that_name_no_sentiment_are_refused(study):
     with pytest.raises(WordlabError, match="one of them named positive"):
-        lexicon_outputs(study, held_out(["cat", "dog"]))
+        lexicon_outputs(study, held_out(["cat", "dog"]), ["vader", "sentiwordnet"])
 
 
 def test_a_damaged_lexicon_is_named(tmp_path):

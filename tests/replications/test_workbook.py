@@ -12,7 +12,7 @@ from wordlab.replications.spreadsheet.workbook import bayes, sheets
 from wordlab.replications.spreadsheet.workbook.alphabet import ALONE, BREAK, JOIN, alphabet_of
 from wordlab.replications.spreadsheet.workbook.bayes import read_bayes
 from wordlab.runtime.errors import WordlabError
-from wordlab.tasks.supervised.model.store import load
+from wordlab.tasks.saved import load
 
 AWKWARD = ["=1+1", "=cmd|'/c'!A1", "cat*", "c?t1", "~cat", "#N/A", "0007", "7.000", "TRUE", "_x0041_", "be\x07ll",
            '"so"', "straße", "strasse", "😀😀", "고양이다"]  # fmt: skip
@@ -104,7 +104,7 @@ def test_libreoffice_gets_our_scores(studies, recalculated, case):
 def test_libreoffice_gets_the_workbook_sums(studies, recalculated):
     found = read_bayes(studies[3], "sheet")
     model = load(studies[3].paths.predictions / "recipes/sheet")
-    known = ViewCounter(found.view, model.terms["sheet"]).count([TEXT]).toarray()[0]
+    known = ViewCounter(found.view, model.encoders["sheet"].terms).count([TEXT]).toarray()[0]
     totals = found.counts.sum(axis=0) + (found.counts > 0).sum(axis=0)
     sheet = recalculated("sheet")["Classify"]
     sums = [sheet.cell(sheets.FIRST_SCORE_ROW + n, 2).value for n in range(3)]

@@ -3,7 +3,6 @@
 import numpy as np
 
 from wordlab.corpora.table import CorpusInfo, write_corpus
-from wordlab.features.views import count_view
 from wordlab.runtime.files import atomic_folder
 from wordlab.runtime.layout import corpus_folder
 from wordlab.tasks.study import Study
@@ -37,8 +36,7 @@ def counted(root, rows, about=None, extra=(), **settings):
     with atomic_folder(corpus_folder("made", root)) as folder:
         write_corpus(folder, rows, about or CorpusInfo(), extra)
     with atomic_folder(study.paths.counts) as folder:
-        for name, view in study.params.views.items():
-            count_view(study.corpus.batches(view.column), view).save(folder / name)
+        study.encode_views("quick", folder)
     return study
 
 

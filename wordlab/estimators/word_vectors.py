@@ -8,14 +8,14 @@ from scipy.sparse import csr_matrix
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
+from wordlab.estimators.margin import Weights
 from wordlab.runtime.blas import one_blas_thread
 from wordlab.runtime.errors import WordlabError
-from wordlab.tasks.supervised.kinds.fitting import Linear
 
 MOST_CELLS = 200_000_000  # texts and terms together, times dimensions; each takes about 16 bytes in each thread
 
 
-def fit_on_vectors(fit: Callable[[csr_matrix], Linear], X: csr_matrix, size: int, seed: int) -> Linear:
+def fit_on_vectors(fit: Callable[[csr_matrix], Weights], X: csr_matrix, size: int, seed: int) -> Weights:
     """A text is the weighted sum of its terms' vectors, so the fit comes out as a weight for each term."""
     if sum(X.shape) * min(size, *X.shape) > MOST_CELLS:
         raise WordlabError(

@@ -7,13 +7,13 @@ from typing import Self
 
 import numpy as np
 import pyarrow as pa
-from numba import njit
 from scipy.sparse import csr_matrix
 
 from wordlab.features.counts import Counts
 from wordlab.features.pruning import keep_columns
 from wordlab.features.view_kinds import Arrays
 from wordlab.params.features import Weighting
+from wordlab.runtime.compiled import kernel
 from wordlab.runtime.errors import WordlabError
 
 _TF = {"count": 0, "log": 1, "binary": 2}
@@ -155,7 +155,7 @@ def _arrays(matrix: csr_matrix) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return matrix.indptr.astype(np.int64), indices, matrix.data.astype(np.int32, copy=False)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _tally(indptr: np.ndarray, indices: np.ndarray, data: np.ndarray, rows: np.ndarray, sums: np.ndarray) -> None:
     for row in rows:
         for at in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
@@ -163,7 +163,7 @@ def _tally(indptr: np.ndarray, indices: np.ndarray, data: np.ndarray, rows: np.n
             sums[indices[at], 1] += data[at]
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _weigh(
     indptr: np.ndarray,
     indices: np.ndarray,

@@ -1,13 +1,16 @@
 """What every study declares, whatever its task."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, SerializeAsAny
 
 from wordlab.features.view_kinds import view_type
 from wordlab.params.base import Name, Section
-from wordlab.params.messages import validate_nested
+from wordlab.params.features import View, Weighting
+from wordlab.params.messages import Misplaced, validate_nested
 from wordlab.params.view import ViewParams
+from wordlab.runtime.errors import choices
 
 
 def _view(settings: Any) -> ViewParams:
@@ -19,3 +22,20 @@ class StudyParams(Section):
     task: str
     corpus: Name
     views: dict[Name, Annotated[SerializeAsAny[ViewParams], BeforeValidator(_view)]]
+
+
+def check_weighting(weighting: Weighting, views: Mapping[str, ViewParams]) -> None:
+    """Raises `Misplaced` unless the study has the weighting's views, and they allow its filters."""
+    for name in weighting.views:
+        if name not in views:
+            raise Misplaced(("view",), f"The study has no view '{name}'. {choices(name, views)}")
+        if not isinstance(view := views[name], View):
+            continue
+        if weighting.max_ngram and view.tokens in ("char", "char_wb", "whole"):
+            raise Misplaced(("max_ngram",), f"It counts words, and view '{name}' does not. Remove it.")
+        longest = min(view.ngrams[1], weighting.max_ngram or view.ngrams[1])
+        if longest > 1 and (weighting.stop_words or weighting.extra_stop_words):
+            raise Misplaced(
+                ("stop_words",),
+                "Stop words must go before n-grams are formed. Set max_ngram: 1, or set stop_words on a view.",
+            )

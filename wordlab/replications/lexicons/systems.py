@@ -1,6 +1,6 @@
 """Scores sentiment lexicons on the rows that a study held out."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import chain
 from pathlib import Path
 
@@ -23,11 +23,10 @@ TEXTS_PER_TASK = 1000
 POSITIVE_NAMES = ("positive", "pos", "good", "1", "+1", "true", "yes")
 
 
-def lexicon_outputs(study: Study[SupervisedStudy], predictions: Predictions) -> dict[str, Output]:
+def lexicon_outputs(
+    study: Study[SupervisedStudy], predictions: Predictions, names: Collection[str]
+) -> dict[str, Output]:
     """An output for each of `evaluate.lexicons`; none for SentiWordNet unless it came with the corpus."""
-    names = study.params.evaluate.lexicons
-    if not names:
-        return {}
     sign = _sign_of_second_class(study.name, predictions)
     rows, order = np.unique(predictions.rows, return_inverse=True)
     archive = study.corpus.folder / "sentiwordnet.zip"

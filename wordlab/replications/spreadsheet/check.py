@@ -21,27 +21,27 @@ def workbook_check(study: Study[SupervisedStudy], predictions: Predictions) -> d
     name = next(
         (name for name in predictions.systems if name in recipes and recipes[name].kind == "spreadsheet_nb"), None
     )
-    if name is None or predictions.kind == "multilabel":
+    if name is None or predictions.target.several:
         raise WordlabError(
             f"studies.{study.name}.evaluate.workbook needs one class a text and a recipe with "
             "kind: spreadsheet_nb. Add one, or set workbook to false."
         )
     output, classes = predictions.systems[name], predictions.classes
     close, right = close_calls(output.scores, CLOSE_MARGIN), output.y_pred == predictions.y_true
-    found: dict[str, Any] = {"recipe": name, "texts": len(right), "right": int(right.sum())}
-    found["close_calls"] = int(close.sum())
+    figures: dict[str, Any] = {"recipe": name, "texts": len(right), "right": int(right.sum())}
+    figures["close_calls"] = int(close.sum())
     rows, columns = study.corpus.rows, [f"workbook_{label}" for label in classes]
     if not set(columns) <= set(rows.column_names):
-        return found
+        return figures
 
     theirs = np.column_stack([rows[column].to_numpy() for column in columns])[predictions.rows]
     differences = np.abs(output.scores - theirs)[~np.isnan(theirs)]
     problem = Problem.of(study, [recipes[name]])
     train = problem.targets.train
-    counts = features(problem.weighers(recipes[name].weighting, train), problem.matrices, train)
+    counts = features(problem.transforms(recipes[name].weighting, train), problem.inputs(train))
     model = SpreadsheetNB().fit(counts, problem.targets.y[train])
     trained = [classes[code] for code in model.classes_]
-    return found | {
+    return figures | {
         # The workbook numbers its test texts from 1.
         "close": (np.flatnonzero(close) + 1).tolist(),
         "wrong": (np.flatnonzero(~right) + 1).tolist(),

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wordlab.metrics.predictions import Kind
+from wordlab.metrics.target_kinds import TARGET_KINDS, Kind, TargetKind
 from wordlab.runtime.errors import WordlabError
 from wordlab.tasks.study import Study
 from wordlab.tasks.supervised.params.study import SupervisedStudy
@@ -28,7 +28,11 @@ class Targets:
 
     @property
     def outputs(self) -> int:
-        return 1 if self.kind in ("binary", "regression") else len(self.classes)
+        return self.target.outputs(len(self.classes))
+
+    @property
+    def target(self) -> TargetKind:
+        return TARGET_KINDS[self.kind]
 
     @classmethod
     def of(cls, study: Study[SupervisedStudy]) -> Self:
@@ -55,11 +59,7 @@ class Targets:
 def _codes(column: pa.ChunkedArray) -> tuple[np.ndarray, list[str]]:
     """A number for each value, -1 for a missing one, and the values."""
     encoded = pc.dictionary_encode(column).combine_chunks()
-    # Through DLPack, because `to_numpy` and `fill_null` import pandas.
-    present = np.from_dlpack(pc.is_valid(encoded).cast(pa.uint8())).astype(bool)
-    codes = np.full(len(column), -1)
-    codes[present] = np.from_dlpack(encoded.indices.drop_null())
-    return codes, encoded.dictionary.to_pylist()
+    return encoded.indices.fill_null(-1).to_numpy().astype(np.int64), encoded.dictionary.to_pylist()
 
 
 def _numbers(study: Study[SupervisedStudy]) -> np.ndarray:
@@ -78,13 +78,13 @@ def _numbers(study: Study[SupervisedStudy]) -> np.ndarray:
 
 def _labels(study: Study[SupervisedStudy], train: np.ndarray) -> tuple[Kind, list[str], list[str], np.ndarray]:
     about, column = study.corpus.about, study.corpus.rows["labels"].combine_chunks()
-    owners = np.from_dlpack(pc.list_parent_indices(column)).astype(np.int64)
+    owners = pc.list_parent_indices(column).to_numpy().astype(np.int64)
     codes, names = _codes(pa.chunked_array([column.flatten()]))
     learnt = {names[code] for code in np.unique(codes[train[owners]])}
     if len(learnt) < (1 if about.multilabel else 2):
-        found = f"only the class '{min(learnt)}'" if learnt else "no labels"
+        present = f"only the class '{min(learnt)}'" if learnt else "no labels"
         raise WordlabError(
-            f"The training rows of study {study.name} have {found}; a classifier needs two. "
+            f"The training rows of study {study.name} have {present}; a classifier needs two. "
             "Add texts of another class, or check which column holds the labels."
         )
     if len(names) > MAX_CLASSES:

@@ -30,9 +30,9 @@ def _evaluate(study: "Study[SupervisedStudy]") -> "Outcome":
 
 
 def _load(folder: Path, description: dict[str, Any]) -> Any:
-    from wordlab.tasks.supervised.model.store import load
+    from wordlab.tasks.supervised.model.store import read
 
-    return load(folder)
+    return read(folder, description)
 
 
 TASKS = [Task(name, SupervisedStudy, _search, _train, _evaluate, _load) for name in ("classify", "regress")]

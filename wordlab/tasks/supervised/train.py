@@ -6,21 +6,21 @@ from pathlib import Path
 
 import numpy as np
 
-from wordlab.features.weighting import frequencies
+from wordlab.features.view_kinds import kind_of
+from wordlab.features.weighting import TermWeighter, frequencies
 from wordlab.metrics.predictions import Output, Predictions
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import read_json, write_json
-from wordlab.runtime.progress import track
 from wordlab.runtime.workers import threads
 from wordlab.tasks.study import Study
+from wordlab.tasks.supervised.fits import Fitter, Scores, Split
 from wordlab.tasks.supervised.model.blend import PARTS, Blend
-from wordlab.tasks.supervised.model.member import Member, as_outputs
+from wordlab.tasks.supervised.model.member import Member
 from wordlab.tasks.supervised.model.store import save
 from wordlab.tasks.supervised.model.text_model import TextModel
 from wordlab.tasks.supervised.params.candidate import Candidate
 from wordlab.tasks.supervised.params.study import SupervisedStudy
 from wordlab.tasks.supervised.problem import Problem
-from wordlab.tasks.supervised.selection.choice import uncalibrated
 from wordlab.tasks.supervised.selection.search import counted_candidates
 from wordlab.tasks.supervised.targets import Targets
 
@@ -36,10 +36,9 @@ def train(study: Study[SupervisedStudy], model_out: Path, out: Path) -> None:
     grid = counted_candidates(study)
     ours, recipes = [grid[number] for number in chosen["numbers"]], counted_recipes(study)
     candidates = [*recipes.values(), *ours]  # recipes first: they are the slow ones
-    problem = Problem.of(study, candidates)
+    fitter = Fitter(problem := Problem.of(study, candidates))
     targets = problem.targets
-    fits = threads(lambda candidate: next(problem.fit([candidate], targets.train)), candidates)
-    members = list(track(fits, "Training", len(candidates)))
+    members = fitter.members(candidates, targets.train)
     blend = Blend(targets.kind, **{part: np.array(values) for part, values in chosen["blend"].items()})
     final = _Fitted(problem, members[len(recipes) :], blend, dict(zip(recipes, members, strict=False)))
 
@@ -49,17 +48,14 @@ def train(study: Study[SupervisedStudy], model_out: Path, out: Path) -> None:
         save(_text_model(study, targets, [member], alone), out / "recipes" / name)
     write_json(out / "recipes.json", {name: _matrix(problem, member) for name, member in final.recipes.items()})
 
-    folded = Predictions.load(study.paths.search / "folds")
+    out_of_fold = Predictions.load(study.paths.search / "folds")
     if len(targets.test):
-        folded.save(out / "train")
-        rows = targets.test
-        systems = final.outputs(rows) | {"majority": _majority(targets, targets.train, len(rows))}
-        tested = replace(folded, split="given", rows=rows, y_true=targets.y[rows], folds=0 * rows, systems=systems)
-        _with_unseen(tested, targets.unseen).save(out / "headline")
+        out_of_fold.save(out / "train")
+        _on_test_rows(final, out_of_fold).save(out / "headline")
     else:
-        _with_baselines(problem, recipes, folded).save(out / "headline")
+        _with_baselines(fitter, recipes, out_of_fold).save(out / "headline")
     if (study.paths.search / "random").exists():
-        _with_baselines(problem, recipes, Predictions.load(study.paths.search / "random")).save(out / "random")
+        _with_baselines(fitter, recipes, Predictions.load(study.paths.search / "random")).save(out / "random")
     if len(targets.score):
         (out / "unlabelled").mkdir()
         np.save(out / "unlabelled/rows.npy", targets.score)
@@ -75,84 +71,76 @@ class _Fitted:
     recipes: dict[str, Member]
 
     def outputs(self, rows: np.ndarray) -> dict[str, Output]:
-        targets = self.problem.targets
-        everyone = [*self.recipes.values(), *self.members]
-        scores = list(threads(lambda member: member.scores(self.problem.matrices, rows), everyone))
-        blended = [as_outputs(found, targets.kind == "binary") for found in scores[len(self.recipes) :]]
+        targets, inputs = self.problem.targets, self.problem.inputs(rows)
+        scores = list(threads(lambda member: member.scores(inputs), [*self.recipes.values(), *self.members]))
+        blended = list(map(targets.target.as_outputs, scores[len(self.recipes) :]))
         return {"ours": Output(*self.blend.answer(blended))} | {
-            name: _recipe_output(targets, member.candidate, found)
-            for (name, member), found in zip(self.recipes.items(), scores, strict=False)
+            name: _recipe_output(targets, member.candidate, own)
+            for (name, member), own in zip(self.recipes.items(), scores, strict=False)
         }
 
 
 def _recipe_output(targets: Targets, recipe: Candidate, scores: np.ndarray) -> Output:
-    if recipe.kind.endswith("logistic"):
-        return Output(*Blend.alone(targets.kind, targets.outputs).answer([scores]))
-    return uncalibrated(targets.kind, scores)
+    if recipe.model_kind.probabilities:
+        return Output(*Blend.alone(targets.kind, targets.outputs).answer([targets.target.as_outputs(scores)]))
+    return Output(*targets.target.decide(scores))
 
 
-def _majority(targets: Targets, fitting: np.ndarray, size: int) -> Output:
-    """What a model that reads no text would answer."""
-    y = targets.y[fitting]
-    if targets.kind == "regression":
-        return Output(np.full(size, y.mean()), np.full(size, y.mean()))
-    if targets.kind == "multilabel":
-        shares = np.tile(y.mean(axis=0), (size, 1))
-        return Output((shares > 0.5).astype(np.int8), shares)
-    shares = np.tile(np.bincount(y, minlength=len(targets.classes)) / len(y), (size, 1))
-    return Output(shares.argmax(axis=1), shares)
+def _constant(targets: Targets, fitting: np.ndarray, size: int) -> Output:
+    return Output(*targets.target.constant(targets.y[fitting], len(targets.classes), size))
 
 
-def _with_unseen(found: Predictions, unseen: list[str]) -> Predictions:
-    """Add a column for each class that no training row has. No system ever chooses one."""
-    if not unseen:
-        return found
+def _on_test_rows(final: _Fitted, out_of_fold: Predictions) -> Predictions:
+    targets = final.problem.targets
+    rows = targets.test
+    systems = final.outputs(rows) | {"majority": _constant(targets, targets.train, len(rows))}
+    tested = replace(out_of_fold, split="given", rows=rows, y_true=targets.y[rows], folds=0 * rows, systems=systems)
+    if not targets.unseen:
+        return tested
+    # A column for each class that no training row has. No system ever chooses one.
+    padding = [(0, 0), (0, len(targets.unseen))]
     systems = {
-        name: Output(
-            each.y_pred, np.pad(each.scores, [(0, 0), (0, len(unseen))], constant_values=min(each.scores.min(), 0))
-        )
-        for name, each in found.systems.items()
+        name: Output(output.y_pred, np.pad(output.scores, padding, constant_values=min(output.scores.min(), 0)))
+        for name, output in systems.items()
     }
-    return replace(found, kind="multiclass", classes=found.classes + unseen, systems=systems)
+    return replace(tested, kind="multiclass", classes=tested.classes + targets.unseen, systems=systems)
 
 
-def _with_baselines(problem: Problem, recipes: dict[str, Candidate], found: Predictions) -> Predictions:
-    """Our out-of-fold predictions, joined by those of the recipes and the majority on the same folds."""
-
-    def answer(fold: int) -> dict[str, Output]:
-        fitting, held = found.rows[found.folds != fold], found.rows[found.folds == fold]
-        return {
-            name: _recipe_output(problem.targets, recipe, problem.score([recipe], fitting, held)[0])
-            for name, recipe in recipes.items()
-        } | {"majority": _majority(problem.targets, fitting, len(held))}
-
-    parts = list(threads(answer, range(found.folds.max() + 1)))
-    joined = {name: Output.from_folds([part[name] for part in parts], found.folds) for name in parts[0]}
-    return replace(found, systems=found.systems | joined)
+def _with_baselines(fitter: Fitter, recipes: dict[str, Candidate], ours: Predictions) -> Predictions:
+    """Our out-of-fold predictions, joined by those of the recipes and of a constant answer on the same folds."""
+    targets, rows, folds = fitter.problem.targets, ours.rows, ours.folds
+    splits = [Split(rows[folds != fold], rows[folds == fold]) for fold in range(folds.max() + 1)]
+    results = fitter.scores(list(recipes.values()), splits, "Recipes")
+    by_fold = {
+        name: [_recipe_output(targets, recipe, scores.expand()) for scores in own if isinstance(scores, Scores)]
+        for (name, recipe), own in zip(recipes.items(), results, strict=True)
+    }
+    by_fold["majority"] = [_constant(targets, split.fitting, len(split.scored)) for split in splits]
+    return replace(ours, systems=ours.systems | {name: Output.from_folds(own, folds) for name, own in by_fold.items()})
 
 
 def _matrix(problem: Problem, member: Member) -> dict[str, int]:
     """The size of the matrix that a recipe was fitted on."""
-    rows = problem.targets.train
-    df = [frequencies(problem.matrices[view], rows)[0][each.columns] for view, each in member.weighers.items()]
-    return {"rows": len(rows), "columns": sum(map(len, df)), "entries": sum(int(part.sum()) for part in df)}
+    rows, entries = problem.targets.train, 0
+    for view, transform in member.transforms.items():
+        if isinstance(transform, TermWeighter):
+            entries += int(frequencies(problem.matrices[view], rows)[0][transform.columns].sum())
+        else:
+            entries += len(rows) * transform.size
+    return {"rows": len(rows), "columns": sum(each.size for each in member.transforms.values()), "entries": entries}
 
 
 def _text_model(study: Study[SupervisedStudy], targets: Targets, members: Sequence[Member], blend: Blend) -> TextModel:
-    """The members, over just the terms that they kept: a term of the test rows never reaches the file."""
-    kept = {}
-    for view in sorted({view for member in members for view in member.weighers}):
-        used = np.zeros(len(study.counts(view).terms), bool)
-        for member in (member for member in members if view in member.weighers):
-            used[member.weighers[view].columns] = True
-        kept[view] = np.flatnonzero(used)
-
-    def narrowed(member: Member) -> Member:
-        weighers = {
-            view: replace(weigher, width=len(kept[view]), columns=np.searchsorted(kept[view], weigher.columns))
-            for view, weigher in member.weighers.items()
-        }
-        return replace(member, weighers=weighers)
+    views = {name: study.params.views[name] for name in sorted({name for each in members for name in each.transforms})}
+    members = [replace(member, views=views, transforms=dict(member.transforms)) for member in members]
+    encoders = {}
+    for name, view in views.items():
+        users = [member for member in members if name in member.transforms]
+        encoders[name], packed = kind_of(view).pack(
+            view, study.encoded(name), [each.transforms[name] for each in users]
+        )
+        for member, transform in zip(users, packed, strict=True):
+            member.transforms[name] = transform
 
     about = study.corpus.about
     return TextModel(
@@ -161,8 +149,8 @@ def _text_model(study: Study[SupervisedStudy], targets: Targets, members: Sequen
         text_columns=about.facts.get("text_columns", ["text"]),
         id_column=about.facts.get("id_column"),
         log_target=study.params.model.log_target,
-        views={view: study.params.views[view] for view in kept},
-        terms={view: study.counts(view).terms.take(columns) for view, columns in kept.items()},
-        members=[narrowed(member) for member in members],
+        views=views,
+        encoders=encoders,
+        members=members,
         blend=blend,
     )

@@ -1,7 +1,12 @@
 import numpy as np
 import pytest
+from scipy import special
 
-from wordlab.tasks.supervised.model.blend import Blend, sigmoid, softmax
+from wordlab.tasks.supervised.model.blend import Blend
+
+
+def softmax(logits):
+    return special.softmax(logits, axis=1)
 
 
 def test_a_known_temperature_is_recovered_and_noise_gets_no_weight():
@@ -52,7 +57,7 @@ def test_a_member_that_is_wrong_is_ignored_not_inverted():
 def test_each_label_gets_its_own_slope_and_a_rare_one_a_low_threshold():
     random = np.random.default_rng(0)
     scores = random.normal(size=(20000, 2))
-    y = (random.random(scores.shape) < sigmoid(scores * [3, 1] + [0, -3])).astype(np.int8)
+    y = (random.random(scores.shape) < special.expit(scores * [3, 1] + [0, -3])).astype(np.int8)
     blend = Blend.fit("multilabel", [scores], y)
     assert blend.weights[0] == pytest.approx([3, 1], abs=0.15)
     assert blend.thresholds[1] < 0.25 < blend.thresholds[0]

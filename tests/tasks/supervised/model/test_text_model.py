@@ -1,4 +1,5 @@
 import json
+import pickle
 import shutil
 from pathlib import Path
 
@@ -60,7 +61,9 @@ def test_the_saved_model_scores_raw_text_as_evaluation_did(study, monkeypatch):
 @pytest.mark.parametrize("text", ["Cat1, w3  w4... dog2 cat1 unknown!", "", "İ 猫 cat2"])
 def test_contributions_add_up_to_the_score_behind_the_probability(study, text):
     model = wordlab.load(study.paths.model)
-    model.blend.sharpness = np.array([0.5, 1.5, 1.2, 0.9, 0.8, 0.7])  # as a corpus of a thousand rows would have
+    model.blend.inverse_temperatures = np.array(
+        [0.5, 1.5, 1.2, 0.9, 0.8, 0.7]
+    )  # as a corpus of a thousand rows would have
     explained = [model.explain(text, label) for label in model.classes]
     for each in explained:
         assert each.bias + sum(word[3] for word in each.words) == pytest.approx(each.score, abs=1e-4)
@@ -74,6 +77,25 @@ def test_the_planted_words_carry_the_weight(study):
     model = wordlab.load(study.paths.model)
     assert max(model.explain("w1 w2 cat3 w4", "cat").words, key=lambda word: word[3])[0] == "cat3"
     assert all(label[:2] in term or label[1:] in term for label, _, term, _ in model.heaviest(2))
+
+
+def test_a_model_that_has_predicted_can_be_pickled(study):
+    model = wordlab.load(study.paths.model)
+    expected = model.predict_proba(["cat1 w2"])
+    assert np.array_equal(pickle.loads(pickle.dumps(model)).predict_proba(["cat1 w2"]), expected)
+
+
+@pytest.mark.parametrize("shift", [0, -5])
+def test_predictions_are_negative_only_if_some_target_is(tmp_path, shift):
+    rows = [row | {"labels": [], "target": shift + 100.0 * ("cat" in row["labels"])} for row in made_rows()]
+    study = trained(tmp_path, rows, task="regress", model={"kind": "ridge"}, search={})
+    model, text = wordlab.load(study.paths.model), "dog0 dog1 dog2 dog3 dog4 dog5"
+    held_out = Predictions.load(study.paths.predictions / "headline").systems["ours"].y_pred
+    assert (held_out.min() < 0) == (model.predict([text])[0] < 0) == (shift < 0)
+    explained = model.explain(text)
+    assert explained.bias + sum(word[3] for word in explained.words) == pytest.approx(
+        model.predict([text])[0], abs=1e-3
+    )
 
 
 def test_no_texts_and_missing_texts_are_answered(study):
@@ -106,6 +128,8 @@ def test_the_same_inputs_give_the_same_bytes_on_any_number_of_threads(tmp_path, 
     found = []
     for count in ("1", "3"):
         monkeypatch.setenv("WORDLAB_THREADS", count)
+        monkeypatch.setenv("WORDLAB_CACHE_MB", "0")
+        monkeypatch.setenv("WORDLAB_CACHE", str(tmp_path / "empty"))
         recipes = {"published": {"solver": "sklearn"}, "smoothed": {"word_vectors": 20}}
         trained(tmp_path / count, made_rows(90, ("cat", "dog", "eel")), recipes=recipes)
         found.append(contents(tmp_path / count))

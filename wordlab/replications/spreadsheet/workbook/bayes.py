@@ -6,16 +6,19 @@ import numpy as np
 import pyarrow.compute as pc
 
 from wordlab.estimators.naive_bayes import class_sums
+from wordlab.features.term_encoder import TermEncoder
+from wordlab.features.weighting import TermWeighter
 from wordlab.params.features import View
 from wordlab.runtime.errors import WordlabError, choices
 from wordlab.runtime.files import read_json
+from wordlab.tasks.saved import load
 from wordlab.tasks.study import Study
-from wordlab.tasks.supervised.model.store import load
 from wordlab.tasks.supervised.model.text_model import TextModel
-from wordlab.tasks.supervised.params.candidate import BAYES_KINDS, Candidate
+from wordlab.tasks.supervised.params.candidate import Candidate
 from wordlab.tasks.supervised.params.study import SupervisedStudy
 from wordlab.tasks.supervised.targets import Targets
 
+BAYES_KINDS = ("multinomial_nb", "complement_nb", "spreadsheet_nb")
 SHEET_TOKENS = ("words", "letters", "spaces", "punctuation", "spreadsheet")
 SEVERAL_LABELS = "gives a text several labels, and the sheet picks one class. Use wordlab predict"
 MAX_TERMS = 1_000_000  # a sheet has 1,048,576 rows
@@ -43,12 +46,13 @@ def read_bayes(study: Study[SupervisedStudy], recipe: str | None) -> Bayes:
     candidate = model.members[0].candidate
     view = _sheet_view(model, name)
     targets, counts = Targets.of(study), study.counts(candidate.view)
-    saved = model.members[0].weighers[candidate.view]
-    terms = model.terms[candidate.view].take(saved.columns)
+    saved, encoder = model.members[0].transforms[candidate.view], model.encoders[candidate.view]
+    assert isinstance(saved, TermWeighter) and isinstance(encoder, TermEncoder)  # naive Bayes takes only counts
+    terms = encoder.terms.take(saved.columns)
     columns = pc.index_in(terms, counts.terms)
     if columns.null_count or targets.classes != model.classes or counts.matrix.shape[0] != len(targets.y):
         raise WordlabError(f"{name} was trained on other data than the study has now. Run: dvc repro")
-    weigher = replace(saved, width=len(counts.terms), columns=columns.to_numpy())
+    weighter = replace(saved, width=len(counts.terms), columns=columns.to_numpy())
     size = len(terms)
     if size > (limit := min(MAX_TERMS, MAX_COUNTS // len(model.classes))):
         raise WordlabError(
@@ -58,7 +62,7 @@ def read_bayes(study: Study[SupervisedStudy], recipe: str | None) -> Bayes:
     member_of = targets.y[targets.train, None] == np.arange(len(model.classes))
     remarks = []
     if study.corpus.about.origin == "made":
-        remarks.append("Trained on a made sample: this shows the method, not a result.")
+        remarks.append("Trained on an invented sample: this shows the method, not a result.")
     # "tidy" only trims a text and normalises its Unicode, which typed text seldom needs.
     if steps := [step for step, on in model.cleaning.items() if on and step != "tidy"]:
         remarks.append(f"The study cleans its texts first ({', '.join(steps)}); this sheet does not.")
@@ -71,8 +75,8 @@ def read_bayes(study: Study[SupervisedStudy], recipe: str | None) -> Bayes:
         classes=model.classes,
         documents=member_of.sum(axis=0),
         terms=terms.to_pylist(),
-        idf=weigher.idf,
-        counts=class_sums(weigher.transform(counts.matrix, targets.train), member_of),
+        idf=weighter.idf,
+        counts=class_sums(weighter.transform(counts.matrix, targets.train), member_of),
         slope=float(model.blend.weights[0, 0]),
         shifts=np.r_[0.0, bias] if model.kind == "binary" else bias,
     )
@@ -93,10 +97,11 @@ def _choose(study: Study[SupervisedStudy], recipe: str | None) -> tuple[str, Tex
     for name, folder in trained.items():
         members = read_json(folder / "model.json").get("members", [])
         if len(members) == 1 and members[0]["kind"] in BAYES_KINDS:
-            return name, load(folder)
+            return name, load(folder, allow_code=True)
     if study.corpus.about.multilabel:
         raise WordlabError(f"Study {study.name} {SEVERAL_LABELS}.")
-    suited = [name for name, view in study.params.views.items() if view.tokens in SHEET_TOKENS]
+    views = study.params.views
+    suited = [name for name, view in views.items() if isinstance(view, View) and view.tokens in SHEET_TOKENS]
     view, needs = (suited[0], "") if suited else ("sheet", "the view `sheet: {tokens: words}` and ")
     raise WordlabError(
         f"{next(iter(folders))} is not a single naive Bayes model. Add {needs}a recipe such as "
@@ -108,7 +113,8 @@ def _choose(study: Study[SupervisedStudy], recipe: str | None) -> tuple[str, Tex
 def _sheet_view(model: TextModel, name: str) -> View:
     """The model's one view, if formulas can repeat it."""
     view = next(iter(model.views.values()))
-    if model.kind == "multilabel":
+    assert isinstance(view, View)
+    if model.blend.target.several:
         problem = SEVERAL_LABELS
     elif len(model.views) > 1:
         problem = "joins several views, and the sheet counts one. Give it a single view"

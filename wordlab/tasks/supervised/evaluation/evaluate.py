@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from wordlab.replications.rankings import rank_groups
+from wordlab.metrics.predictions import Output
+from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import read_json
 from wordlab.tasks.outcome import Outcome
 from wordlab.tasks.profile import profile
@@ -10,7 +11,7 @@ from wordlab.tasks.study import Study
 from wordlab.tasks.supervised.evaluation.audit import audit
 from wordlab.tasks.supervised.evaluation.diagnostics import diagnose
 from wordlab.tasks.supervised.evaluation.held_out import HeldOut
-from wordlab.tasks.supervised.evaluation.mistakes import error_analysis, kaggle_file
+from wordlab.tasks.supervised.evaluation.mistakes import error_analysis
 from wordlab.tasks.supervised.evaluation.search_effects import search_effects
 from wordlab.tasks.supervised.evaluation.systems import compare_systems
 from wordlab.tasks.supervised.evaluation.words import linear_model, telling_words
@@ -20,10 +21,9 @@ from wordlab.tasks.supervised.selection.curves import learning_curves
 
 def evaluate(study: Study[SupervisedStudy]) -> Outcome:
     held, params = HeldOut(study), study.params.evaluate
-    if params.lexicons:
-        from wordlab.replications.lexicons.systems import lexicon_outputs
-
-        held.headline.systems |= lexicon_outputs(study, held.headline)
+    for extra, value in params.extras:
+        if extra.systems:
+            _add_systems(held, extra.systems(held, value))
     model = linear_model(study.paths.model)
     parts = [
         _summary(held, explainable=model is not None),
@@ -35,14 +35,7 @@ def evaluate(study: Study[SupervisedStudy]) -> Outcome:
         search_effects(study.paths.search, held.metric),
         profile(study.corpus),
     ]
-    if params.group_rankings:
-        parts.append(rank_groups(held))
-    if params.kaggle_file:
-        parts.append(Outcome({}, files={"submission.csv": kaggle_file(held)}))
-    if params.workbook:
-        from wordlab.replications.spreadsheet.check import workbook_check
-
-        parts.append(Outcome({}, {"workbook": workbook_check(study, held.headline)}))
+    parts += [extra.outcome(held, value) for extra, value in params.extras if extra.outcome]
     # Last, because it is the slow part: a wrong switch above is reported at once.
     parts.append(Outcome({}, tables={"learning_curve": learning_curves(study)}))
 
@@ -52,10 +45,16 @@ def evaluate(study: Study[SupervisedStudy]) -> Outcome:
     return outcome
 
 
+def _add_systems(held: HeldOut, systems: dict[str, Output]) -> None:
+    for name in systems.keys() & held.headline.systems.keys():
+        raise WordlabError(f"studies.{held.study.name}.recipes.{name}: The results use this name. Choose another.")
+    held.headline.systems |= systems
+
+
 def _summary(held: HeldOut, explainable: bool) -> Outcome:
     headline, notes = held.headline, []
     metrics: dict[str, Any] = {"kind": headline.kind, "metric": held.metric, "split": headline.split}
-    if headline.kind == "regression":
+    if headline.target.numeric:
         metrics["scale"] = "log(1 + target)" if held.study.params.model.log_target else "target"
     if held.study.params.model.log_target:
         notes.append("Errors and residuals are on the scale of log(1 + target).")

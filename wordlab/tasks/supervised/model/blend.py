@@ -5,26 +5,18 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+from scipy.special import expit
 
-from wordlab.tasks.supervised.kinds.fitting import label_columns
-from wordlab.tasks.supervised.model.temperature import KNOTS, factors, fit_sharpness
+from wordlab.metrics.target_kinds import TARGET_KINDS, Answers, TargetKind
+from wordlab.tasks.supervised.model.temperature import KNOTS, factors, fit_inverse_temperatures
 
 # The priors matter on a few dozen rows and vanish on thousands.
 WEIGHT_PRIOR = 1.0
 BIAS_PRIOR = 2.0
 FITTING_CELLS = 2_000_000  # scores per member; more would not move a handful of weights
-SHARPENING_ROWS = 1000  # fewer cannot place the knots
+TEMPERATURE_ROWS = 1000  # fewer cannot place the knots
 THRESHOLD_POSITIVES = 5  # with fewer, the best cut is luck
-PARTS = ("weights", "bias", "thresholds", "sharpness", "knots")
-
-
-def softmax(logits: np.ndarray) -> np.ndarray:
-    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-    return odds / odds.sum(axis=1, keepdims=True)
-
-
-def sigmoid(logits: np.ndarray) -> np.ndarray:
-    return 1 / (1 + np.exp(-np.maximum(logits, -700)))
+PARTS = ("weights", "bias", "thresholds", "inverse_temperatures", "knots", "non_negative")
 
 
 @dataclass
@@ -33,20 +25,22 @@ class Blend:
     weights: np.ndarray  # members by outputs
     bias: np.ndarray
     thresholds: np.ndarray  # for each output; only several labels use them
-    sharpness: np.ndarray  # a factor on the logits, at each of `knots`
+    inverse_temperatures: np.ndarray  # a factor on the logits, at each of `knots`
     knots: np.ndarray  # probabilities of the likeliest class
+    non_negative: np.ndarray  # one flag: no training target was negative, so no prediction is
 
     @classmethod
     def alone(cls, kind: str, outputs: int) -> Self:
         """A single member's scores as they are."""
-        return cls(kind, np.ones((1, outputs)), np.zeros(outputs), np.full(outputs, 0.5), np.ones(len(KNOTS)), KNOTS)
+        weights, bias, thresholds = np.ones((1, outputs)), np.zeros(outputs), np.full(outputs, 0.5)
+        return cls(kind, weights, bias, thresholds, np.ones(len(KNOTS)), KNOTS, np.array(0.0))
 
     @classmethod
     def fit(cls, kind: str, scores: Sequence[np.ndarray], y: np.ndarray) -> Self:
-        outputs = scores[0].shape[1]
+        target, outputs = TARGET_KINDS[kind], scores[0].shape[1]
         rows = np.sort(np.random.default_rng(0).permutation(len(y))[: FITTING_CELLS // outputs])
         sample, y_true = np.array([found[rows] for found in scores], np.float64), y[rows]
-        wanted = y_true[:, None] if kind == "regression" else label_columns(y_true, max(outputs, 2))
+        wanted = target.wanted(y_true, outputs)
         shared, bias = _fit_weights(kind, sample, wanted)
         blend = replace(cls.alone(kind, outputs), weights=np.outer(shared, np.ones(outputs)), bias=bias)
         if kind == "multilabel":
@@ -55,9 +49,10 @@ class Blend:
                 slope, shift = _fit_weights(kind, logits[None, :, None], y[:, [label]])
                 blend.weights[:, label] *= slope
                 blend.bias[label] = shift[0]
-                blend.thresholds[label] = _best_threshold(sigmoid(slope * logits + shift), y[:, label])
-        if kind == "multiclass" and len(y_true) >= SHARPENING_ROWS:
-            blend.sharpness = fit_sharpness(blend.logits(list(sample)), y_true)
+                blend.thresholds[label] = _best_threshold(expit(slope * logits + shift), y[:, label])
+        if kind == "multiclass" and len(y_true) >= TEMPERATURE_ROWS:
+            blend.inverse_temperatures = fit_inverse_temperatures(blend.logits(list(sample)), y_true)
+        blend.non_negative = np.array(float(target.numeric and y.min() >= 0))
         # Targets such as timestamps lie far from zero, and need their digits.
         digits = 12 if kind == "regression" else 5
         return cls(kind, *(_short(getattr(blend, part), digits) for part in PARTS))
@@ -65,20 +60,21 @@ class Blend:
     def logits(self, scores: Sequence[np.ndarray]) -> np.ndarray:
         return sum((weight * found for weight, found in zip(self.weights, scores, strict=True)), self.bias)
 
-    def sharpening(self, logits: np.ndarray) -> np.ndarray:
-        return factors(logits, self.knots, self.sharpness) if self.kind == "multiclass" else np.ones((len(logits), 1))
+    @property
+    def target(self) -> TargetKind:
+        return TARGET_KINDS[self.kind]
 
-    def answer(self, scores: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    def confidence_factors(self, logits: np.ndarray) -> np.ndarray:
+        """For each row, what its logits are multiplied by."""
+        if not self.target.competing:
+            return np.ones((len(logits), 1))
+        return factors(logits, self.knots, self.inverse_temperatures)
+
+    def answer(self, scores: Sequence[np.ndarray]) -> Answers:
         """Decisions, and a probability for each class. In regression, the prediction twice."""
         logits = self.logits(scores)
-        if self.kind == "regression":
-            return logits[:, 0], logits[:, 0]
-        if self.kind == "multiclass":
-            return logits.argmax(axis=1), softmax(logits * self.sharpening(logits))
-        if self.kind == "binary":
-            return (logits[:, 0] > 0).astype(np.int64), sigmoid(logits * [-1, 1])
-        probabilities = sigmoid(logits)
-        return (probabilities > self.thresholds).astype(np.int8), probabilities
+        logits = np.maximum(logits, 0) if self.non_negative else logits * self.confidence_factors(logits)
+        return self.target.decide_calibrated(logits, self.thresholds)
 
 
 def _short(values: np.ndarray, digits: int) -> np.ndarray:
@@ -122,7 +118,7 @@ def _fit_weights(kind: str, scores: np.ndarray, wanted: np.ndarray) -> tuple[np.
 def _loss(kind: str, logits: np.ndarray, wanted: np.ndarray) -> tuple[float, np.ndarray]:
     if kind == "regression":
         return ((logits - wanted) ** 2).sum() / 2, logits
-    fitted = softmax(logits) if kind == "multiclass" else sigmoid(logits)
+    fitted = TARGET_KINDS[kind].link(logits)
     right = (fitted * wanted).sum(axis=1) if kind == "multiclass" else np.abs(1 - wanted - fitted)
     return -np.log(np.maximum(right, 1e-300)).sum(), fitted
 

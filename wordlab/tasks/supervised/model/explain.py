@@ -1,25 +1,26 @@
 """Which words decide: for one text, and for a model as a whole."""
 
 import re
-from collections import Counter
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wordlab.features.views import term_spans
-from wordlab.params.features import View
+from wordlab.features.term_encoder import TermEncoder
+from wordlab.features.view_kinds import Encoder
+from wordlab.features.weighting import TermWeighter
+from wordlab.metrics.target_kinds import TargetKind
+from wordlab.params.view import ViewParams
 from wordlab.runtime.errors import WordlabError, choices
-from wordlab.tasks.supervised.kinds.fitting import Linear
-from wordlab.tasks.supervised.model.member import as_outputs
-
-if TYPE_CHECKING:
-    from wordlab.tasks.supervised.model.text_model import TextModel
+from wordlab.tasks.supervised.model.blend import Blend
+from wordlab.tasks.supervised.model.member import Contributions, Inputs, Member
 
 # A word; or, in scripts written without spaces, one character; or a run of marks.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+(?:['’][^\W{_UNSPACED}]+)*|[^\w\s]+")
-_IGNORE_MARKS = ("words", "letters", "lemmas")
+NO_WORD = "(no word)"
+_NEGLIGIBLE = 1e-6
 
 
 @dataclass
@@ -33,81 +34,87 @@ class Explanation:
     words: list[tuple[str, int, int, float]]  # word, start, end, contribution; 0, 0 if not in the text
 
 
-def explain(model: "TextModel", row: dict[str, list[str]], label: str | None) -> Explanation:
-    counts = model.count(row)
-    logits = model.blend.logits(model.scores(counts))[0]
-    label, output, sign = _output(model, logits, label)
-    factor = sign * model.blend.sharpening(logits[None]).item()
-    text, binary = row.get("text", [""])[0], model.kind == "binary"
-    bias, loose = model.blend.bias[output], Counter[str]()
-    by_column = {view: np.zeros(matrix.shape[1]) for view, matrix in counts.items()}
-    for member, weight in zip(model.members, model.blend.weights[:, output], strict=True):
-        assert isinstance(member.model, Linear)
-        bias += weight * as_outputs(member.model.intercept, binary)[output]
-        if member.model.per_token is not None:
-            loose["(length)"] += weight * as_outputs(member.tokens(counts) * member.model.per_token, binary)[0, output]
-        for name, coef in member.coef_by_view(binary).items():
-            weigher = member.weighers[name]
-            X = weigher.transform(counts[name])
-            by_column[name][weigher.columns[X.indices]] += weight * X.data * coef[X.indices, output]
+@dataclass
+class Explainer:
+    classes: list[str]
+    views: Mapping[str, ViewParams]
+    encoders: Mapping[str, Encoder]
+    members: Sequence[Member]
+    blend: Blend
+    target_name: str  # what a regression's explanation is of
 
-    by_character = np.zeros(len(text) + 1)
-    for name, view in model.views.items():
-        present = counts[name].indices
-        shares = dict(zip(model.terms[name].take(present).to_pylist(), by_column[name][present], strict=True))
-        if view.column == "text":
-            placed = _by_character(text, view, shares)
-            by_character[1:] += placed
-            loose["(spaces)"] += sum(shares.values()) - placed.sum()
-        else:
-            loose[f"{view.column}={row[view.column][0]}"] += sum(shares.values())
-    running = factor * np.cumsum(by_character)
-    words = [(m[0], m.start(), m.end(), float(running[m.end()] - running[m.start()])) for m in _WORD.finditer(text)]
-    words += [(name, 0, 0, float(factor * share)) for name, share in loose.items() if abs(share) > 1e-9]
-    return Explanation(text, label, float(factor * logits[output]), float(factor * bias), words)
+    def explain(self, inputs: Inputs, label: str | None) -> Explanation:
+        """`inputs` holds one new text."""
+        assert inputs.columns is not None
+        target, cells = self.blend.target, {column: values[0] for column, values in inputs.columns.items()}
+        logits = self.blend.logits([target.as_outputs(member.scores(inputs)) for member in self.members])
+        label, output, sign = self._output(logits, label)
+        factor, score = sign * self.blend.confidence_factors(logits).item(), logits[0, output]
+        total = self._blended(inputs, output)
+
+        text = cells.get("text", "")
+        by_character, other = np.zeros(len(text)), defaultdict(float, total.other)
+        for name, slopes in total.slopes.items():
+            column, share = self.views[name].column, float((inputs.matrices[name] @ slopes).item())
+            if column == "text":
+                by_character += self.encoders[name].attribute(text, slopes)
+            other[NO_WORD if column == "text" else f"{column}={cells[column]}"] += share
+
+        running = np.r_[0, np.cumsum(by_character)]
+        words = [(m[0], m.start(), m.end(), running[m.end()] - running[m.start()]) for m in _WORD.finditer(text)]
+        other[NO_WORD] -= sum(share for *_, share in words)  # what is left came from spaces, or from an encoder's marks
+        if self.blend.non_negative and score < 0:
+            other["(raised to 0)"], score = -score, 0.0
+        least = _NEGLIGIBLE * np.abs(by_character).max(initial=0)
+        words += [(name, 0, 0, share) for name, share in other.items() if abs(share) > least]
+        words = [(word, start, end, float(factor * share)) for word, start, end, share in words]
+        return Explanation(text, label, float(factor * score), float(factor * total.bias), words)
+
+    def _blended(self, inputs: Inputs, output: int) -> Contributions:
+        """The members' contributions, weighted and added up."""
+        total = Contributions(self.blend.bias[output], {})
+        for member, weight in zip(self.members, self.blend.weights[:, output], strict=True):
+            own = member.explain(inputs, self.blend.target, output)
+            total.bias += weight * own.bias
+            for view, slopes in own.slopes.items():
+                total.slopes[view] = total.slopes.get(view, 0) + weight * slopes
+            for name, share in own.other.items():
+                total.other[name] = total.other.get(name, 0) + weight * share
+        return total
+
+    def _output(self, logits: np.ndarray, label: str | None) -> tuple[str, int, int]:
+        """The label to explain, the output that scores it, and 1 or -1 as that output speaks for it or against."""
+        if self.blend.target.numeric:
+            return self.target_name, 0, 1
+        by_class = _by_class(self.blend.target, logits)[0]
+        label = self.classes[int(by_class.argmax())] if label is None else label
+        if label not in self.classes:
+            raise WordlabError(f"The model has no label '{label}'. {choices(label, self.classes)}")
+        number = self.classes.index(label)
+        shares_an_output = len(by_class) > logits.shape[1]
+        return (label, 0, 2 * number - 1) if shares_an_output else (label, number, 1)
+
+    def heaviest(self, count: int) -> list[tuple[str, str, str, float]]:
+        """Label, view, term and weight. Nothing if no view has terms."""
+        counted = {name: encoder for name, encoder in self.encoders.items() if isinstance(encoder, TermEncoder)}
+        if not counted:
+            return []
+        # Whole words of the text read best; other views stand in only where the model has none.
+        name = min(counted, key=lambda name: (self.views[name].obscurity, name))
+        terms, target = counted[name].terms, self.blend.target
+        weights = np.zeros((len(terms), len(self.blend.bias)))
+        for member, weight in zip(self.members, self.blend.weights, strict=True):
+            if isinstance(weighter := member.transforms.get(name), TermWeighter):
+                weights[weighter.columns] += weight * member.coef_by_view(target)[name]
+        heaviest = []
+        for label, column in zip(self.classes or ["lower", "higher"], _by_class(target, weights).T, strict=True):
+            cut = np.partition(column, -count)[-count] if len(column) > count else 0
+            top = np.flatnonzero((column >= cut) & (column > 0))
+            top = top[np.argsort(-column[top], kind="stable")[:count]]
+            heaviest += [(label, name, terms[int(place)].as_py(), float(column[place])) for place in top]
+        return heaviest
 
 
-def _output(model: "TextModel", logits: np.ndarray, label: str | None) -> tuple[str, int, int]:
-    """The label to explain, the output that scores it, and whether that output speaks for it or against."""
-    if model.kind == "regression":
-        return "log(1 + target)" if model.log_target else "target", 0, 1
-    if label is None:
-        label = model.classes[int(logits[0] > 0) if model.kind == "binary" else int(logits.argmax())]
-    if label not in model.classes:
-        raise WordlabError(f"The model has no label '{label}'. {choices(label, model.classes)}")
-    number = model.classes.index(label)
-    return (label, 0, 2 * number - 1) if model.kind == "binary" else (label, number, 1)
-
-
-def _by_character(text: str, view: View, shares: dict[str, float]) -> np.ndarray:
-    """Each term's share, split among its occurrences and then among the characters that they cover."""
-    spans = [span for span in term_spans(text, view) if span[0] in shares]
-    if not spans:
-        return np.zeros(len(text))
-    ignored = r"\W" if view.tokens in _IGNORE_MARKS else r"\s"
-    bearing = np.frombuffer(re.sub(ignored, " ", text).encode("utf-32-le", "surrogatepass"), np.uint32) != ord(" ")
-    terms, starts, ends = zip(*spans, strict=True)
-    occurrences, before = Counter(terms), np.r_[0, np.cumsum(bearing)]
-    each = np.array([shares[term] / occurrences[term] for term in terms])
-    rate = each / np.maximum(before[list(ends)] - before[list(starts)], 1)
-    edges = np.bincount(starts, rate, len(text) + 1) - np.bincount(ends, rate, len(text) + 1)
-    return np.cumsum(edges)[:-1] * bearing
-
-
-def heaviest(model: "TextModel", count: int) -> list[tuple[str, str, str, float]]:
-    # Whole words of the text read best; other views stand in only where the model has none.
-    name = min(model.views, key=lambda name: (model.views[name].obscurity, name))
-    binary = model.kind == "binary"
-    weights = np.zeros((len(model.terms[name]), len(model.blend.bias)))
-    for member, weight in zip(model.members, model.blend.weights, strict=True):
-        if name in member.weighers:
-            weights[member.weighers[name].columns] += weight * member.coef_by_view(binary)[name]
-    if binary or model.kind == "regression":
-        weights = weights * [-1, 1]
-    found = []
-    for label, column in zip(model.classes or ["lower", "higher"], weights.T, strict=True):
-        cut = np.partition(column, -count)[-count] if len(column) > count else 0
-        top = np.flatnonzero((column >= cut) & (column > 0))
-        top = top[np.argsort(-column[top], kind="stable")[:count]]
-        found += [(label, name, model.terms[name][int(place)].as_py(), float(column[place])) for place in top]
-    return found
+def _by_class(target: TargetKind, outputs: np.ndarray) -> np.ndarray:
+    """A column for each class; for a number, one for lower and one for higher."""
+    return outputs * [-1, 1] if target.numeric else target.decide(outputs)[1]

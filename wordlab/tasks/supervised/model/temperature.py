@@ -14,7 +14,7 @@ def factors(logits: np.ndarray, knots: np.ndarray, values: np.ndarray) -> np.nda
     return np.interp(_confidence(logits)[0], knots, values)[:, None]
 
 
-def fit_sharpness(logits: np.ndarray, y: np.ndarray) -> np.ndarray:
+def fit_inverse_temperatures(logits: np.ndarray, y: np.ndarray) -> np.ndarray:
     """The factor at each of KNOTS that makes the answers near it as sure, on average, as they are right.
 
     Log loss would not: it attends to the wrong classes' shares too, and leaves the answer overconfident.

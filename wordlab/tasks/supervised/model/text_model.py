@@ -7,16 +7,15 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from scipy.sparse import csr_matrix
 
 from wordlab.corpora.clean import cleaner
-from wordlab.features.views import ViewCounter, count_view
-from wordlab.params.features import View
+from wordlab.features.view_kinds import Encoder
+from wordlab.params.view import ViewParams
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.workers import threads
 from wordlab.tasks.supervised.model.blend import Blend
-from wordlab.tasks.supervised.model.explain import Explanation, explain, heaviest
-from wordlab.tasks.supervised.model.member import Member, as_outputs
+from wordlab.tasks.supervised.model.explain import Explainer, Explanation
+from wordlab.tasks.supervised.model.member import Inputs, Member
 
 # Small enough that a slice's counts stay in the processor's cache, and that every core gets several.
 SLICE_CHARACTERS = 1_000_000
@@ -32,8 +31,8 @@ class TextModel:
     cleaning: dict[str, Any]
     text_columns: list[str]  # the headers of the training file that made up the text
     log_target: bool
-    views: dict[str, View]
-    terms: dict[str, pa.Array]
+    views: dict[str, ViewParams]
+    encoders: dict[str, Encoder]
     members: list[Member]
     blend: Blend
     id_column: str | None = None  # the header of the training file's ids
@@ -59,24 +58,20 @@ class TextModel:
 
     def answer(self, texts: Any) -> tuple[list[Any], np.ndarray | None]:
         """`predict` and `predict_proba` in one pass."""
-        slices = list(_slices(self.cleaned(texts)))
-        parts = [self.scores(self.count(slices[0]))] if len(slices) == 1 else self._scores_of_slices(slices)
-        y_pred, probabilities = self.blend.answer([np.concatenate(found) for found in zip(*parts, strict=True)])
-        if self.kind == "regression":
-            return (np.expm1(y_pred) if self.log_target else y_pred).tolist(), None
-        if self.kind == "multilabel":
-            names = self.classes
-            return [[name for name, on in zip(names, row, strict=True) if on] for row in y_pred.tolist()], probabilities
-        return [self.classes[number] for number in y_pred.tolist()], probabilities
+        parts = self._outputs_by_slice(list(_slices(self.cleaned(texts))))
+        y_pred, probabilities = self.blend.answer([np.concatenate(outputs) for outputs in zip(*parts, strict=True)])
+        target = self.blend.target
+        answers = target.named(np.expm1(y_pred) if self.log_target else y_pred, self.classes)
+        return answers, None if target.numeric else probabilities
 
     def explain(self, text: Any, label: str | None = None) -> Explanation:
         """Each word's share of the score for `label`, by default the likeliest. `text` may be one row's columns."""
         row = {column: [value] for column, value in text.items()} if hasattr(text, "items") else [text]
-        return explain(self, self.cleaned(row), label)
+        return self._explainer.explain(self.encode(self.cleaned(row)), label)
 
     def heaviest(self, count: int) -> list[tuple[str, str, str, float]]:
         """The label, view, term and weight of the terms that speak most for each class."""
-        return heaviest(self, count)
+        return self._explainer.heaviest(count)
 
     def cleaned(self, texts: Any) -> Columns:
         if isinstance(texts, str | bytes):
@@ -86,33 +81,33 @@ class TextModel:
         table = texts if isinstance(texts, Mapping) or hasattr(texts, "columns") else {"text": texts}
         if missing := [column for column in self.columns if column not in table]:
             raise WordlabError(f"The model also reads {', '.join(missing)}. Pass a table with {self.columns}.")
-        found = {column: _strings(table[column]) for column in self.columns}
-        if self.cleaning and "text" in found:
-            found["text"] = list(map(self._clean, found["text"]))
-        return found
+        columns = {column: _strings(table[column]) for column in self.columns}
+        if self.cleaning and "text" in columns:
+            columns["text"] = list(map(self._clean, columns["text"]))
+        return columns
 
-    def count(self, columns: Columns) -> dict[str, csr_matrix]:
-        return {name: counter.count(columns[self.views[name].column]) for name, counter in self._counters.items()} | {
-            f"{name}.all": count_view([pa.array(columns[view.column])], view.model_copy(update={"min_df": 1})).matrix
-            for name, view in self.views.items()
-            if any(member.counts_every_token and name in member.weighers for member in self.members)
-        }
+    def encode(self, columns: Columns) -> Inputs:
+        """From what `cleaned` gave."""
+        matrices = {name: encoder.encode(columns[self.views[name].column]) for name, encoder in self.encoders.items()}
+        return Inputs(matrices, columns=columns)
 
-    def scores(self, counts: dict[str, csr_matrix]) -> list[np.ndarray]:
-        """Each member's outputs, from what `count` gave."""
-        return [as_outputs(member.scores(counts), self.kind == "binary") for member in self.members]
+    def _member_outputs(self, columns: Columns) -> list[np.ndarray]:
+        inputs = self.encode(columns)
+        return [self.blend.target.as_outputs(member.scores(inputs)) for member in self.members]
 
-    def _scores_of_slices(self, slices: list[Columns]) -> list[list[np.ndarray]]:
-        self.scores(self.count({column: [] for column in self.columns}))  # build the tables before the threads race to
-        return list(threads(lambda part: self.scores(self.count(part)), slices))
+    def _outputs_by_slice(self, slices: list[Columns]) -> list[list[np.ndarray]]:
+        if len(slices) > 1:
+            self._member_outputs({column: [] for column in self.columns})  # build the tables before the threads race to
+        return list(threads(self._member_outputs, slices))
+
+    @property
+    def _explainer(self) -> Explainer:
+        target_name = "log(1 + target)" if self.log_target else "target"
+        return Explainer(self.classes, self.views, self.encoders, self.members, self.blend, target_name)
 
     @cached_property
     def _clean(self) -> Any:
         return cleaner(self.cleaning)
-
-    @cached_property
-    def _counters(self) -> dict[str, ViewCounter]:
-        return {name: ViewCounter(view, self.terms[name]) for name, view in self.views.items()}
 
 
 def _strings(values: Any) -> list[str]:

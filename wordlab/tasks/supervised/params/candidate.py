@@ -7,25 +7,15 @@ from pydantic import AfterValidator, Field, PositiveFloat
 from wordlab.params.base import Seed
 from wordlab.params.features import Weighting
 from wordlab.runtime.errors import choices
+from wordlab.tasks.supervised.kinds.table import MODEL_KINDS, ModelKind, model_kind
 
-MARGIN_KINDS = ("svm", "logistic", "nbsvm", "nb_logistic")
-BAYES_KINDS = ("multinomial_nb", "complement_nb", "spreadsheet_nb")
-KINDS = (*MARGIN_KINDS, *BAYES_KINDS, "sgd", "ridge")
-_READ_BY = {
-    "C": MARGIN_KINDS,
-    "solver": MARGIN_KINDS,
-    "intercept": (*MARGIN_KINDS, "sgd", "ridge"),
-    "alpha": ("nbsvm", "nb_logistic", "multinomial_nb", "complement_nb", "ridge"),
-    "beta": ("nbsvm", "nb_logistic"),
-    "ratio": ("nbsvm", "nb_logistic"),
-    "word_vectors": ("svm", "logistic"),
-}
+_MODEL_SETTINGS = ("C", "alpha", "beta", "ratio", "word_vectors", "intercept", "solver", "tol", "options")
 
 
 def _known_kind(kind: str) -> str:
-    if kind not in KINDS and "." not in kind:
+    if "." not in kind and kind not in MODEL_KINDS:
         raise ValueError(
-            f"'{kind}' is not a model. {choices(kind, KINDS)} "
+            f"'{kind}' is not a model. {choices(kind, MODEL_KINDS)} "
             "The full name of a scikit-learn estimator, such as sklearn.linear_model.Perceptron, also works."
         )
     return kind
@@ -57,15 +47,25 @@ class Candidate(LabelledWeighting):
     seed: Seed = 0
     options: dict[str, Any] = {}
 
+    @property
+    def model_kind(self) -> ModelKind:
+        return model_kind(self.kind)
+
     def reads(self, key: str) -> bool:
         """Whether the parameter has any effect on this candidate."""
         if key == "contrast_alpha":
             return self.contrast > 0
-        if key == "options":
-            return self.kind not in BAYES_KINDS and (self.kind not in MARGIN_KINDS or self.solver == "sklearn")
-        if key == "tol":
-            return self.kind in MARGIN_KINDS and self.solver == "wordlab"
-        return key not in _READ_BY or self.kind in _READ_BY[key]
+        if key not in _MODEL_SETTINGS:
+            return True
+        settings = self.model_kind.settings
+        if "solver" in settings and key in ("tol", "options"):  # ours takes the one, scikit-learn's the other
+            return (key == "tol") == (self.solver == "wordlab")
+        return key in settings
+
+    @property
+    def effective(self) -> str:
+        """Its settings that have an effect. Candidates that agree in this are the same model."""
+        return repr([(key, value) for key, value in self if self.reads(key)])
 
     @property
     def weighting(self) -> LabelledWeighting:

@@ -1,10 +1,13 @@
 """The `evaluate:` section of a supervised study."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import ConfigDict, Field, create_model, model_validator
 
 from wordlab.params.base import Section, Seed
+from wordlab.params.messages import Misplaced, validate_nested
+from wordlab.runtime.errors import choices
+from wordlab.tasks.supervised.evaluation.extras import EXTRAS, Extra
 
 
 class Curve(Section):
@@ -16,12 +19,29 @@ class Curve(Section):
 
 
 class Evaluate(Section):
+    model_config = ConfigDict(extra="allow")  # the keys of optional steps
+
     seed: Seed = 0
     resamples: Annotated[int, Field(ge=100, le=10_000)] = 1000  # of the bootstrap
     words: Annotated[int, Field(ge=1, le=1000)] = 25  # heaviest words listed for each class
     examples: Annotated[int, Field(ge=0, le=1000)] = 12  # confident mistakes shown
     curve: Curve = Curve()
-    group_rankings: bool = False  # place every group between the two classes
-    kaggle_file: bool = False  # write the test probabilities as submission.csv
-    workbook: bool = False  # check the sums against the workbook that the corpus came in
-    lexicons: tuple[Literal["vader", "sentiwordnet"], ...] = ()  # score these beside the trained models
+
+    @property
+    def extras(self) -> list[tuple[Extra, Any]]:
+        """The optional steps that are switched on, with their values. By name, since DVC ignores the keys' order."""
+        return [(EXTRAS[key], value) for key, value in sorted((self.model_extra or {}).items()) if value]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_extras(cls, values: Any) -> Any:
+        if not isinstance(values, dict):
+            return values
+        return {key: value if key in cls.model_fields else cls._extra(key, value) for key, value in values.items()}
+
+    @classmethod
+    def _extra(cls, key: str, value: Any) -> Any:
+        if key not in EXTRAS:
+            raise Misplaced((key,), f"Unknown key. {choices(key, [*cls.model_fields, *EXTRAS])}")
+        fields: dict[str, Any] = {key: (EXTRAS[key].value_type, ...)}
+        return getattr(validate_nested(create_model("Extra", **fields), {key: value}), key)

@@ -7,15 +7,17 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, ValidationError, field_validator, model_validator
 
+from wordlab.metrics.table import METRICS
 from wordlab.params.base import Name, Section, Seed
 from wordlab.params.messages import Misplaced, Place, describe
 from wordlab.runtime.errors import choices
-from wordlab.tasks.params import StudyParams
+from wordlab.tasks.params import StudyParams, check_weighting
+from wordlab.tasks.supervised.kinds.table import MODEL_KINDS, model_kind
 from wordlab.tasks.supervised.params.candidate import Candidate
 from wordlab.tasks.supervised.params.evaluate import Evaluate
 
 MAX_CANDIDATES = 5_000
-RESERVED_SYSTEMS = ("ours", "majority", "winner", "vader", "sentiwordnet")
+RESERVED_SYSTEMS = ("ours", "majority", "winner")
 
 
 class Model(Candidate):
@@ -25,7 +27,7 @@ class Model(Candidate):
 
 
 class Search(Section):
-    metric: Literal["accuracy", "macro_f1", "roc_auc", "rmse"] | None = None
+    metric: str | None = None
     folds: Annotated[int, Field(ge=3, le=20)] = 5
     seed: Seed = 0
     members: Annotated[int, Field(ge=1, le=20)] = 4
@@ -62,7 +64,7 @@ class SupervisedStudy(StudyParams):
     def candidates(self) -> list[Candidate]:
         """Every distinct point of the grid, in the order written; just the model when the grid is empty."""
         base = self.model.model_dump(exclude={"log_target"})
-        found: dict[str, Candidate] = {}
+        distinct: dict[str, Candidate] = {}
         for number, block in enumerate(self.search.grid or [{}]):
             place = ("search", "grid", number) if block else ("model",)
             for key in (key for key, values in block.items() if not values):
@@ -75,11 +77,10 @@ class SupervisedStudy(StudyParams):
                     path, message = describe(error, Candidate)[0]
                     raise Misplaced((*place, *path), message) from None
                 self._check(candidate, place)
-                idle = {key for key in Candidate.model_fields if not candidate.reads(key)}
-                found.setdefault(candidate.model_dump_json(exclude=idle), candidate)
+                distinct.setdefault(candidate.effective, candidate)
                 line.append(candidate)
             _require_effect(block, line, place)
-        return list(found.values())
+        return list(distinct.values())
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -97,46 +98,37 @@ class SupervisedStudy(StudyParams):
                     "Change it there, or empty the grid.",
                 )
         _require_effect(self.model.model_fields_set, candidates, ("model",))
-        if self.search.metric and (self.search.metric == "rmse") != (self.task == "regress"):
-            allowed = ["rmse"] if self.task == "regress" else ["accuracy", "macro_f1", "roc_auc"]
-            raise Misplaced(("search", "metric"), f"It does not suit task {self.task}. {choices('', allowed)}")
+        if self.search.metric:
+            self._check_metric(self.search.metric)
         if self.model.log_target and self.task != "regress":
             raise Misplaced(("model", "log_target"), "It needs task: regress. Remove it.")
         return self
 
+    def _check_metric(self, name: str) -> None:
+        suited = [each.name for each in METRICS.values() if ("regression" in each.targets) == (self.task == "regress")]
+        if name not in suited:
+            cause = f"It does not suit task {self.task}." if name in METRICS else f"'{name}' is not allowed."
+            raise Misplaced(("search", "metric"), f"{cause} {choices(name, suited)}")
+
     def _check(self, candidate: Candidate, place: Place) -> None:
-        for name in candidate.views:
-            if name not in self.views:
-                raise Misplaced((*place, "view"), f"The study has no view '{name}'. {choices(name, self.views)}")
-            longest = min(self.views[name].ngrams[1], candidate.max_ngram or 8)
-            if candidate.max_ngram and self.views[name].tokens in ("char", "char_wb", "whole"):
-                raise Misplaced((*place, "max_ngram"), f"It counts words, and view '{name}' does not. Remove it.")
-            if longest > 1 and (candidate.stop_words or candidate.extra_stop_words):
-                raise Misplaced(
-                    (*place, "stop_words"),
-                    "Stop words must go before n-grams are formed. Set max_ngram: 1, or set stop_words on a view.",
-                )
-        if "." not in candidate.kind and (candidate.kind == "ridge") != (self.task == "regress"):
-            raise Misplaced(
-                (*place, "kind"),
-                f"'{candidate.kind}' does not suit task {self.task}. Only ridge is for regression.",
-            )
-        if candidate.contrast and (self.task == "regress" or candidate.kind == "spreadsheet_nb"):
-            raise Misplaced((*place, "contrast"), f"It does not go with kind: {candidate.kind}. Remove it.")
-        if candidate.kind == "spreadsheet_nb" and (
-            (candidate.tf, candidate.idf, candidate.norm) != ("count", "none", "none")
-            or len(candidate.views) > 1
-            or self.views[candidate.views[0]].min_df > 1
-        ):
-            raise Misplaced(
-                (*place, "kind"),
-                "spreadsheet_nb takes raw counts of one view without min_df. Set tf: count, idf: none and norm: none.",
-            )
+        kind = candidate.model_kind
+        try:
+            check_weighting(candidate, self.views)
+            if self.task not in kind.tasks:
+                suited = [each.name for each in MODEL_KINDS.values() if self.task in each.tasks]
+                raise Misplaced(("kind",), f"'{kind.name}' does not suit task {self.task}. {choices('', suited)}")
+            if candidate.contrast and self.task == "regress":
+                raise Misplaced(("contrast",), f"It does not go with kind: {kind.name}. Remove it.")
+            if kind.check:
+                kind.check(candidate, self.views)
+        except Misplaced as error:
+            raise Misplaced((*place, *error.place), str(error)) from None
 
 
 def _require_effect(keys: Iterable[str], candidates: list[Candidate], place: Place) -> None:
     """Refuse the slips that would silently fit another model than was meant."""
     kinds = {candidate.kind for candidate in candidates}
+    settings = [model_kind(kind).settings for kind in kinds]
     for key in sorted(keys):
         if any(candidate.reads(key) for candidate in candidates):
             continue
@@ -146,7 +138,8 @@ def _require_effect(keys: Iterable[str], candidates: list[Candidate], place: Pla
             )
         if key == "word_vectors" and any(candidate.word_vectors for candidate in candidates):
             raise Misplaced((*place, key), "It goes only with kind: svm or kind: logistic. Set one, or remove it.")
-        if key in ("C", "alpha", "tol") and any(kind == "sgd" or "." in kind for kind in kinds):
+        takes_only_options = any("options" in own and "solver" not in own for own in settings)
+        if key in ("C", "alpha", "tol") and takes_only_options:
             raise Misplaced(
                 (*place, key), f"This has no effect on {min(kinds)}. Write options: {{{key}: ...}} instead."
             )

@@ -1,23 +1,20 @@
 """Learning curves: how the score grows with the number of training texts."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 import numpy as np
 import pandas as pd
 
-from wordlab.metrics.predictions import Predictions
+from wordlab.metrics.predictions import Output, Predictions
 from wordlab.metrics.table import score
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import read_json
-from wordlab.runtime.progress import track
-from wordlab.runtime.workers import distributed_map
 from wordlab.tasks.study import Study
+from wordlab.tasks.supervised.fits import Fitter, Scores, Split
 from wordlab.tasks.supervised.params.candidate import Candidate
 from wordlab.tasks.supervised.params.evaluate import Curve
 from wordlab.tasks.supervised.params.study import SupervisedStudy
 from wordlab.tasks.supervised.problem import Problem
-from wordlab.tasks.supervised.selection.choice import uncalibrated
 from wordlab.tasks.supervised.selection.search import counted_candidates
 from wordlab.tasks.supervised.splits.folds import strata
 from wordlab.tasks.supervised.targets import Targets
@@ -34,18 +31,28 @@ def learning_curves(study: Study[SupervisedStudy]) -> pd.DataFrame:
     folds = Predictions.load(study.paths.search / "folds").folds
     problem = Problem.of(study, systems.values())
     samples = _samples(problem.targets, folds, settings.curve, settings.seed)
-    marks = curve_marks(problem, systems, samples, chosen["metric"])
-    grouped = marks.dropna().groupby(["system", "size", "part"], sort=False)["value"]
+    scores = curve_scores(problem, systems, samples, chosen["metric"])
+    grouped = scores.dropna().groupby(["system", "size", "part"], sort=False)["value"]
     return pd.DataFrame({"mean": grouped.mean(), "std": grouped.std(ddof=0), "metric": chosen["metric"]}).reset_index()
 
 
-def curve_marks(
+def curve_scores(
     problem: Problem, systems: dict[str, Candidate], samples: Sequence[Sample], metric: str
 ) -> pd.DataFrame:
     """Each system's score on both parts of each sample."""
-    tasks = [(name, *sample) for name in systems for sample in samples]
-    points = track(distributed_map(_point, tasks, problem, systems, metric), "Learning curves", len(tasks))
-    return pd.DataFrame([row for point in points for row in point], columns=["system", "size", "part", "value"])
+    targets, points = problem.targets, []
+    splits = [Split(fitting, np.concatenate([fitting, validation])) for fitting, validation in samples]
+    # Too few texts for a min_df or for the user's estimator: that curve starts later.
+    results = Fitter(problem).scores(list(systems.values()), splits, "Learning curves", tolerated=(WordlabError,))
+    for name, outcomes in zip(systems, results, strict=True):
+        for (fitting, validation), scores in zip(samples, outcomes, strict=True):
+            if not isinstance(scores, Scores):
+                continue
+            on_fitting, on_validation = np.split(scores.expand(), [len(fitting)])
+            for part, rows, own in (("train", fitting, on_fitting), ("validation", validation, on_validation)):
+                output = Output(*targets.target.decide(own))
+                points.append((name, len(fitting), part, score(metric, targets.kind, targets.y[rows], output)))
+    return pd.DataFrame(points, columns=["system", "size", "part", "value"])
 
 
 def _samples(targets: Targets, folds: np.ndarray, curve: Curve, seed: int) -> list[Sample]:
@@ -69,17 +76,3 @@ def _balanced_order(y: np.ndarray, random: np.random.Generator) -> np.ndarray:
     classes = pd.Series(strata(y)[shuffled])
     position = classes.groupby(classes).cumcount() / classes.map(classes.value_counts())
     return shuffled[np.argsort(position.to_numpy(), kind="stable")]
-
-
-def _point(
-    task: tuple[str, np.ndarray, np.ndarray], problem: Problem, systems: dict[str, Candidate], metric: str
-) -> Sequence[tuple[str, int, str, float]]:
-    name, fitting, validation = task
-    kind, y, marks = problem.targets.kind, problem.targets.y, []
-    # Too few texts for a min_df or for the user's estimator: that curve starts later.
-    with suppress(WordlabError):
-        member = next(problem.fit([systems[name]], fitting))
-        for part, rows in (("train", fitting), ("validation", validation)):
-            output = uncalibrated(kind, member.scores(problem.matrices, rows))
-            marks.append((name, len(fitting), part, score(metric, kind, y[rows], output)))
-    return marks

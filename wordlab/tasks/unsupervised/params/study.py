@@ -7,8 +7,7 @@ from pydantic import Field, model_validator
 from wordlab.params.base import Name, Seed
 from wordlab.params.features import Weighting
 from wordlab.params.messages import Misplaced, Place
-from wordlab.runtime.errors import choices
-from wordlab.tasks.params import StudyParams
+from wordlab.tasks.params import StudyParams, check_weighting
 
 Size = Annotated[int, Field(ge=2, le=1000)]
 SWEEP = (2, 3, 4, 6, 8, 12, 16)
@@ -57,12 +56,7 @@ class GroupingStudy(StudyParams, Generic[G]):
         return self
 
     def _check(self, grouper: Grouper, place: Place) -> None:
-        if grouper.view not in self.views:
-            message = f"The study has no view '{grouper.view}'. {choices(grouper.view, self.views)}"
-            raise Misplaced((*place, "view"), message)
-        longest = min(self.views[grouper.view].ngrams[1], grouper.max_ngram or 8)
-        if longest > 1 and (grouper.stop_words or grouper.extra_stop_words):
-            raise Misplaced(
-                (*place, "stop_words"),
-                "Stop words must go before n-grams are formed. Set max_ngram: 1, or set stop_words on a view.",
-            )
+        try:
+            check_weighting(grouper, self.views)
+        except Misplaced as error:
+            raise Misplaced((*place, *error.place), str(error)) from None

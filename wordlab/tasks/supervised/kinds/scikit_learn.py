@@ -2,7 +2,6 @@
 
 import warnings
 from dataclasses import dataclass
-from pkgutil import resolve_name
 from threading import Lock
 from typing import Any
 
@@ -13,10 +12,11 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression, Ridge, SGDClassifier
 from sklearn.svm import LinearSVC
 
-from wordlab.replications.spreadsheet.naive_bayes import SpreadsheetNB
+from wordlab.estimators.margin import Weights
 from wordlab.runtime.blas import one_blas_thread
 from wordlab.runtime.errors import WordlabError, choices
-from wordlab.tasks.supervised.kinds.fitting import Linear, Scorer, label_columns
+from wordlab.runtime.user_code import resolve
+from wordlab.tasks.supervised.kinds.scorers import Linear, Scorer, label_columns
 from wordlab.tasks.supervised.params.candidate import Candidate
 
 ABSENT = -10.0  # the score of a label that no training row has
@@ -44,20 +44,20 @@ class Opaque:
         if not self.classes:
             return estimator.predict(X).reshape(-1, 1)
         if hasattr(estimator, "decision_function"):
-            found = estimator.decision_function(X)
-            found = np.column_stack([-found / 2, found / 2]) if found.ndim == 1 else found
+            per_class = estimator.decision_function(X)
+            per_class = np.column_stack([-per_class / 2, per_class / 2]) if per_class.ndim == 1 else per_class
         elif hasattr(estimator, "predict_proba"):
-            found = np.log(estimator.predict_proba(X) + 1e-4)
+            per_class = np.log(estimator.predict_proba(X) + 1e-4)
         else:
-            found = estimator.predict(X)[:, None] == estimator.classes_
+            per_class = estimator.predict(X)[:, None] == estimator.classes_
         scores = np.full((X.shape[0], self.classes), ABSENT)
-        scores[:, estimator.classes_.astype(int)] = found
+        scores[:, estimator.classes_.astype(int)] = per_class
         return scores[:, 1:] - scores[:, :1] if self.classes == 2 else scores
 
 
 def fit_liblinear(
-    candidate: Candidate, X: csr_matrix, positive: np.ndarray, scale: np.ndarray | None, logistic: bool
-) -> Linear:
+    candidate: Candidate, X: csr_matrix, positive: np.ndarray, logistic: bool, scale: np.ndarray | None = None
+) -> Weights:
     template = LogisticRegression(solver="liblinear", dual=True) if logistic else LinearSVC()
     _configure(template.set_params(C=candidate.C, fit_intercept=candidate.intercept), candidate)
     coef = np.zeros((X.shape[1], positive.shape[1]), np.float32)
@@ -68,19 +68,30 @@ def fit_liblinear(
         scaled = csr_matrix((X.data * factor[X.indices], X.indices, X.indptr), X.shape)
         fitted = _fit(template, candidate, scaled, positive[:, label])
         coef[:, label], intercept[label] = fitted.coef_[0] * factor, np.ravel(fitted.intercept_)[0]
-    return Linear(coef, intercept)
+    return Weights(coef, intercept)
 
 
-def fit_estimator(candidate: Candidate, X: csr_matrix, y: np.ndarray, classes: int) -> Scorer:
-    if candidate.kind == "spreadsheet_nb":
-        return _fit_spreadsheet(X, y, classes)
-    template = _configure(_template(candidate), candidate)
-    if is_classifier(template) != bool(classes):
-        raise WordlabError(f"kind: {candidate.kind} is not a {'classifier' if classes else 'regressor'}. Name one.")
-    X = X.astype(np.float64)
+def fit_sgd(candidate: Candidate, X: csr_matrix, y: np.ndarray, classes: int) -> Scorer:
     # SGD fits one class against the rest in any case; asking for that copes with a class that a fold lacks.
-    if y.ndim == 2 or candidate.kind == "sgd":
-        columns = label_columns(y, classes).T
+    return _fit_estimator(SGDClassifier(fit_intercept=candidate.intercept), candidate, X, label_columns(y, classes), 2)
+
+
+def fit_ridge(candidate: Candidate, X: Any, y: np.ndarray) -> Scorer:
+    return _fit_estimator(Ridge(candidate.alpha, fit_intercept=candidate.intercept), candidate, X, y, 0)
+
+
+def fit_named(candidate: Candidate, X: Any, y: np.ndarray, classes: int) -> Scorer:
+    estimator = _named_estimator(candidate.kind)
+    if is_classifier(estimator) != bool(classes):
+        raise WordlabError(f"kind: {candidate.kind} is not a {'classifier' if classes else 'regressor'}. Name one.")
+    return _fit_estimator(estimator, candidate, X, y, classes)
+
+
+def _fit_estimator(estimator: BaseEstimator, candidate: Candidate, X: Any, y: np.ndarray, classes: int) -> Scorer:
+    """A `y` with columns gets an estimator for each."""
+    template, X = _configure(estimator, candidate), X.astype(np.float64)
+    if y.ndim == 2:
+        columns = y.astype(bool).T
         fits = [_fit(template, candidate, X, has) if has.any() != has.all() else bool(has[0]) for has in columns]
         model = Opaque(fits, 2)
     else:
@@ -88,20 +99,16 @@ def fit_estimator(candidate: Candidate, X: csr_matrix, y: np.ndarray, classes: i
     return _as_linear(model, X[:50]) or model
 
 
-def _template(candidate: Candidate) -> BaseEstimator:
-    if candidate.kind == "sgd":
-        return SGDClassifier(fit_intercept=candidate.intercept)
-    if candidate.kind == "ridge":
-        return Ridge(candidate.alpha, fit_intercept=candidate.intercept)
+def _named_estimator(name: str) -> BaseEstimator:
     try:
-        kind = resolve_name(candidate.kind)
+        kind = resolve(name)
         if isinstance(kind, type) and issubclass(kind, BaseEstimator):
             return kind()
-        cause = "it is not a scikit-learn estimator"
-    except (ImportError, AttributeError, ValueError, TypeError) as error:
+        cause = "It is not a scikit-learn estimator."
+    except (WordlabError, TypeError) as error:
         cause = str(error)
     raise WordlabError(
-        f"kind: {candidate.kind} cannot be used: {cause}. Name an installed estimator that needs no "
+        f"kind: {name} cannot be used. {cause} Name an estimator that needs no "
         "positional argument, such as sklearn.linear_model.Perceptron."
     )
 
@@ -134,20 +141,7 @@ def _as_linear(model: Opaque, sample: csr_matrix) -> Linear | None:
         else:
             return None
     coef = np.hstack(blocks)
-    intercept = model.scores(csr_matrix((1, sample.shape[1])))[0]
+    intercept = model.scores(sample[:1] * 0)[0]
     if coef.shape[1] != len(intercept) or not np.allclose(sample @ coef + intercept, model.scores(sample)):
         return None
     return Linear(np.ascontiguousarray(coef, np.float32), intercept)
-
-
-def _fit_spreadsheet(X: csr_matrix, y: np.ndarray, classes: int) -> Linear:
-    if y.ndim == 2:
-        raise WordlabError("kind: spreadsheet_nb needs one class for each text. Use multinomial_nb instead.")
-    fitted = SpreadsheetNB().fit(X, y)
-    coef, per_token = (
-        np.zeros((X.shape[1], classes)),
-        np.full(classes, fitted.unseen_log_prob_.min() + ABSENT),
-    )
-    coef[:, fitted.classes_] = fitted.feature_log_prob_.T - fitted.unseen_log_prob_
-    per_token[fitted.classes_] = fitted.unseen_log_prob_
-    return Linear(coef, np.zeros(classes), per_token)

@@ -1,0 +1,40 @@
+import numpy as np
+import pytest
+
+from wordlab.runtime import memo
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("WORDLAB_CACHE", str(tmp_path))
+    return tmp_path / "results"
+
+
+def test_keys_tell_apart_values_that_have_the_same_bytes():
+    zeros = np.zeros(4, np.int32)
+    parts = [(zeros,), (zeros.reshape(2, 2),), (zeros.view(np.float32),), (b"ab", b"c"), (b"a", b"bc"), (1,), ("1",)]
+    assert len({memo.key(*each) for each in parts}) == len(parts)
+
+
+def test_arrays_come_back_as_they_were():
+    arrays = {"coef": np.arange(6.0).reshape(2, 3).T, "size": np.array(3)}
+    memo.put_arrays(memo.key("a"), arrays)
+    loaded = memo.get_arrays(memo.key("a"))
+    assert list(loaded) == list(arrays) and all(np.array_equal(loaded[name], arrays[name]) for name in arrays)
+    assert memo.get_arrays(memo.key("b")) is None
+
+
+def test_a_damaged_entry_is_absent(folder):
+    memo.put(memo.key("a"), b"some content")
+    (file,) = folder.iterdir()
+    file.write_bytes(file.read_bytes()[:-1])
+    assert memo.get(memo.key("a")) is None
+
+
+def test_the_cache_stays_within_its_limit_and_keeps_what_is_used(folder, monkeypatch):
+    monkeypatch.setenv("WORDLAB_CACHE_MB", "1")
+    for number in range(400):
+        memo.put(memo.key(number), bytes(10_000))
+        assert memo.get(memo.key(0)) is not None
+        assert sum(file.stat().st_size for file in folder.iterdir()) <= 10**6
+    assert memo.get(memo.key(1)) is None

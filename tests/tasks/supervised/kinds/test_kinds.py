@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+from scipy.special import softmax
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import SGDClassifier
+from sklearn.naive_bayes import ComplementNB, MultinomialNB
+from sklearn.svm import SVC
+
+from tests.support.supervised import made_rows
+from wordlab import WordlabError
+from wordlab.tasks.supervised.kinds.scorers import Linear
+from wordlab.tasks.supervised.params.candidate import Candidate
+
+
+def fit(candidate, X, y, classes):
+    return candidate.model_kind.fit(candidate, X, y, classes)
+
+
+def problem(classes):
+    rows = made_rows(220, [f"class{chr(97 + number)}" for number in range(classes)])
+    X = TfidfVectorizer(dtype=np.float32).fit_transform([row["text"] for row in rows])
+    y = np.arange(len(rows)) % classes
+    y[::9] = 0  # some wrong labels, so that the classes overlap
+    return X, y
+
+
+@pytest.mark.parametrize("kind", ["nbsvm", "nb_logistic"])
+@pytest.mark.parametrize("classes", [2, 3])
+def test_both_solvers_agree_on_features_scaled_by_ratios(kind, classes):
+    X, y = problem(classes)
+    ours = fit(Candidate(kind=kind, beta=0.25, tol=1e-9), X, y, classes)
+    theirs = fit(Candidate(kind=kind, beta=0.25, solver="sklearn"), X, y, classes)
+    assert np.allclose(ours.scores(X), theirs.scores(X), atol=2e-3)
+
+
+@pytest.mark.parametrize("classes", [2, 4])
+@pytest.mark.parametrize(("kind", "reference"), [("multinomial_nb", MultinomialNB), ("complement_nb", ComplementNB)])
+def test_naive_bayes_gives_scikit_learns_probabilities(kind, reference, classes):
+    X, y = problem(classes)
+    scores = fit(Candidate(kind=kind, alpha=0.3), X, y, classes).scores(X)
+    probabilities = softmax(np.column_stack([0 * scores, scores]) if classes == 2 else scores, axis=1)
+    assert np.allclose(probabilities, reference(alpha=0.3).fit(X, y).predict_proba(X), atol=1e-5)
+
+
+def test_sgd_takes_its_options():
+    X, y = problem(2)
+    options = {"loss": "epsilon_insensitive", "alpha": 0.001, "max_iter": 10, "tol": None}
+    expected = SGDClassifier(random_state=3, **options).fit(X.astype(float), y).decision_function(X)
+    assert np.allclose(
+        fit(Candidate(kind="sgd", seed=3, options=options), X, y, 2).scores(X)[:, 0], expected, atol=1e-5
+    )
+
+
+def test_one_against_one_weights_are_not_mistaken_for_a_linear_model():
+    X, y = problem(3)
+    fitted = fit(Candidate(kind="sklearn.svm.SVC", options={"kernel": "linear"}), X, y, 3)
+    assert not isinstance(fitted, Linear)
+    assert np.allclose(fitted.scores(X), SVC(kernel="linear").fit(X, y).decision_function(X), atol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"kind": "sgd", "options": {"los": "hinge"}}, "Did you mean 'loss'"),
+        ({"kind": "sgd", "options": {"loss": "none"}}, "could not be fitted"),
+        ({"kind": "sklearn.nothing.Here"}, "cannot be used"),
+        ({"kind": "pathlib.Path"}, "not a scikit-learn estimator"),
+        ({"kind": "sklearn.linear_model.Ridge"}, "not a classifier"),
+    ],
+)
+def test_a_wrong_estimator_is_named(settings, message):
+    with pytest.raises(WordlabError, match=message):
+        fit(Candidate(**settings), *problem(2), 2)

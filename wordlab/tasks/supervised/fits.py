@@ -1,0 +1,147 @@
+"""Runs fits, and keeps each finished one under a digest of its data, settings and code, so that none is made twice."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from typing import Self
+
+import numpy as np
+
+from wordlab.features.view_kinds import kind_of
+from wordlab.runtime import memo
+from wordlab.runtime.errors import WordlabError
+from wordlab.runtime.fingerprints import fingerprint
+from wordlab.runtime.progress import track
+from wordlab.runtime.workers import distributed_map, threads
+from wordlab.tasks.supervised.model.member import Member
+from wordlab.tasks.supervised.params.candidate import Candidate, LabelledWeighting
+from wordlab.tasks.supervised.problem import Problem
+
+# Among more competing classes than MANY_CLASSES, a row keeps the scores of its likeliest and one for all the rest.
+MANY_CLASSES = 200
+LIKELIEST = 50
+
+
+@dataclass(eq=False)
+class Split:
+    fitting: np.ndarray  # rows of the corpus
+    scored: np.ndarray
+
+    @cached_property
+    def digest(self) -> str:
+        return memo.key(self.fitting, self.scored)
+
+
+@dataclass
+class Scores:
+    """One fit's scores of a split's scored rows, in a size that stops growing with the number of classes."""
+
+    arrays: dict[str, np.ndarray]
+
+    @classmethod
+    def of(cls, scores: np.ndarray, competing: bool) -> Self:
+        classes = scores.shape[1]
+        if classes <= 2:  # double precision: a target may lie far from zero, as timestamps do
+            return cls({"all": scores})
+        scores = scores.astype(np.float32)
+        if classes <= MANY_CLASSES or not competing:
+            return cls({"all": scores})
+        by_rank = np.argsort(-scores, axis=1, kind="stable")
+        ranked = np.take_along_axis(scores, by_rank, axis=1)
+        likeliest, rest = by_rank[:, :LIKELIEST].astype(np.int16), ranked[:, LIKELIEST:].mean(axis=1, keepdims=True)
+        return cls({"classes": np.array(classes), "likeliest": likeliest, "top": ranked[:, :LIKELIEST], "rest": rest})
+
+    def expand(self) -> np.ndarray:
+        """Rows by outputs."""
+        if "all" in self.arrays:
+            return self.arrays["all"]
+        scores = np.repeat(self.arrays["rest"], self.arrays["classes"], axis=1)
+        np.put_along_axis(scores, self.arrays["likeliest"], self.arrays["top"], axis=1)
+        return scores
+
+
+@dataclass
+class Fitter:
+    problem: Problem
+    _view_digests: dict[str, str] = field(default_factory=dict)
+
+    def scores(
+        self,
+        candidates: Sequence[Candidate],
+        splits: Sequence[Split],
+        description: str,
+        tolerated: tuple[type[WordlabError], ...] = (),
+    ) -> list[list[Scores | WordlabError]]:
+        """For each candidate, its scores on each split. A `tolerated` error stands in the place of a fit's scores."""
+        digests = [self._digest(candidate) for candidate in candidates]
+        keys = [[memo.key("scores", digest, split.digest) for split in splits] for digest in digests]
+        results: dict[str, Scores | WordlabError] = {}
+        waiting: dict[tuple[LabelledWeighting, Split], dict[str, Candidate]] = {}
+        for candidate, own_keys in zip(candidates, keys, strict=True):
+            weighting = candidate.weighting
+            for split, key in zip(splits, own_keys, strict=True):
+                if (arrays := memo.get_arrays(key)) is None:
+                    waiting.setdefault((weighting, split), {})[key] = candidate  # these share their features
+                else:
+                    results[key] = Scores(arrays)
+
+        jobs = [(list(sharing.values()), split) for (_, split), sharing in waiting.items()]
+        finished = track(distributed_map(_score, jobs, self.problem, tolerated), description, len(jobs)) if jobs else ()
+        for sharing, outcomes in zip(waiting.values(), finished, strict=True):
+            for key, outcome in zip(sharing, outcomes, strict=True):
+                results[key] = outcome
+                if isinstance(outcome, Scores):
+                    memo.put_arrays(key, outcome.arrays)
+        return [[results[key] for key in own_keys] for own_keys in keys]
+
+    def members(self, candidates: Sequence[Candidate], rows: np.ndarray) -> list[Member]:
+        """Each candidate, fitted to these rows."""
+        jobs = [(candidate, memo.key("member", self._digest(candidate), rows)) for candidate in candidates]
+        return list(track(threads(self._member, jobs, rows), "Training", len(jobs)))
+
+    def _member(self, job: tuple[Candidate, str], rows: np.ndarray) -> Member:
+        (candidate, key), problem = job, self.problem
+        if (arrays := memo.get_arrays(key)) is not None:
+            widths = {name: matrix.shape[1] for name, matrix in problem.matrices.items()}
+            return candidate.model_kind.member().load(candidate, problem.views, widths, arrays)
+        member = next(problem.fit([candidate], rows))
+        if member.savable:
+            memo.put_arrays(key, member.arrays())
+        return member
+
+    def _digest(self, candidate: Candidate) -> str:
+        """Of all that a fit depends on but its rows."""
+        views = [self.problem.views[name] for name in candidate.views]
+        modules = [__name__, candidate.model_kind.fit.__module__, *(type(kind_of(view)).__module__ for view in views)]
+        if "." in candidate.kind:
+            modules.append(candidate.kind.rpartition(".")[0])
+        data = map(self._view_digest, candidate.views)
+        return memo.key(*map(_code_digest, modules), candidate.effective, *data, self._targets_digest)
+
+    def _view_digest(self, name: str) -> str:
+        if name not in self._view_digests:
+            self._view_digests[name] = memo.key(self.problem.views[name], *self.problem.encoded[name].contents())
+        return self._view_digests[name]
+
+    @cached_property
+    def _targets_digest(self) -> str:
+        targets = self.problem.targets
+        return memo.key(targets.kind, len(targets.classes), targets.y, targets.groups)
+
+
+@cache
+def _code_digest(module: str) -> str:
+    return fingerprint(module)
+
+
+def _score(
+    job: tuple[list[Candidate], Split], problem: Problem, tolerated: tuple[type[WordlabError], ...]
+) -> Sequence[Scores | WordlabError]:
+    candidates, split = job
+    try:
+        scores = problem.score(candidates, split.fitting, split.scored)
+    except tolerated as error:
+        if len(candidates) == 1:
+            return [error]
+        return [_score(([candidate], split), problem, tolerated)[0] for candidate in candidates]  # which of them?
+    return [Scores.of(each, problem.targets.target.competing) for each in scores]

@@ -13,17 +13,27 @@ def test_neighbours_equal_those_of_the_full_matrix(queries, monkeypatch):
     X = normalize(csr_matrix(random_array((40, 30), density=0.3, rng=0)))
     cosines = (X @ X.T).toarray()
     np.fill_diagonal(cosines, 0)
-    found = nearest(X[:queries], X, 4, skip=np.arange(queries))
+    neighbours = nearest(X[:queries], X, 4, skip=np.arange(queries))
     expected = np.argsort(-cosines)[:queries, :4]
-    assert found.indices.tolist() == expected.ravel().tolist()
-    np.testing.assert_allclose(found.data, np.take_along_axis(cosines[:queries], expected, 1).ravel())
+    assert neighbours.indices.tolist() == expected.ravel().tolist()
+    np.testing.assert_allclose(neighbours.data, np.take_along_axis(cosines[:queries], expected, 1).ravel())
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("density", [0.01, 0.4])
+def test_ties_and_short_rows_are_as_in_the_full_product(density, dtype):
+    X = (csr_matrix(random_array((200, 60), density=density, rng=1)) > 0).astype(dtype)  # whole numbers tie exactly
+    neighbours, expected = nearest(X, X, 5), largest_in_rows(X @ X.T, 5)
+    assert neighbours.dtype == dtype
+    for part in ("indptr", "indices", "data"):
+        assert getattr(neighbours, part).tolist() == getattr(expected, part).tolist()
 
 
 def test_documents_that_share_no_term_are_not_neighbours():
     X = csr_matrix([[1.0, 0], [1, 0], [0, 1], [0, 0]])
-    found = nearest(X, X, 10, skip=np.arange(4))
-    assert found.toarray().tolist() == [[0, 1, 0, 0], [1, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0]]
-    assert found.nnz == 2
+    neighbours = nearest(X, X, 10, skip=np.arange(4))
+    assert neighbours.toarray().tolist() == [[0, 1, 0, 0], [1, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0]]
+    assert neighbours.nnz == 2
 
 
 def test_the_lower_column_wins_a_tie():

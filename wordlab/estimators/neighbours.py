@@ -2,11 +2,12 @@
 
 import numpy as np
 from scipy.sparse import csr_matrix, vstack
-from sparse_dot_topn import sp_matmul_topn
 
+from wordlab.runtime.compiled import kernel
 from wordlab.runtime.workers import threads
 
 QUERY_ROWS = 500
+CsrArrays = tuple[np.ndarray, np.ndarray, np.ndarray]  # indptr, indices and data
 
 
 def nearest(queries: csr_matrix, documents: csr_matrix, count: int, skip: np.ndarray | None = None) -> csr_matrix:
@@ -16,14 +17,14 @@ def nearest(queries: csr_matrix, documents: csr_matrix, count: int, skip: np.nda
     Documents that share no term with a query are not its neighbours, so a row may hold fewer.
     """
     if queries.shape[0] == 1:  # one pass costs far less than an index by term
-        found = csr_matrix(documents @ queries.toarray()[0])
+        cosines = csr_matrix(documents @ queries.toarray()[0])
     else:
         by_term, wanted = documents.T.tocsr(), min(count + 1, documents.shape[0])
         batches = (queries[start : start + QUERY_ROWS] for start in range(0, queries.shape[0], QUERY_ROWS))
-        found = vstack(list(threads(sp_matmul_topn, batches, by_term, wanted)), "csr")
+        cosines = vstack(list(threads(_largest_products, batches, by_term, wanted)), "csr")
     if skip is not None:
-        found.data[found.indices == np.repeat(skip, np.diff(found.indptr))] = 0
-    return largest_in_rows(found, count)
+        cosines.data[cosines.indices == np.repeat(skip, np.diff(cosines.indptr))] = 0
+    return largest_in_rows(cosines, count)
 
 
 def largest_in_rows(matrix: csr_matrix, count: int) -> csr_matrix:
@@ -33,3 +34,66 @@ def largest_in_rows(matrix: csr_matrix, count: int) -> csr_matrix:
     kept = order[(np.arange(len(rows)) - matrix.indptr[rows] < count) & (matrix.data[order] > 0)]
     starts = np.searchsorted(rows[kept], np.arange(matrix.shape[0] + 1))
     return csr_matrix((matrix.data[kept], matrix.indices[kept], starts), matrix.shape)
+
+
+def _largest_products(queries: csr_matrix, by_term: csr_matrix, count: int) -> csr_matrix:
+    """The `count` largest positive values in each row of `queries @ by_term`."""
+    shape = (queries.shape[0], by_term.shape[1])
+    values = np.zeros((shape[0], count), np.result_type(queries.dtype, by_term.dtype))
+    columns = np.zeros((shape[0], count), np.int32)
+    _fill_largest(_arrays(queries, values.dtype), _arrays(by_term, values.dtype), shape[1], values, columns)
+    filled = values > 0
+    return csr_matrix((values[filled], columns[filled], np.append(0, filled.sum(axis=1).cumsum())), shape)
+
+
+def _arrays(matrix: csr_matrix, dtype: np.dtype) -> CsrArrays:
+    # Unsigned, so that the compiled loop need not test each index for being negative.
+    starts, columns = (array.view(f"u{array.itemsize}") for array in (matrix.indptr, matrix.indices))
+    return starts, columns, matrix.data.astype(dtype, copy=False)
+
+
+@kernel
+def _fill_largest(
+    queries: CsrArrays, by_term: CsrArrays, document_count: int, values: np.ndarray, columns: np.ndarray
+) -> None:
+    query_starts, query_terms, query_weights = queries
+    term_starts, documents, weights = by_term
+    sums = np.zeros(document_count, values.dtype)
+    for query in range(len(values)):
+        entries = range(query_starts[query], query_starts[query + 1])
+        additions = 0
+        for entry in entries:
+            term, weight = query_terms[entry], query_weights[entry]
+            additions += term_starts[term + 1] - term_starts[term]
+            for place in range(term_starts[term], term_starts[term + 1]):
+                sums[documents[place]] += weight * weights[place]
+        # Read and clear the sums, by whichever way is shorter: over all documents, or over those added to.
+        best, best_columns = values[query], columns[query]
+        if additions >= document_count:
+            for document in range(document_count):
+                if sums[document] > best[-1]:
+                    _insert(best, best_columns, sums[document], document)
+            sums[:] = 0
+            continue
+        for entry in entries:
+            term = query_terms[entry]
+            for place in range(term_starts[term], term_starts[term + 1]):
+                document = documents[place]
+                if _outranks(sums[document], document, best[-1], best_columns[-1]):
+                    _insert(best, best_columns, sums[document], document)
+                sums[document] = 0
+
+
+@kernel(inline="always")
+def _outranks(value: float, column: int, other_value: float, other_column: int) -> bool:
+    return value > other_value or (value == other_value and column < other_column)
+
+
+@kernel
+def _insert(values: np.ndarray, columns: np.ndarray, value: float, column: int) -> None:
+    """Put an entry in its place in a ranking, whose last entry falls out."""
+    place = len(values) - 1
+    while place > 0 and _outranks(value, column, values[place - 1], columns[place - 1]):
+        values[place], columns[place] = values[place - 1], columns[place - 1]
+        place -= 1
+    values[place], columns[place] = value, column

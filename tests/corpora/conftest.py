@@ -10,7 +10,8 @@ from wordlab.corpora.download import download
 from wordlab.corpora.fetching import web
 from wordlab.corpora.preprocess import preprocess
 from wordlab.corpora.table import Corpus
-from wordlab.params.corpora import AnySource, Cleaning
+from wordlab.params.cleaning import Cleaning
+from wordlab.params.corpora import AnySource
 
 SAMPLES = Path(__file__).parents[2] / "data/samples"
 
@@ -27,7 +28,7 @@ def workspace(tmp_path, monkeypatch):
 @pytest.fixture
 def server(workspace, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr(web, "PATIENCE", web.Patience(retries=3, backoff=0, timeout=10, lag=0))
+    monkeypatch.setattr(web, "RETRY_POLICY", web.RetryPolicy(retries=3, backoff=0, timeout=10, lag=0))
     with Server() as running:
         yield running
 
@@ -42,7 +43,7 @@ def waits(monkeypatch):
 
 @pytest.fixture
 def mirror(workspace):
-    """The made samples, merged into one mirror folder that a test may edit."""
+    """The invented samples, merged into one mirror folder that a test may edit."""
     for name in ("books", "toxic", "tweets", "nsmc", "opinions"):
         shutil.copytree(SAMPLES / name, workspace / "mirror", dirs_exist_ok=True)
     return workspace / "mirror"
@@ -50,7 +51,7 @@ def mirror(workspace):
 
 @pytest.fixture
 def build(workspace):
-    """Download and preprocess a source, by default from the folder `mirror`. Returns its rows and its About."""
+    """Download and preprocess a source, by default from the folder `mirror`. Returns its rows and its CorpusInfo."""
 
     def run(reader, clean=(), mirror="mirror", **settings):
         assert mirror or {"catalogue", "host", "wikipedia"} <= settings.keys(), "this would reach upstream"

@@ -1,6 +1,7 @@
-"""The books source from catalogue to table, on the made sample."""
+"""The books source from catalogue to table, on the invented sample."""
 
 import shutil
+import zipfile
 from collections import Counter
 from pathlib import Path
 
@@ -8,7 +9,11 @@ import pytest
 
 from tests.support.server import answer
 from wordlab.corpora import limits
-from wordlab.corpora.sources.gutenberg.authors import OVERRIDES, read_authors
+from wordlab.corpora.sources.gutenberg import labelling, wikipedia
+from wordlab.corpora.sources.gutenberg.authors import OVERRIDES, Author, read_authors
+from wordlab.corpora.sources.gutenberg.catalogue import Record
+from wordlab.corpora.sources.gutenberg.selection import draw, join
+from wordlab.params.corpora import GutenbergSource
 from wordlab.runtime.errors import WordlabError
 
 pytestmark = pytest.mark.usefixtures("mirror")
@@ -38,8 +43,8 @@ def upstream(server, mirror, build, monkeypatch):
     nations = {"british": ["English"], "american": ["American"], "both": ["Welsh", "American"]}
 
     def page(title):
-        found = nations[table[title].nationality] if title in table else []
-        return {"title": title, "categories": [{"title": f"Category:{nation} novelists"} for nation in found]}
+        sides = nations[table[title].nationality] if title in table else []
+        return {"title": title, "categories": [{"title": f"Category:{nation} novelists"} for nation in sides]}
 
     server.serve_folder(mirror / "gutenberg")
     server.files["/api"] = lambda handler: handler.reply_json(
@@ -51,7 +56,7 @@ def upstream(server, mirror, build, monkeypatch):
         "host": server.url,
         "wikipedia": f"{server.url}/api",
     }
-    return lambda **settings: build("gutenberg", mirror=None, pause=0, **places, **settings)
+    return lambda **settings: build("gutenberg", mirror=None, **{"pause": 0, **places, **settings})
 
 
 def test_every_record_is_accounted_for(build):
@@ -96,6 +101,80 @@ def test_limits_draw_a_seeded_sample_before_any_book_is_fetched(server, upstream
     assert (about.facts["dropped"]["over_author_limit"], about.facts["dropped"]["over_limit"]) == (40, 20)
     assert set(ids(rows)) < set(ids(upstream(limit=12, per_author=1)[0]))
     assert ids(rows) != ids(upstream(limit=10, per_author=1, seed=1)[0])
+
+
+def test_the_default_is_the_articles_size_and_no_author_fills_it():
+    prolific = [Record(None, number, "", "", ("Prolific",)) for number in range(5_000)]
+    others = [Record(None, 5_000 + number, "", "", (f"Author {number // 2}",)) for number in range(5_000)]
+    table = {link: Author(link, "british") for record in prolific + others for link in record.links}
+    selection, source = join(prolific + others, table, {}), GutenbergSource(reader="gutenberg")
+    draw(selection, source.limit, source.per_author, source.seed)
+    assert len(selection.books) == 4_100
+    assert sum(book.page == "Prolific" for book in selection.books) == 10
+
+
+@pytest.mark.parametrize("limit", [1, 6, 25, 500, None])
+def test_only_the_authors_that_the_sample_needs_are_looked_up(server, upstream, build, monkeypatch, limit):
+    for module in (labelling, wikipedia):
+        monkeypatch.setattr(module, "BATCH", 2)
+    rows, about = upstream(limit=limit, per_author=2)
+    assert ids(rows) == ids(build("gutenberg", limit=limit, per_author=2)[0])  # the mirror's table has every author
+    assert about.facts["records"] == len(rows) + sum(about.facts["dropped"].values())
+    assert len(server.asked("/api")) <= min(limit or 16, 16)
+
+
+def test_the_count_size_and_time_come_before_any_book_and_leave_out_what_is_cached(server, upstream, waits, capsys):
+    upstream(limit=10)
+    server.faults[next(path for path in server.files if path.endswith(".txt") and not server.asked(path))].append(
+        answer(403)
+    )
+    with pytest.raises(WordlabError):
+        upstream(pause=70)
+    plan = "70 books, about 29 MB of text; 60 to download, in about 1 h 11 min. They need about 84 MB of disk."
+    assert plan in capsys.readouterr().err
+
+
+def test_a_small_disk_stops_the_stage_before_any_book(server, upstream, monkeypatch):
+    usage = shutil.disk_usage(".")._replace(free=70 * limits.MB)  # room for the cache or the project, not for both
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
+    with pytest.raises(WordlabError, match="needs about 88 MB.*70 MB free.*`limit`"):
+        upstream()
+    assert not [request for request in server.requests if request.path.endswith(".txt")]
+
+
+def test_the_raw_folder_holds_the_books_packed_and_the_same_each_time(build):
+    text_of(900001).write_text("A long story. " * 10_000)
+    build("gutenberg")
+    packed = Path("raw/texts.zip").read_bytes()
+    assert len(packed) < sum(path.stat().st_size for path in Path("mirror").rglob("pg*.txt")) / 2
+    with zipfile.ZipFile("raw/texts.zip") as texts:
+        assert texts.read("900001.txt") == text_of(900001).read_bytes()
+        assert {member.date_time[0] for member in texts.infolist()} == {1980}
+
+
+def test_a_file_that_holds_only_the_licence_is_dropped_and_counted(build):
+    markers = [f"*** {end} OF THE PROJECT GUTENBERG EBOOK A SONG ***" for end in ("START", "END")]
+    text_of(900001).write_text("\n\n".join([*markers, "The licence."]))
+    rows, about = build("gutenberg")
+    assert len(rows) == 69 and about.facts["dropped"]["licence_only"] == 1
+
+
+@pytest.mark.parametrize(("path", "banned"), [("/cache/epub/900005/pg900005.txt", True), ("/api", False)])
+def test_only_gutenbergs_refusal_tells_of_its_ban(server, upstream, path, banned):
+    server.faults[path].append(answer(403))
+    with pytest.raises(WordlabError, match="403") as raised:
+        upstream()
+    assert ("Gutenberg blocks" in str(raised.value)) == banned
+
+
+def test_a_temporary_experiment_finds_a_manifest_that_is_not_committed(build, workspace, monkeypatch):
+    rows, _ = build("gutenberg", limit=10)
+    OVERRIDES.parent.mkdir(parents=True)
+    shutil.copy("raw/manifest.json", "data/overrides/books.json")
+    Path("copy").mkdir()
+    monkeypatch.chdir("copy")
+    monkeypatch.setenv("DVC_ROOT", str(workspace))
+    assert build("gutenberg", manifest="data/overrides/books.json")[0] == rows
 
 
 def test_a_book_that_is_gone_is_counted_and_named(server, upstream, capsys):

@@ -59,7 +59,7 @@ def test_other_links_give_none(link):
 
 
 def test_a_record_gives_its_title_and_its_authors_own_link(tmp_path):
-    others = f"<dc:description>{WIKI}The_Book</dc:description>" + agent("marcrel:trl", f"{WIKI}Translator")
+    others = f"<dc:description>{WIKI}The_Book</dc:description>" + agent("marcrel:ill", f"{WIKI}Illustrator")
     content = rdf("<dc:title>A Title&#13;\nA subtitle</dc:title>", others, ENGLISH, ANN)
     assert parse(tmp_path, content) == Record(None, 7, "A Title", "Bell, Ann", ("Ann Bell",))
 
@@ -69,7 +69,35 @@ def test_an_author_with_two_roles_is_found_by_reference(tmp_path):
     assert parse(tmp_path, content).links == ("Ann Bell",)
 
 
+def text_file(size, name="7.txt.utf-8"):
+    details = f"<dc:extent>{size}</dc:extent>{value('format', 'text/plain')}"
+    return f'<dc:hasFormat><pg:file rdf:about="ebooks/{name}">{details}</pg:file></dc:hasFormat>'
+
+
+@pytest.mark.parametrize(
+    ("title", "rule"),
+    [
+        ("Index of the Project Gutenberg Works of Ann Bell", "index"),
+        ("The Works of Ann Bell\nA Linked Index to the Project Gutenberg Editions", "index"),
+        ("A History of Bells, Index", "index"),
+        ("Quotes and Images from the Novels of Ann Bell", "quotations"),
+        ("The Index Finger", None),
+        ("How to Index", None),
+        ("The Complete Project Gutenberg Works of Ann Bell", None),
+        ("On Bells\nWith Quotations from the Poets", None),
+    ],
+)
+def test_indexes_and_quotations_are_known_by_their_titles(tmp_path, title, rule):
+    assert parse(tmp_path, rdf(f"<dc:title>{title}</dc:title>", ENGLISH, ANN)).dropped_by == rule
+
+
+def test_the_size_is_that_of_the_file_that_is_fetched(tmp_path):
+    assert parse(tmp_path, rdf(ENGLISH, ANN, text_file(9_000, "7-0.txt"), text_file(30_000))).size == 30_000
+
+
 DROPPED = {
+    "translation": rdf(ENGLISH, ANN, agent("marcrel:trl")),
+    "licence_only": rdf(ENGLISH, ANN, text_file(20_400)),
     "unreadable": b"<rdf:RDF",
     "not_text": rdf(ENGLISH, ANN, value("type", "Sound")),
     "not_english": rdf(ENGLISH, value("language", "fr"), ANN),
@@ -116,8 +144,8 @@ def test_memory_does_not_grow_with_the_catalogue(tmp_path):
 def test_the_join_is_on_links_and_never_on_names():
     table = {"Ann Bell": Author("Ann Bell", "british"), "Ann Bell (poet)": Author("Ann Bell (poet)", "american")}
     links = [("Ann Bell",), ("Ann Bell (poet)",), ("Ann Bell (cook)",), ("Ann Bell", "Ann Bell (poet)")]
-    found = [Record(None, number, "", "Bell, Ann", link) for number, link in enumerate(links)]
-    selection = join([*found, found[0]], table, {})
+    catalogue = [Record(None, number, "", "Bell, Ann", link) for number, link in enumerate(links)]
+    selection = join([*catalogue, catalogue[0]], table, {})
     assert [(book.id, book.nationality) for book in selection.books] == [(0, "british"), (1, "american"), (3, "both")]
     assert selection.dropped["author_not_labelled"] == selection.dropped["repeated_record"] == 1
 
@@ -125,6 +153,6 @@ def test_the_join_is_on_links_and_never_on_names():
 @pytest.mark.parametrize("corrected", ["Pen Name", "Ann Bell"])
 def test_an_override_reaches_every_link_to_the_page(corrected):
     table = {"Pen Name": Author("Ann Bell", "british"), "A. Bell": Author("Ann Bell", "british")}
-    found = [Record(None, number, "", "", (link,)) for number, link in enumerate(table)]
-    books = join(found, table, {corrected: Author(corrected, "american")}).books
+    catalogue = [Record(None, number, "", "", (link,)) for number, link in enumerate(table)]
+    books = join(catalogue, table, {corrected: Author(corrected, "american")}).books
     assert [(book.page, book.nationality) for book in books] == [("Ann Bell", "american")] * 2

@@ -1,4 +1,4 @@
-"""The made samples, through the stages and the parameters that the quick profile uses."""
+"""The invented samples, through the stages and the parameters that the quick profile uses."""
 
 import os
 import shutil

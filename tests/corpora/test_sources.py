@@ -10,7 +10,9 @@ from requests.adapters import HTTPAdapter
 from sklearn.datasets import _twenty_newsgroups as reference
 
 from tests.support.archives import write_tar, write_zip
-from wordlab.corpora.fetching.supply import File, Supply
+from tests.support.server import answer
+from wordlab.corpora.fetching.fetcher import Fetcher, File, Origin
+from wordlab.corpora.sources import newsgroups
 from wordlab.corpora.sources.toxic import LABELS
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import read_json
@@ -244,8 +246,16 @@ def test_a_pinned_checksum_binds_upstream_only(server, workspace):
     server.files["/a.txt"] = b"repacked"
     file = File("a.txt", f"{server.url}/a.txt", "0" * 64)
     with pytest.raises(WordlabError, match="checksum"):
-        Supply(workspace).take(file)
-    assert Supply(workspace, mirror=server.url).locate(file).read_bytes() == b"repacked"
+        Fetcher(workspace).take(file)
+    assert Fetcher(workspace, Origin(mirror=server.url)).locate(file).read_bytes() == b"repacked"
+
+
+def test_newsgroups_come_from_a_later_address_when_the_first_refuses(server, workspace):
+    server.faults["/first"].append(answer(403))
+    server.files["/second"] = b"posts"
+    assert "api.figshare.com" in newsgroups.ARCHIVE.other_urls[0] and newsgroups.ARCHIVE.sha256
+    file = File("a.txt", f"{server.url}/first", hashlib.sha256(b"posts").hexdigest(), (f"{server.url}/second",))
+    assert Fetcher(workspace).locate(file).read_bytes() == b"posts"
 
 
 def test_a_relative_mirror_is_found_from_a_queued_experiment(build, mirror, workspace, monkeypatch):

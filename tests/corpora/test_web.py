@@ -14,10 +14,11 @@ import pytest
 
 from tests.support.archives import write_tar
 from tests.support.server import answer, cut, hang_up, stall
+from wordlab import __version__
 from wordlab.corpora import limits
 from wordlab.corpora.fetching import web
 from wordlab.corpora.fetching.errors import Gone
-from wordlab.corpora.fetching.web import Web
+from wordlab.corpora.fetching.web import HttpClient
 from wordlab.runtime.errors import WordlabError
 
 CONTENT = random.Random(0).randbytes(50_000)
@@ -30,7 +31,7 @@ def fetch(server):
 
     def run(*faults, sha256=None, name="file.txt"):
         server.faults["/file"].extend(faults)
-        return Web().download(f"{server.url}/file", name, sha256).read_bytes()
+        return HttpClient().download(f"{server.url}/file", name, sha256).read_bytes()
 
     return run
 
@@ -40,7 +41,8 @@ def cached(name="file.txt"):
 
 
 def start_download(server):
-    code = f"from wordlab.corpora.fetching.web import Web; Web().download('{server.url}/file', 'file.txt')"
+    call = f"HttpClient().download('{server.url}/file', 'file.txt')"
+    code = f"from wordlab.corpora.fetching.web import HttpClient; {call}"
     root = str(Path(web.__file__).parents[3])
     return subprocess.Popen([sys.executable, "-c", code], env=os.environ | {"PYTHONPATH": root})
 
@@ -90,9 +92,39 @@ def test_a_reply_compressed_against_our_wish_is_unpacked(fetch):
     assert fetch(answer(200, gzip.compress(CONTENT), Content_Encoding="gzip")) == CONTENT
 
 
+@pytest.mark.parametrize("pinned", [True, False])
+@pytest.mark.parametrize("on_the_way", [bytes, gzip.compress], ids=["mislabelled", "compressed again"])
+def test_a_tar_gz_served_as_gzip_encoded_arrives_as_it_is(server, fetch, pinned, on_the_way):
+    archive = write_tar(Path("a.tar.gz"), {"a": CONTENT}).read_bytes()
+    sha256 = hashlib.sha256(archive).hexdigest() if pinned else None
+    sent = on_the_way(archive)
+    replies = [answer(200, body, Content_Encoding="gzip") for body in (sent[:5], sent[:-100], sent)]
+    assert fetch(*replies, sha256=sha256, name="a.tar.gz") == archive
+
+
+REFUSALS = {"403": [answer(403)], "202": [answer(202, b"")], "404": [], "another file": [answer(200, b"other")] * 2}
+
+
+@pytest.mark.parametrize("refusal", REFUSALS)
+def test_the_next_address_is_tried_and_the_file_is_cached_once(server, refusal):
+    server.faults["/first"].extend(REFUSALS[refusal])
+    server.files["/second"] = CONTENT
+    for _ in range(2):
+        copy = HttpClient().download(f"{server.url}/first", "file", SHA256, [f"{server.url}/second", f"{server.url}/3"])
+        assert copy.read_bytes() == CONTENT
+    assert len(server.asked("/second")) == 1 and not server.asked("/3")
+
+
+def test_when_every_address_fails_each_is_named_with_its_fault(server):
+    server.faults["/first"].append(answer(403))
+    server.faults["/second"].append(answer(202, b""))
+    with pytest.raises(WordlabError, match="(?s)/first: .*403.*/second: .*202.*`mirror`"):
+        HttpClient().download(f"{server.url}/first", "file", SHA256, [f"{server.url}/second"])
+
+
 @pytest.mark.parametrize("after", [None, 1_000])
 def test_a_stall_times_out_and_is_retried(server, fetch, monkeypatch, after):
-    monkeypatch.setattr(web, "PATIENCE", web.Patience(backoff=0, timeout=0.3))
+    monkeypatch.setattr(web, "RETRY_POLICY", web.RetryPolicy(backoff=0, timeout=0.3))
     assert fetch(stall(after)) == CONTENT
     assert server.sent == len(CONTENT)
 
@@ -131,7 +163,7 @@ def test_retry_after_is_waited_out(fetch, waits):
 def test_a_retry_keeps_the_pause(server, waits):
     server.files["/file"] = CONTENT
     server.faults["/file"].extend([answer(429), answer(503)])
-    web.Web(pause=2).get(f"{server.url}/file").close()
+    web.HttpClient(pause=2).get(f"{server.url}/file").close()
     assert waits == [2, 2]
 
 
@@ -141,9 +173,9 @@ def test_a_text_may_begin_with_an_angle_bracket(fetch, opening):
 
 
 def test_a_refusal_is_not_retried(server, fetch):
-    with pytest.raises(WordlabError, match="403.*blocked"):
+    with pytest.raises(WordlabError, match="403") as raised:
         fetch(answer(403))
-    assert len(server.requests) == 1
+    assert len(server.requests) == 1 and "block" not in str(raised.value)
 
 
 @pytest.mark.parametrize("code", [404, 410])
@@ -180,18 +212,18 @@ def test_an_unreachable_host_is_named_without_its_password(server):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         place = f"127.0.0.1:{deaf.getsockname()[1]}/file"
-        with pytest.raises(WordlabError, match=f"Cannot reach http://{place}.*`mirror`") as raised:
-            Web().download(f"http://me:secret@{place}", "file.txt")
+        with pytest.raises(WordlabError, match=f"Cannot download http://{place}.*`mirror`") as raised:
+            HttpClient().download(f"http://me:secret@{place}", "file.txt")
     assert "secret" not in str(raised.value)
 
 
 def test_requests_keep_their_distance_and_name_the_operator(server, waits):
     server.files |= {"/a": b"a", "/b": b"b"}
-    client = Web("me@example.org", pause=100)
+    client = HttpClient("me@example.org", pause=100)
     for name in "aba":
         client.download(f"{server.url}/{name}", name)
     assert waits == [pytest.approx(100, abs=20)]
-    assert server.requests[0].headers["User-Agent"].startswith("wordlab/0.1 (me@example.org) requests/")
+    assert server.requests[0].headers["User-Agent"].startswith(f"wordlab/{__version__} (me@example.org) requests/")
 
 
 def test_a_killed_download_leaves_no_entry_and_resumes(server, fetch):

@@ -2,11 +2,13 @@
 
 import os
 import shutil
+import tomllib
 from pathlib import Path
 
 import pytest
 
 from tests.support.archives import write_tar, write_zip
+from wordlab.corpora.fetching import wheels
 from wordlab.corpora.fetching.cache import sha256_of
 from wordlab.runtime.errors import WordlabError
 
@@ -72,3 +74,11 @@ def test_a_source_package_is_never_built(build, workspace):
     with pytest.raises(WordlabError, match="No matching distribution"):
         build("imdb_wheel", sample="pins")
     assert not Path("built").exists()
+
+
+def test_pip_is_installed_with_wordlab_and_is_named_if_it_was_left_out(build, monkeypatch):
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))["project"]
+    assert any(requirement.startswith("pip>") for requirement in project["dependencies"])
+    monkeypatch.setattr(wheels, "find_spec", lambda name: None)
+    with pytest.raises(WordlabError, match="needs pip.*uv pip install pip"):
+        build("imdb_wheel", sample="pins")

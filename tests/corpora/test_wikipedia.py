@@ -6,6 +6,7 @@ from tests.support.server import answer
 from wordlab.corpora.fetching import web
 from wordlab.corpora.sources.gutenberg import wikipedia
 from wordlab.corpora.sources.gutenberg.authors import Author
+from wordlab.corpora.sources.gutenberg.nationality import nationality
 from wordlab.runtime.errors import WordlabError
 
 BRITISH, AMERICAN = "Category:English novelists", "Category:19th-century American women poets"
@@ -31,7 +32,7 @@ def look_up(server):
 
     def run(titles, *replies):
         server.faults["/api"].extend(replies)
-        return wikipedia.look_up(titles, f"{server.url}/api", web.Web())
+        return wikipedia.look_up(titles, f"{server.url}/api", web.HttpClient())
 
     return run
 
@@ -46,10 +47,20 @@ def look_up(server):
         (["British essayists", "American non-fiction writers"], "both"),
         (["Latin American writers", "American Civil War historians", "English cricketers", "Irish poets"], "neither"),
         ([], "neither"),
+        (["19th-century Irish writers", "American dramatists and playwrights"], "neither"),
+        (["English novelists", "Canadian women poets"], "neither"),
+        (["English novelists", "Irish novelists", "American novelists"], "both"),
+        (["American novelists", "American people of Irish descent", "French-language writers"], "american"),
+        (["American Roman Catholic religious writers"], "american"),
+        (["American Western (genre) novelists"], "american"),
+        (["Native American writers"], "american"),
+        (["British World War I poets"], "british"),
+        (["English Civil War historians", "British Columbia writers", "American Samoan poets"], "neither"),
+        (["American collectors of Russian writers", "English Canadian poets"], "neither"),
     ],
 )
 def test_a_nation_counts_only_with_a_writing_occupation(categories, expected):
-    assert wikipedia.nationality(f"Category:{name}" for name in categories) == expected
+    assert nationality(f"Category:{name}" for name in categories) == expected
 
 
 def test_titles_go_in_batches_of_fifty(server, look_up):
@@ -60,7 +71,7 @@ def test_titles_go_in_batches_of_fifty(server, look_up):
 
 
 def test_continued_replies_are_merged_even_across_an_empty_one(server, look_up):
-    found = look_up(
+    authors = look_up(
         ["A", "B"],
         says(
             {"continue": {"clcontinue": "1|x", "continue": "||"}, "query": {"pages": [page("A", BRITISH), page("B")]}}
@@ -68,7 +79,7 @@ def test_continued_replies_are_merged_even_across_an_empty_one(server, look_up):
         says({"continue": {"clcontinue": "1|y"}}),
         says({"batchcomplete": True, "query": {"pages": [page("B", AMERICAN), page("A", AMERICAN)]}}),
     )
-    assert found == {"A": Author("A", "both"), "B": Author("B", "american")}
+    assert authors == {"A": Author("A", "both"), "B": Author("B", "american")}
     sent = [(request.query.get("clcontinue"), request.query.get("continue")) for request in server.requests]
     assert sent == [(None, None), ("1|x", "||"), ("1|y", None)]
 
@@ -80,14 +91,14 @@ def test_titles_are_normalised_then_redirected(look_up):
         "redirects": [*({"from": a, "to": b} for a, b in steps), {"from": "Wife", "to": "New", "tofragment": "Family"}],
         "pages": [{"title": "Nobody", "missing": True}, {"title": "A<", "invalid": True}, page("New", BRITISH)],
     }
-    found = look_up(["old", "Wife", "Nobody", "A<", "Round"], says({"query": result}))
-    assert found.pop("old") == Author("New", "british")
-    assert [author.nationality for author in found.values()] == ["neither"] * 4
+    authors = look_up(["old", "Wife", "Nobody", "A<", "Round"], says({"query": result}))
+    assert authors.pop("old") == Author("New", "british")
+    assert [author.nationality for author in authors.values()] == ["neither"] * 4
 
 
 @pytest.mark.parametrize(("asked", "waited"), [(None, 5), (1, 5), (18, 18)])
 def test_maxlag_is_waited_out(look_up, waits, monkeypatch, asked, waited):
-    monkeypatch.setattr(web, "PATIENCE", web.Patience(backoff=0))
+    monkeypatch.setattr(web, "RETRY_POLICY", web.RetryPolicy(backoff=0))
     assert look_up(["A"], says({"error": {"code": "maxlag"}}, Retry_After=asked))["A"].nationality == "british"
     assert waits == [waited]
 

@@ -80,8 +80,8 @@ def _body(text: str) -> tuple[int, int]:
     # A collection closes each of its parts, so only a closing line near the end counts.
     tail = max(start, end - (MARGIN if closing else FRAME))
     for pattern in (_CLOSING_LINE, _SMALL_PRINT_START):
-        if found := pattern.search(text, tail, end):
-            end = found.start()
+        if marker := pattern.search(text, tail, end):
+            end = marker.start()
     return start, end
 
 
@@ -89,8 +89,8 @@ def _without_mentions(body: str, mention: re.Pattern[str], pieces: tuple[str, ..
     """Drop each paragraph that holds the mention."""
     kept, position = [], 0
     for at in sorted(at for piece in pieces for at in _occurrences(body, piece)):
-        found = mention.search(body, max(at - 30, position), at + 30)
-        if found and found.start() <= at < found.end():
+        match = mention.search(body, max(at - 30, position), at + 30)
+        if match and match.start() <= at < match.end():
             start, end = _paragraph(body, at)
             kept.append(body[position:start])
             position = end

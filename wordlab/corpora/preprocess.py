@@ -9,9 +9,10 @@ import pyarrow as pa
 
 from wordlab.corpora.clean import cleaner
 from wordlab.corpora.sources import READERS
-from wordlab.corpora.sources.reader import Row, lot
+from wordlab.corpora.sources.reader import Row, draw_key
 from wordlab.corpora.table import CorpusInfo, write_corpus
-from wordlab.params.corpora import AnySource, Cleaning, GutenbergSource
+from wordlab.params.cleaning import Cleaning
+from wordlab.params.corpora import AnySource
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import atomic_folder, read_json
 
@@ -24,14 +25,14 @@ def preprocess(source: AnySource, cleaning: Cleaning, raw: Path, folder: Path) -
     about = CorpusInfo(source=reader.credit, cleaning=steps)
 
     def rows() -> Iterator[Row]:
-        found = reader.read(raw, source, about)
-        if source.limit and not isinstance(source, GutenbergSource):  # books are drawn before they are fetched
-            found = _drawn(found, source.limit, source.seed, about)
-        yield from _cleaned(found, about, raw)
+        uncleaned = reader.read(raw, source, about)
+        if source.limit and not reader.applies_limit:
+            uncleaned = _drawn(uncleaned, source.limit, source.seed, about)
+        yield from _cleaned(uncleaned, about, raw)
         if read_json(raw / "manifest.json")["from"] == "sample":
             about.origin, about.source = (
                 "made",
-                f"A made sample, in the file formats of the {source.reader} source",
+                f"An invented sample, in the file formats of the {source.reader} source",
             )
             about.notes = ["The texts and their authors are invented. Figures show only that the pipeline runs."]
 
@@ -48,7 +49,7 @@ def _drawn(rows: Iterator[Row], limit: int, seed: int, about: CorpusInfo) -> Ite
     def entries() -> Iterator[tuple[bytes, int, Row]]:
         nonlocal total
         for total, row in enumerate(rows, 1):
-            yield lot(seed, row["id"]), total, row
+            yield draw_key(seed, row["id"]), total, row
 
     kept = sorted(heapq.nsmallest(limit, entries()), key=lambda entry: entry[1])
     if total > limit:

@@ -91,14 +91,14 @@ class Corpus:
     def texts(self, rows: Iterable[int]) -> list[str]:
         """The texts of a few rows, in the order asked, reading only the row groups that hold them."""
         wanted = [int(row) for row in rows]
-        file, found, start = self._open(), {}, 0
+        file, by_row, start = self._open(), {}, 0
         for group in range(file.num_row_groups):
             end = start + file.metadata.row_group(group).num_rows
             if here := [row for row in wanted if start <= row < end]:
                 texts = file.read_row_group(group, ["text"]).column(0)
-                found.update({row: texts[row - start].as_py() for row in here})
+                by_row.update({row: texts[row - start].as_py() for row in here})
             start = end
-        return [found[row] for row in wanted]
+        return [by_row[row] for row in wanted]
 
     def _open(self) -> pq.ParquetFile:
         path = self.folder / "table.parquet"

@@ -5,35 +5,38 @@ from typing import Annotated, Literal
 from pydantic import Field, PositiveInt, model_validator
 
 from wordlab.params.base import Profile, Section, Seed
+from wordlab.params.cleaning import Cleaning
 
+PUBLISHED_BOOKS = 4_100  # in the article that the books study follows
 Address = Annotated[str, Field(pattern=r"^https?://")]
 
 
-class Source(Section):
+class SourceParams(Section):
     sample: str | None = None  # a folder read instead of upstream and the mirror
     limit: PositiveInt | None = None
     seed: Seed = 0
 
 
-class PlainSource(Source):
+class PlainSource(SourceParams):
     reader: Literal["toxic", "mandrill", "nsmc", "imdb", "imdb_wheel", "sentiment", "sentiment_wheels"]
 
 
-class NewsgroupsSource(Source):
+class NewsgroupsSource(SourceParams):
     reader: Literal["newsgroups", "newsgroups_wheel"]
     groups: list[str] | None = Field(None, min_length=1)
     split: bool = True
     shuffle: bool = False
 
 
-class OpinosisSource(Source):
+class OpinosisSource(SourceParams):
     reader: Literal["opinosis"]
     classes: dict[str, list[str]]  # a file takes the first class that has a word of its name
 
 
-class GutenbergSource(Source):
+class GutenbergSource(SourceParams):
     reader: Literal["gutenberg"]
-    per_author: PositiveInt | None = None
+    limit: PositiveInt | None = PUBLISHED_BOOKS
+    per_author: PositiveInt | None = 10  # so that a few prolific authors do not fill the sample
     manifest: str | None = None
     max_gone: float = Field(0.02, ge=0, le=1)
     catalogue: Address = "https://www.gutenberg.org/cache/epub/feeds/rdf-files.tar.bz2"
@@ -58,18 +61,6 @@ class Sources(Section):
 
     def of(self, profile: Profile) -> AnySource:
         return self.quick if profile == "quick" else self.full
-
-
-class Cleaning(Section):
-    """What to take out of each text."""
-
-    licence: bool = False
-    credits: bool = False
-    illustrations: bool = False
-    headers: bool = False
-    footers: bool = False
-    quotes: bool = False
-    html_breaks: bool = False
 
 
 class CorpusParams(Section):

@@ -14,13 +14,21 @@ def sha256_of(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def _folder(key: str) -> Path:
+    return cache_folder() / "downloads" / hashlib.sha256(key.encode()).hexdigest()[:20]
+
+
+def is_cached(key: str, name: str) -> bool:
+    return (_folder(key) / name).exists()
+
+
 def cached(key: str, name: str, fill: Callable[[Path], None], sha256: str | None = None) -> Path:
     """The entry for `key`. If it is missing or has decayed, `fill` writes it under a temporary name.
 
     What an interrupted `fill` wrote is still there for the next one. The lock is the system's, so it dies
     with its process.
     """
-    folder = cache_folder() / "downloads" / hashlib.sha256(key.encode()).hexdigest()[:20]
+    folder = _folder(key)
     folder.mkdir(parents=True, exist_ok=True)
     entry, checksum = folder / name, folder / "sha256"
     with FileLock(folder / "lock"):

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from wordlab.corpora import archives
-from wordlab.corpora.fetching.supply import File
+from wordlab.corpora.fetching.fetcher import File
 from wordlab.corpora.sources.reader import Reader, Row, compare_size, look_up
-from wordlab.params.corpora import Source
+from wordlab.params.corpora import SourceParams
 from wordlab.runtime.errors import WordlabError
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ TEST_SHEET, SUMS_SHEET = "TestTweets", "TestPredictions"
 SUM_ROWS = {"workbook_app": slice(24, 44), "workbook_other": slice(47, 67)}
 
 
-def read(raw: Path, source: Source, about: "CorpusInfo") -> Iterator[Row]:
+def read(raw: Path, source: SourceParams, about: "CorpusInfo") -> Iterator[Row]:
     path = raw / WORKBOOK.name
     sheets = _first_columns(path)
     about.classes = list(TRAINING_SHEETS)
@@ -69,7 +69,7 @@ def _first_columns(path: Path) -> dict[str, list[tuple[Any, ...]]]:
 
 READER = Reader(
     "Tweets from the Mandrill workbook of John Foreman's Data Smart",
-    lambda source, supply: supply.take(WORKBOOK),
     read,
-    dict.fromkeys(SUM_ROWS, "float64"),
+    files=(WORKBOOK,),
+    columns=dict.fromkeys(SUM_ROWS, "float64"),
 )

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wordlab.corpora.fetching.supply import File
+from wordlab.corpora.fetching.fetcher import File
 from wordlab.corpora.sources.reader import POLARITY, Reader, Row, compare_size, csv_rows, look_up
-from wordlab.params.corpora import Source
+from wordlab.params.corpora import SourceParams
 
 if TYPE_CHECKING:
     from wordlab.corpora.table import CorpusInfo
@@ -22,7 +22,7 @@ FILES = {
 }
 
 
-def read(raw: Path, source: Source, about: "CorpusInfo") -> Iterator[Row]:
+def read(raw: Path, source: SourceParams, about: "CorpusInfo") -> Iterator[Row]:
     about.classes = list(POLARITY.values())
     count = 0
     for split, file in FILES.items():
@@ -45,6 +45,6 @@ def _unquote(text: str) -> str:
 
 READER = Reader(
     "Naver film reviews, collected by Lucy Park (CC0)",
-    lambda source, supply: supply.take(*FILES.values()),
     read,
+    files=tuple(FILES.values()),
 )

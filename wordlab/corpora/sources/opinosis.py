@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wordlab.corpora import archives
-from wordlab.corpora.fetching.supply import File
+from wordlab.corpora.fetching.fetcher import File
 from wordlab.corpora.sources.reader import Reader, Row, compare_size, decode
 from wordlab.params.corpora import OpinosisSource
 from wordlab.runtime.errors import WordlabError
@@ -23,8 +23,8 @@ ARCHIVE = File(
 
 def read(raw: Path, source: OpinosisSource, about: "CorpusInfo") -> Iterator[Row]:
     about.classes = list(source.classes)
-    found = archives.members(raw / ARCHIVE.name, r"(?:^|/)topics/(\w[^/]*)\.txt\.data$")
-    topics = sorted((name[1], content) for name, content in found)
+    members = archives.members(raw / ARCHIVE.name, r"(?:^|/)topics/(\w[^/]*)\.txt\.data$")
+    topics = sorted((name[1], content) for name, content in members)
     compare_size(about, len(topics), 51, "topics")
     for topic, content in topics:
         text = decode(content, "cp1252", topic).replace("\r\n", "\n")
@@ -42,6 +42,6 @@ def _class_of(topic: str, classes: dict[str, list[str]]) -> str:
 
 READER = Reader(
     "Opinosis review topics, collected by Ganesan, Zhai and Han (2010)",
-    lambda source, supply: supply.take(ARCHIVE),
     read,
+    files=(ARCHIVE,),
 )

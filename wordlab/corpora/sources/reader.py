@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from wordlab.corpora import limits
-from wordlab.corpora.fetching.supply import Supply
+from wordlab.corpora.fetching.fetcher import Fetcher, File, Origin
 from wordlab.runtime.errors import WordlabError, choices
 
 if TYPE_CHECKING:
@@ -21,23 +21,29 @@ POLARITY = {"0": "negative", "1": "positive"}
 
 @dataclass(frozen=True)
 class Reader:
+    """One built-in source. Its functions are given the source's parameters."""
+
     credit: str
-    download: Callable[[Any, Supply], None]  # given the source's parameters
     read: Callable[[Path, Any, "CorpusInfo"], Iterator[Row]]  # given the raw folder; yields uncleaned rows
+    files: tuple[File, ...] = ()  # copied to the raw folder
+    download: Callable[[Any, Fetcher], None] | None = None  # fetches what cannot be listed in `files`
+    # Files that stand for the addresses that `download` asks, for `wordlab sources`.
+    files_to_check: Callable[[Any, Origin], Sequence[File]] = lambda source, origin: ()
+    applies_limit: bool = False  # `download` draws the sample itself, so as to fetch no more
     columns: dict[str, str] = field(default_factory=dict)  # its own, with their Arrow types
     already_clean: bool = False
     passed_on: tuple[str, ...] = ()  # raw files that later stages find beside the table
 
 
-def compare_size(about: "CorpusInfo", found: int, published: int, what: str) -> None:
+def compare_size(about: "CorpusInfo", count: int, published: int, what: str) -> None:
     """Mark the corpus as a subset if it has fewer rows than the published one."""
-    if found < published:
+    if count < published:
         about.origin = "subset"
-        about.notes.append(f"The source holds {found:,} of the published {published:,} {what}.")
+        about.notes.append(f"The source holds {count:,} of the published {published:,} {what}.")
 
 
-def lot(seed: int, name: object) -> bytes:
-    """An item's place in a seeded draw. It depends on no other item, so a larger limit only adds items."""
+def draw_key(seed: int, name: object) -> bytes:
+    """Sorts an item to its place in a seeded draw. It depends on no other item, so a larger limit only adds items."""
     return hashlib.blake2b(f"{seed}/{name}".encode(), digest_size=8).digest()
 
 

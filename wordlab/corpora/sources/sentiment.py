@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wordlab.corpora import archives
-from wordlab.corpora.fetching.supply import File, Supply
+from wordlab.corpora.fetching.fetcher import Fetcher, File
 from wordlab.corpora.sources import imdb, newsgroups
 from wordlab.corpora.sources.reader import POLARITY, Reader, Row, compare_size, decode, look_up
-from wordlab.params.corpora import Source
+from wordlab.params.corpora import SourceParams
 
 if TYPE_CHECKING:
     from wordlab.corpora.table import CorpusInfo
@@ -51,11 +51,7 @@ _LABELS = {"pos": "positive", "neg": "negative", "quote": "subjective", "plot": 
 Labelled = Iterable[tuple[str, str]]  # label, text
 
 
-def download(source: Source, supply: Supply) -> None:
-    supply.take(SNIPPETS, OPINIONS, CUSTOMERS, SUBJECTIVITY, REVIEWS, newsgroups.ARCHIVE)
-
-
-def read(raw: Path, source: Source, about: "CorpusInfo") -> Iterator[Row]:
+def read(raw: Path, source: SourceParams, about: "CorpusInfo") -> Iterator[Row]:
     reviews = _files(raw / REVIEWS.name, r"(?:^|/)(pos|neg)/cv\d+_\d+\.txt$")
     sets = {
         "RT-s": _lines(_files(raw / SNIPPETS.name, r"(?:^|/)rt-polarity\.(pos|neg)$")),
@@ -67,12 +63,12 @@ def read(raw: Path, source: Source, about: "CorpusInfo") -> Iterator[Row]:
     return _rows(sets | _pairs(newsgroups.archive_posts(raw)), about)
 
 
-def download_wheels(source: Source, supply: Supply) -> None:
-    imdb.download_wheel(source, supply)
-    newsgroups.download_wheel(source, supply)
+def download_wheels(source: SourceParams, fetcher: Fetcher) -> None:
+    imdb.download_wheel(source, fetcher)
+    newsgroups.download_wheel(source, fetcher)
 
 
-def read_wheels(raw: Path, source: Source, about: "CorpusInfo") -> Iterator[Row]:
+def read_wheels(raw: Path, source: SourceParams, about: "CorpusInfo") -> Iterator[Row]:
     about.origin = "subset"
     about.notes += ["Only the sets that the two wheels hold.", newsgroups.WHEEL_NOTE]
     snippets = ((row["labels"][0], row["text"]) for row in imdb.wheel_reviews(raw, "rotten_tomatoes"))
@@ -115,10 +111,10 @@ def _rows(sets: dict[str, Labelled], about: "CorpusInfo") -> Iterator[Row]:
 
 READER = Reader(
     "RT-s, RT-2k and Subj by Pang and Lee; CR by Hu and Liu; MPQA by Wiebe et al.; 20 Newsgroups by Ken Lang",
-    download,
     read,
-    {"set": "string"},
+    files=(SNIPPETS, OPINIONS, CUSTOMERS, SUBJECTIVITY, REVIEWS, newsgroups.ARCHIVE),
+    columns={"set": "string"},
 )
 WHEEL_READER = Reader(
-    "RT-s by Pang and Lee; 20 Newsgroups by Ken Lang", download_wheels, read_wheels, {"set": "string"}
+    "RT-s by Pang and Lee; 20 Newsgroups by Ken Lang", read_wheels, download=download_wheels, columns={"set": "string"}
 )

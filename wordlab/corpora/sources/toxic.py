@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wordlab.corpora.fetching.supply import File
+from wordlab.corpora.fetching.fetcher import File
 from wordlab.corpora.sources.reader import Reader, Row, compare_size, csv_rows, look_up
-from wordlab.params.corpora import Source
+from wordlab.params.corpora import SourceParams
 
 if TYPE_CHECKING:
     from wordlab.corpora.table import CorpusInfo
@@ -28,7 +28,7 @@ LABELS = ["toxic", "severe_toxic", "obscene", "threat", "insult", "identity_hate
 UNSCORED = "-1"
 
 
-def read(raw: Path, source: Source, about: "CorpusInfo") -> Iterator[Row]:
+def read(raw: Path, source: SourceParams, about: "CorpusInfo") -> Iterator[Row]:
     about.multilabel, about.offensive, about.classes = True, True, LABELS
     counts = Counter[str]()
     for id_, text, *flags in csv_rows(raw / "train.csv", ["id", "comment_text", *LABELS]):
@@ -57,6 +57,6 @@ def _labels(flags: list[str], path: Path) -> list[str]:
 
 READER = Reader(
     "Wikipedia talk-page comments, labelled by Jigsaw's raters (CC0; text CC BY-SA 3.0)",
-    lambda source, supply: supply.take(*FILES),
     read,
+    files=tuple(FILES),
 )

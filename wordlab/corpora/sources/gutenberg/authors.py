@@ -24,9 +24,9 @@ class Author(NamedTuple):
 
 def wikipedia_title(link: str) -> str | None:
     """The title as Wikipedia spells it; None for a link to anywhere but the English Wikipedia."""
-    if not (found := _LINK.match(link.strip())):
+    if not (match := _LINK.match(link.strip())):
         return None
-    title = " ".join(unicodedata.normalize("NFC", unquote(found[1])).partition("#")[0].replace("_", " ").split())
+    title = " ".join(unicodedata.normalize("NFC", unquote(match[1])).partition("#")[0].replace("_", " ").split())
     # The API separates titles by "|", which no title can hold.
     return title[0].upper() + title[1:] if title and "|" not in title else None
 

@@ -2,94 +2,94 @@
 
 import hashlib
 import math
-import os
 import sys
+import zipfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from wordlab.corpora import limits
+from wordlab.corpora.fetching.contact import operator_contact
 from wordlab.corpora.fetching.errors import Gone
-from wordlab.corpora.fetching.supply import File, Supply
+from wordlab.corpora.fetching.fetcher import Fetcher
 from wordlab.corpora.sources.gutenberg import catalogue
-from wordlab.corpora.sources.gutenberg.authors import (
-    NATIONS,
-    Author,
-    read_authors,
-    read_overrides,
-    write_authors,
-)
-from wordlab.corpora.sources.gutenberg.selection import Book, Selection, draw, join, repeat
+from wordlab.corpora.sources.gutenberg.authors import NATIONS, Author, read_authors, read_overrides, write_authors
+from wordlab.corpora.sources.gutenberg.files import AUTHORS, book_file, catalogue_file
+from wordlab.corpora.sources.gutenberg.plan import announce
+from wordlab.corpora.sources.gutenberg.selection import Book, Selection, draw, join, repeat, warn_of_unused
 from wordlab.corpora.sources.reader import Row, compare_size
-from wordlab.params.corpora import GutenbergSource
+from wordlab.params.corpora import PUBLISHED_BOOKS, GutenbergSource
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import read_json
+from wordlab.runtime.layout import project_root
 from wordlab.runtime.progress import track
 
 if TYPE_CHECKING:
     from wordlab.corpora.table import CorpusInfo
 
-CONTACT = "WORDLAB_CONTACT"
-AUTHORS = File("gutenberg/authors.csv", "an upstream run's data/raw/books/authors.csv")
-PUBLISHED = 4_100
+# Packed, because DVC keeps a second copy of the raw folder, and the download cache already has each book as it came.
+TEXTS = "texts.zip"
+COMPRESSION_LEVEL = 2  # higher levels take several times as long to save a tenth more
 
 
-def download(source: GutenbergSource, supply: Supply) -> None:
+def download(source: GutenbergSource, fetcher: Fetcher) -> None:
     overrides = read_overrides()
-    if supply.upstream:
-        from wordlab.corpora.fetching.web import Web
+    if fetcher.origin.upstream:
+        from wordlab.corpora.fetching.web import HttpClient
 
-        supply.web = Web(_contact(), source.pause)
-    selection = repeat(Path(source.manifest), overrides) if source.manifest else _select(source, supply, overrides)
+        fetcher.client = HttpClient(operator_contact(), source.pause)
+    if source.manifest:
+        selection = repeat(_find_manifest(source.manifest), overrides)
+    else:
+        selection = _select(source, fetcher, overrides)
     if not selection.books:
         reasons = ", ".join(f"{rule} {count}" for rule, count in selection.dropped.items() if count)
         raise WordlabError(
             f"None of {selection.records} catalogue records is usable ({reasons}). Check the authors table."
         )
-    gone, changed = _fetch(selection.books, source, supply)
+    if not source.sample:
+        announce(selection.books, source, fetcher)
+    with zipfile.ZipFile(fetcher.out / TEXTS, "w") as texts:
+        gone, changed = _fetch(selection.books, source, fetcher, texts)
     _name("are gone", gone)
     _name("have changed since the manifest was written", changed)
-    supply.manifest |= {"gone": [book.id for book in gone], "changed": [book.id for book in changed]}
-    supply.manifest |= selection.model_dump()
+    fetcher.manifest |= {"gone": [book.id for book in gone], "changed": [book.id for book in changed]}
+    fetcher.manifest |= selection.model_dump()
 
 
-def _contact() -> str:
-    contact = os.environ.get(CONTACT, "").strip()
-    if not (contact.isascii() and contact.isprintable() and ("@" in contact or "://" in contact)):
-        raise WordlabError(
-            f"Wikipedia and Project Gutenberg ask who runs a robot. Set {CONTACT} to your own e-mail address "
-            "or web page, or set `mirror` in params.yaml (see docs/sources.md)."
-        )
-    return contact
+def _find_manifest(name: str) -> Path:
+    """A temporary experiment runs in a copy of the project that lacks files not yet committed."""
+    path = Path(name).expanduser()
+    return path if path.exists() else project_root() / path
 
 
-def _select(source: GutenbergSource, supply: Supply, overrides: dict[str, Author]) -> Selection:
-    file = File("gutenberg/cache/epub/feeds/rdf-files.tar.bz2", source.catalogue)
-    archive = supply.locate(file)
-    supply.record(file, archive)
-    digest = catalogue.digest(archive)
-    if supply.upstream:
-        from wordlab.corpora.sources.gutenberg.wikipedia import look_up
+def _select(source: GutenbergSource, fetcher: Fetcher, overrides: dict[str, Author]) -> Selection:
+    file = catalogue_file(source)
+    archive = fetcher.locate(file)
+    fetcher.record(file, archive)
+    records = list(catalogue.digested_records(catalogue.digest(archive)))
+    if fetcher.origin.upstream:
+        from wordlab.corpora.sources.gutenberg.labelling import select_with_wikipedia
 
-        links = (link for record in catalogue.digested_records(digest) for link in record.links)
-        table = look_up(links, source.wikipedia, supply.web)
-        write_authors(supply.out / AUTHORS.name, table)
+        selection, table = select_with_wikipedia(records, overrides, source, fetcher.client)
+        write_authors(fetcher.out / AUTHORS.name, table)
     else:
-        table = read_authors(supply.locate(AUTHORS))
-        supply.take(AUTHORS)
-    selection = join(catalogue.digested_records(digest), table, overrides)
-    draw(selection, source.limit, source.per_author, source.seed)
+        table = read_authors(fetcher.locate(AUTHORS))
+        fetcher.take(AUTHORS)
+        selection = join(records, table, overrides)
+        draw(selection, source.limit, source.per_author, source.seed)
+    warn_of_unused(overrides, {link for record in records for link in record.links}, table)
     return selection
 
 
-def _fetch(books: list[Book], source: GutenbergSource, supply: Supply) -> tuple[list[Book], list[Book]]:
-    """Copy the books to the raw folder. Returns those that are gone, and those unlike their known checksum."""
-    (supply.out / "texts").mkdir()
+def _fetch(
+    books: list[Book], source: GutenbergSource, fetcher: Fetcher, texts: zipfile.ZipFile
+) -> tuple[list[Book], list[Book]]:
+    """Pack the books into `texts`. Returns those that are gone, and those unlike their known checksum."""
     gone, changed = [], []
     for book in track(books, "books"):
-        path = f"cache/epub/{book.id}/pg{book.id}.txt"
         try:
-            copy = supply.locate(File(f"gutenberg/{path}", f"{source.host.rstrip('/')}/{path}"))
+            copy = fetcher.locate(book_file(book.id, source))
         except Gone as error:
             book.sha256 = None
             gone.append(book)
@@ -102,7 +102,8 @@ def _fetch(books: list[Book], source: GutenbergSource, supply: Supply) -> tuple[
             continue
         limits.check_document(copy.stat().st_size, f"Book {book.id}")
         content = copy.read_bytes()
-        (supply.out / "texts" / f"{book.id}.txt").write_bytes(content)
+        # A bare ZipInfo has a fixed date, so the same books give the same file.
+        texts.writestr(zipfile.ZipInfo(f"{book.id}.txt"), content, zipfile.ZIP_DEFLATED, COMPRESSION_LEVEL)
         known, book.sha256 = book.sha256, hashlib.sha256(content).hexdigest()
         if known not in (None, book.sha256):
             changed.append(book)
@@ -121,11 +122,13 @@ def read(raw: Path, source: GutenbergSource, about: "CorpusInfo") -> Iterator[Ro
     about.classes = list(NATIONS)
     about.facts |= {key: manifest[key] for key in ("records", "matched", "gone", "changed")}
     about.facts["dropped"] = manifest["dropped"] | {"gone": len(manifest["gone"])}
-    compare_size(about, sum(book["nationality"] in NATIONS for book in books), PUBLISHED, "books")
-    for book in track(books, "books"):
+    if len(manifest["books"]) < PUBLISHED_BOOKS:
+        compare_size(about, sum(book["nationality"] in NATIONS for book in books), PUBLISHED_BOOKS, "books")
+    for book, text in _with_texts(books, raw):
+        if _holds_only_the_licence(text):
+            about.facts["dropped"]["licence_only"] = about.facts["dropped"].get("licence_only", 0) + 1
+            continue
         labelled = book["nationality"] in NATIONS
-        # These paths serve UTF-8. A stray byte in one book must not stop a corpus that took hours to fetch.
-        text = (raw / "texts" / f"{book['id']}.txt").read_bytes().decode("utf-8-sig", "replace")
         if "\ufffd" in text:
             about.facts.setdefault("not_utf8", []).append(book["id"])
         yield {
@@ -138,3 +141,17 @@ def read(raw: Path, source: GutenbergSource, about: "CorpusInfo") -> Iterator[Ro
             "author": book["author"],
             "article_label": book["article_label"] or None,
         }
+
+
+def _with_texts(books: list[dict[str, Any]], raw: Path) -> Iterator[tuple[dict[str, Any], str]]:
+    with zipfile.ZipFile(raw / TEXTS) as texts:
+        for book in track(books, "books"):
+            # These paths serve UTF-8. A stray byte in one book must not stop a corpus that took hours to fetch.
+            yield book, texts.read(f"{book['id']}.txt").decode("utf-8-sig", "replace")
+
+
+def _holds_only_the_licence(text: str) -> bool:
+    """For a book whose size the catalogue did not give, or gave wrongly."""
+    from wordlab.corpora.boilerplate import strip_book  # not at the top: downloads do not depend on cleaning
+
+    return len(text) < catalogue.LICENCE_ONLY_BYTES and not strip_book(text, licence=True, credits=True)

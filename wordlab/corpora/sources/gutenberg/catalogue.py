@@ -18,6 +18,7 @@ from wordlab.runtime.progress import track
 _RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
 _DC = "{http://purl.org/dc/terms/}"
 _PG = "{http://www.gutenberg.org/2009/pgterms/}"
+_MARC = "{http://id.loc.gov/vocabulary/relators/}"
 _VALUE = f"{_RDF}Description/{_RDF}value"
 _RECORD_NAME = re.compile(r"(?:\./)?cache/epub/([0-9]{1,9})/pg\1\.rdf")
 # A real record has about 20 kB, and its tree takes many times that in memory.
@@ -32,7 +33,18 @@ RULES = (
     "several_authors",
     "no_wikipedia_link",
     "no_plain_text",
+    "translation",
+    "index",
+    "quotations",
+    "licence_only",
 )
+# Gutenberg's header and licence alone take about 20 kB. Files this small stand in for a PDF, a score or a film.
+LICENCE_ONLY_BYTES = 22_000
+# "Index of the Works of ...", "The Works of ...: An Index" and "History of England, Index", not "How to Make an Index".
+_INDEX = re.compile(
+    r"\bindex\b.*\b(?:works|gutenberg|volumes|contents)\b|[,:;\n]\s*(?:an? )?(?:linked )?index\s*$", re.I | re.S
+)
+_QUOTATIONS = re.compile(r"\b(?:quotations|quotes)\b", re.I)
 
 
 class Record(NamedTuple):
@@ -41,6 +53,7 @@ class Record(NamedTuple):
     title: str = ""
     author: str = ""
     links: tuple[str, ...] = ()  # the author's English Wikipedia titles
+    size: int | None = None  # of the text file, in bytes
 
 
 def records(path: Path) -> Iterator[Record]:
@@ -95,8 +108,31 @@ def _record(number: int, book: Element) -> Record:
     formats = [value.text or "" for value in book.iterfind(f"{_DC}hasFormat/{_PG}file/{_DC}format/{_VALUE}")]
     if formats and not any(media.startswith("text/plain") for media in formats):
         return Record("no_plain_text")
-    title = book.findtext(f"{_DC}title", "").strip().partition("\n")[0].strip()
-    return Record(None, number, title, agent.findtext(f"{_PG}name", ""), links)
+    full_title, size = book.findtext(f"{_DC}title", "").strip(), _text_size(book)
+    if rule := _not_the_authors_prose(book, full_title, size):
+        return Record(rule)
+    title = full_title.partition("\n")[0].strip()
+    return Record(None, number, title, agent.findtext(f"{_PG}name", ""), links, size)
+
+
+def _not_the_authors_prose(book: Element, full_title: str, size: int | None) -> str | None:
+    """The rule that drops a book whose words are a translator's, a compiler's or only Gutenberg's own."""
+    if book.find(f"{_MARC}trl") is not None:
+        return "translation"
+    if _INDEX.search(full_title):
+        return "index"
+    if _QUOTATIONS.search(full_title.partition("\n")[0]):  # in a subtitle they only adorn the author's own work
+        return "quotations"
+    return "licence_only" if size is not None and size < LICENCE_ONLY_BYTES else None
+
+
+def _text_size(book: Element) -> int | None:
+    """The stated size of the generated text file, which is the one that is fetched."""
+    for file in book.iterfind(f"{_DC}hasFormat/{_PG}file"):
+        extent = file.findtext(f"{_DC}extent", "")
+        if file.get(f"{_RDF}about", "").endswith(".txt.utf-8") and extent.isdecimal():
+            return int(extent)
+    return None
 
 
 def _agent(creator: Element, book: Element) -> Element | None:

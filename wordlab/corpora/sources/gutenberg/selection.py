@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from wordlab.corpora.sources.gutenberg.authors import NATIONALITIES, NATIONS, OVERRIDES, Author, overridden
 from wordlab.corpora.sources.gutenberg.catalogue import RULES, Record
-from wordlab.corpora.sources.reader import lot
+from wordlab.corpora.sources.reader import draw_key
 from wordlab.runtime.errors import WordlabError
 
 LABELLED = (*NATIONS, "both")
@@ -23,6 +23,7 @@ class Book(BaseModel):
     page: str
     nationality: str = Field(pattern=f"^({'|'.join(NATIONALITIES)})$")
     article_label: str = ""
+    size: int | None = None  # in bytes, as the catalogue states it
     sha256: str | None = None  # None until fetched, and for a book that is gone
 
 
@@ -38,11 +39,10 @@ def join(records: Iterable[Record], table: dict[str, Author], overrides: dict[st
     table = overridden(table, overrides)
     dropped = dict.fromkeys([*RULES, "author_not_labelled", "repeated_record"], 0)
     books: dict[int, Book] = {}
-    unused, count = set(overrides), 0
+    count = 0
     for record in records:
         count += 1
         known = [link for link in record.links if link in table]
-        unused -= {*known, *(table[link].page for link in known)}
         corrected = [link for link in known if overrides.keys() & {link, table[link].page}]
         links = [link for link in corrected or known if table[link].nationality in LABELLED]
         if record.dropped_by or not links:
@@ -54,20 +54,30 @@ def join(records: Iterable[Record], table: dict[str, Author], overrides: dict[st
             if any(table[link].nationality != author.nationality for link in links):
                 author = author._replace(nationality="both")
             books[record.id] = Book(
-                id=record.id, title=record.title, author=record.author, link=links[0], **author._asdict()
+                id=record.id,
+                title=record.title,
+                author=record.author,
+                link=links[0],
+                size=record.size,
+                **author._asdict(),
             )
-    for title in sorted(unused):
-        print(f"warning: {OVERRIDES} names {title!r}, to whom no usable catalogue record links", file=sys.stderr)
-    found = Counter(book.nationality for book in books.values())
-    matched = {nationality: found[nationality] for nationality in LABELLED}
+    counts = Counter(book.nationality for book in books.values())
+    matched = {nationality: counts[nationality] for nationality in LABELLED}
     return Selection(records=count, matched=matched, dropped=dropped, books=[books[id_] for id_ in sorted(books)])
+
+
+def warn_of_unused(overrides: dict[str, Author], links: set[str], table: dict[str, Author]) -> None:
+    """Name each override that none of the catalogue's links leads to, since it is probably misspelt."""
+    pages = {table[link].page for link in links if link in table}
+    for title in sorted(overrides.keys() - links - pages):
+        print(f"warning: {OVERRIDES} names {title!r}, to whom no usable catalogue record links", file=sys.stderr)
 
 
 def draw(selection: Selection, limit: int | None, per_author: int | None, seed: int) -> None:
     """Keep a seeded sample: at most `per_author` books of each author, and `limit` in all."""
     taken = Counter[str]()
     allowed = []
-    for book in sorted(selection.books, key=lambda book: lot(seed, book.id)):
+    for book in sorted(selection.books, key=lambda book: draw_key(seed, book.id)):
         taken[book.page] += 1
         if per_author is None or taken[book.page] <= per_author:
             allowed.append(book)

@@ -1,7 +1,6 @@
 """Nationalities from the categories of authors' Wikipedia pages, through the MediaWiki API."""
 
 import json
-import re
 import time
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -12,8 +11,9 @@ import requests
 
 from wordlab.corpora.fetching.cache import cached
 from wordlab.corpora.fetching.errors import USE_A_MIRROR
-from wordlab.corpora.fetching.web import Web
+from wordlab.corpora.fetching.web import HttpClient
 from wordlab.corpora.sources.gutenberg.authors import Author
+from wordlab.corpora.sources.gutenberg.nationality import nationality
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import read_json
 from wordlab.runtime.progress import track
@@ -32,41 +32,24 @@ QUERY = {
 }
 _PASSING_ERRORS = ("maxlag", "ratelimited", "readonly", "internal_api_error")
 
-# "19th-century American women novelists" counts. "English-language poets", "Latin American writers",
-# "American Civil War historians" and "Translators to English" do not.
-_WRITERS = (
-    "writers|novelists|poets|essayists|dramatists|playwrights|memoirists|autobiographers|biographers|diarists"
-    "|historians|journalists|humorists|satirists|critics|authors"
-)
-_CATEGORY = re.compile(
-    r"Category:(?:\d+\w\w-century )?(?P<nation>British|English|Scottish|Welsh|(?:African-)?American) "
-    rf"(?!language )(?:(?:[a-z][\w'-]*|LGBTQ?) )*(?:{_WRITERS})\b"
-)
 
-
-def nationality(categories: Iterable[str]) -> str:
-    nations = {found["nation"] for category in categories if (found := _CATEGORY.match(category))}
-    sides = {"american" if nation.endswith("American") else "british" for nation in nations}
-    return "both" if len(sides) > 1 else next(iter(sides), "neither")
-
-
-def look_up(titles: Iterable[str], api: str, web: Web) -> dict[str, Author]:
+def look_up(titles: Iterable[str], api: str, client: HttpClient) -> dict[str, Author]:
     """An author for each title. Finished batches are cached, so an interrupted run asks only for the rest."""
-    ordered = sorted(set(titles))
+    ordered = list(dict.fromkeys(titles))
     table = {}
     for start in track(range(0, len(ordered), BATCH), "Wikipedia"):
         batch = ordered[start : start + BATCH]
-        entry = cached(json.dumps([api, QUERY, batch]), "categories.json", partial(_save, batch, api, web))
+        entry = cached(json.dumps([api, QUERY, batch]), "categories.json", partial(_save, batch, api, client))
         for title, (page, categories) in read_json(entry).items():
             table[title] = Author(page, nationality(categories))
     return table
 
 
-def _save(titles: list[str], api: str, web: Web, path: Path) -> None:
+def _save(titles: list[str], api: str, client: HttpClient, path: Path) -> None:
     normalised: dict[str, str] = {}
     redirects: dict[str, dict[str, str]] = {}
     categories: dict[str, list[str]] = {}
-    for result in _results(QUERY | {"titles": "|".join(titles)}, api, web):
+    for result in _results(QUERY | {"titles": "|".join(titles)}, api, client):
         normalised |= {step["from"]: step["to"] for step in result.get("normalized", ())}
         redirects |= {step["from"]: step for step in result.get("redirects", ())}
         # A page's categories can be spread over several replies.
@@ -87,21 +70,21 @@ def _followed(title: str, redirects: dict[str, dict[str, str]]) -> str:
     return title
 
 
-def _results(query: dict[str, str], api: str, web: Web) -> Iterator[dict[str, Any]]:
+def _results(query: dict[str, str], api: str, client: HttpClient) -> Iterator[dict[str, Any]]:
     continuation: dict[str, str] = {}
     for _ in range(MAX_REPLIES):
-        reply = _ask(query | continuation, api, web)
+        reply = _ask(query | continuation, api, client)
         yield reply.get("query", {})
         if not (continuation := reply.get("continue", {})):
             return
     raise WordlabError(f"{api} was still continuing one query after {MAX_REPLIES} replies. {USE_A_MIRROR}")
 
 
-def _ask(query: dict[str, str], api: str, web: Web) -> dict[str, Any]:
+def _ask(query: dict[str, str], api: str, client: HttpClient) -> dict[str, Any]:
     fault = ""
-    for _ in web.attempts():
+    for _ in client.attempts():
         try:
-            with web.get(api, query) as response:
+            with client.get(api, query) as response:
                 reply = response.json()
         except requests.RequestException:
             fault = "its reply was cut short or was not JSON"
@@ -116,5 +99,5 @@ def _ask(query: dict[str, str], api: str, web: Web) -> dict[str, Any]:
         if isinstance(reply["error"], dict) and not str(reply["error"].get("code")).startswith(_PASSING_ERRORS):
             break
         asked = response.headers.get("Retry-After", "")
-        time.sleep(max(int(asked) if asked.isdecimal() else 0, web.patience.lag))
+        time.sleep(max(int(asked) if asked.isdecimal() else 0, client.policy.lag))
     raise WordlabError(f"Cannot label authors through {api}: {fault}. {USE_A_MIRROR}")

@@ -1,22 +1,31 @@
 PYTHON ?= python3
 # DVC starts each stage with `python`, which must be the environment's.
 RUN = PATH="$(CURDIR)/.venv/bin:$$PATH"
+INSTALL = .venv/bin/python -m pip install --quiet --constraint requirements.lock --editable
 
-.PHONY: repro test
+.PHONY: repro full test
 
+# The quick profile, or whatever params.yaml now says.
 repro: .venv/.installed
 	@git rev-parse --git-dir >/dev/null 2>&1 || git init --quiet  # a zip download has no repository; DVC needs one
 	$(RUN) dvc repro
 
-test: .venv/.installed
+# The full profile, in runs/full. Takes MIRROR=folder-or-URL, STUDY=name and BOOKS=number (docs/sources.md).
+full: .venv/.installed $(if $(filter-out nsmc,$(STUDY)),,.venv/.korean)
+	$(RUN) python -m tools.full $(if $(MIRROR),--mirror "$(MIRROR)") $(if $(STUDY),--study "$(STUDY)") $(if $(BOOKS),--books "$(BOOKS)")
+
+test: .venv/.korean
 	$(RUN) ruff check .
 	$(RUN) ruff format --check .
 	$(RUN) mypy
 	$(RUN) pytest -n auto --maxprocesses 4 --dist loadfile
 
 .venv/.installed: requirements.lock pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "wordlab needs Python 3.11 or later. Try: make PYTHON=python3.11")'
+	@$(PYTHON) tools/check_system.py
 	$(PYTHON) -m venv .venv
-	.venv/bin/python -m pip install --quiet --requirement requirements.lock
-	.venv/bin/python -m pip install --quiet --no-deps --no-build-isolation --editable .
+	$(INSTALL) ".[dev,dask]"
+	touch $@
+
+.venv/.korean: .venv/.installed
+	$(INSTALL) ".[korean]"
 	touch $@

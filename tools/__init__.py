@@ -1,0 +1,1 @@
+"""What the Makefile runs. These belong to the checkout, and are not installed."""

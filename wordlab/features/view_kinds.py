@@ -99,8 +99,10 @@ class ViewKind(ABC, Generic[V]):
 
 def _built_in() -> Iterator[ViewKind[Any]]:
     from wordlab.features.count_view import COUNTS
+    from wordlab.features.encoders.view import ENCODER
 
     yield COUNTS
+    yield ENCODER
 
 
 VIEW_KINDS = Registry[ViewKind[Any]]("kind of view", "wordlab.views", _built_in)

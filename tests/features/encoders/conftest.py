@@ -1,0 +1,9 @@
+import pytest
+
+from tests.support.encoders import tiny_encoder
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("WORDLAB_CACHE", str(tmp_path / "cache"))
+    return tiny_encoder(tmp_path / "tiny")

@@ -1,0 +1,1 @@
+"""Pretrained text encoders of the BERT family, run on the CPU by ONNX Runtime."""

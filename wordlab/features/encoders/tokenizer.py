@@ -1,0 +1,53 @@
+"""A model's own tokeniser, and where in a text its tokens stand, which the library does not say."""
+
+import re
+import unicodedata
+from typing import Any
+
+import tokenizers
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_LONGEST_UNKNOWN = 100  # characters that may be skipped to find the next token
+_MARKS_SPACES_CONTROLS = "MZC"  # Unicode's categories of what tokenisers drop
+
+
+class Tokenizer:
+    def __init__(self, tokenizer_json: str) -> None:
+        tokenizer: Any = tokenizers.Tokenizer.from_str(tokenizer_json)
+        if hasattr(tokenizer, "compile"):
+            tokenizer.padding = tokenizer.truncation = None
+            tokenizer = tokenizer.compile()
+        else:  # before tokenizers 1.0, which is what transformers installs
+            tokenizer.no_padding()
+            tokenizer.no_truncation()
+        self._tokenizer = tokenizer
+
+    def ids(self, text: str, marked: bool = False) -> list[int]:
+        """With `marked`, between the model's marks for the start and end of a text."""
+        return list(self._tokenizer.encode(_SURROGATE.sub("\ufffd", text), add_special_tokens=marked).ids)
+
+    def spans(self, text: str) -> list[slice]:
+        """The characters of each of `ids(text)`. Unknown tokens share what lies between their known neighbours."""
+        letters = [_plain(character) for character in text]
+        origins = [position for position, plain in enumerate(letters) for _ in plain]
+        plain_text = "".join(letters)
+        spans: list[slice] = []
+        cursor = end = unplaced = 0
+        for token in self.ids(text):
+            piece = _plain(self._tokenizer.decode([token]).removeprefix("##"))
+            start = plain_text.find(piece, cursor, cursor + len(piece) + _LONGEST_UNKNOWN) if piece else -1
+            if start < 0:
+                unplaced += 1
+                continue
+            cursor = start + len(piece)
+            span = slice(origins[start], origins[cursor - 1] + 1)
+            gap = slice(end, span.start)
+            spans += [gap if text[gap].strip() else span] * unplaced + [span]
+            end, unplaced = span.stop, 0
+        return spans + [slice(end, len(text))] * unplaced
+
+
+def _plain(text: str) -> str:
+    """Without case, accents and spaces, so that a token reads the same as the text that it came from."""
+    decomposed = unicodedata.normalize("NFKD", text).casefold()
+    return "".join(letter for letter in decomposed if unicodedata.category(letter)[0] not in _MARKS_SPACES_CONTROLS)

@@ -1,20 +1,21 @@
 """Parameters of a study that learns labels or a number."""
 
-from collections.abc import Iterable
-from itertools import product
+from collections.abc import Iterator
 from math import prod
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, ValidationError, field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from wordlab.metrics.table import METRICS
 from wordlab.params.base import Name, Section, Seed
-from wordlab.params.messages import Misplaced, Place, describe
+from wordlab.params.messages import Misplaced, Place
 from wordlab.runtime.errors import choices
 from wordlab.tasks.params import StudyParams, check_weighting
-from wordlab.tasks.supervised.kinds.table import MODEL_KINDS, model_kind
+from wordlab.tasks.supervised.kinds.table import MODEL_KINDS
 from wordlab.tasks.supervised.params.candidate import Candidate
+from wordlab.tasks.supervised.params.effects import NO_EFFECT, affects, require_effect
 from wordlab.tasks.supervised.params.evaluate import Evaluate
+from wordlab.tasks.supervised.params.grid import Line, follows_model, line_candidates
 
 MAX_CANDIDATES = 5_000
 RESERVED_SYSTEMS = ("ours", "majority", "winner")
@@ -35,7 +36,7 @@ class Search(Section):
     duplicates: Annotated[float, Field(gt=0, le=1)] = 0.8
     keep_copies_together: bool = True
     compare_random: bool = False
-    grid: list[dict[str, list[Any]]] = []
+    grid: list[Line] = []
 
     @field_validator("grid", mode="before")
     @classmethod
@@ -47,7 +48,7 @@ class Search(Section):
 
     @field_validator("grid")
     @classmethod
-    def _bounded(cls, grid: list[dict[str, list[Any]]]) -> list[dict[str, list[Any]]]:
+    def _bounded(cls, grid: list[Line]) -> list[Line]:
         size = sum(prod(map(len, block.values())) for block in grid)
         if size > MAX_CANDIDATES:
             raise ValueError(f"The grid has {size:,} candidates; the limit is {MAX_CANDIDATES:,}. List fewer values.")
@@ -63,46 +64,47 @@ class SupervisedStudy(StudyParams):
 
     def candidates(self) -> list[Candidate]:
         """Every distinct point of the grid, in the order written; just the model when the grid is empty."""
-        base = self.model.model_dump(exclude={"log_target"})
         distinct: dict[str, Candidate] = {}
-        for number, block in enumerate(self.search.grid or [{}]):
-            place = ("search", "grid", number) if block else ("model",)
-            for key in (key for key, values in block.items() if not values):
-                raise Misplaced((*place, key), "The list is empty. Give at least one value, or remove the key.")
-            line = []
-            for values in product(*block.values()):
-                try:
-                    candidate = Candidate(**base | dict(zip(block, values, strict=True)))
-                except ValidationError as error:
-                    path, message = describe(error, Candidate)[0]
-                    raise Misplaced((*place, *path), message) from None
-                self._check(candidate, place)
-                distinct.setdefault(candidate.effective, candidate)
-                line.append(candidate)
-            _require_effect(block, line, place)
+        for candidate in (candidate for _, _, candidates in self._lines() for candidate in candidates):
+            distinct.setdefault(candidate.effective, candidate)
         return list(distinct.values())
+
+    def _lines(self) -> Iterator[tuple[Place, Line, list[Candidate]]]:
+        model = self.model.model_dump(exclude={"log_target"})
+        for number, line in enumerate(self.search.grid or [{}]):
+            place = ("search", "grid", number) if line else ("model",)
+            yield place, line, list(line_candidates(line, model, place))
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        candidates = self.candidates()
+        lines = list(self._lines())
+        for place, line, candidates in lines:
+            for candidate in candidates:
+                self._check(candidate, place)
+            require_effect(line, candidates, self.views, place)
         for name, recipe in self.recipes.items():
             if name in RESERVED_SYSTEMS:
                 raise Misplaced(("recipes", name), "The results use this name themselves. Choose another.")
             self._check(recipe, ("recipes", name))
-            _require_effect(recipe.model_fields_set, [recipe], ("recipes", name))
+            require_effect(recipe.model_fields_set, [recipe], self.views, ("recipes", name))
         for key in sorted(self.model.model_fields_set):
-            if self.search.grid and all(key in block for block in self.search.grid):
-                raise Misplaced(
-                    ("model", key),
-                    f"This has no effect, because search.grid sets {key} for every candidate. "
-                    "Change it there, or empty the grid.",
-                )
-        _require_effect(self.model.model_fields_set, candidates, ("model",))
+            self._check_not_overridden(key, lines)
+        everyone = [candidate for _, _, candidates in lines for candidate in candidates]
+        require_effect(self.model.model_fields_set, everyone, self.views, ("model",))
         if self.search.metric:
             self._check_metric(self.search.metric)
         if self.model.log_target and self.task != "regress":
             raise Misplaced(("model", "log_target"), "It needs task: regress. Remove it.")
         return self
+
+    def _check_not_overridden(self, key: str, lines: list[tuple[Place, Line, list[Candidate]]]) -> None:
+        reading = [line for _, line, own in lines if any(affects(key, candidate, self.views) for candidate in own)]
+        if reading and not any(follows_model(line, key) for line in reading):
+            raise Misplaced(
+                ("model", key),
+                f"{NO_EFFECT}, because search.grid sets {key} for every candidate that reads it. "
+                "Change it there, or remove it from the grid.",
+            )
 
     def _check_metric(self, name: str) -> None:
         suited = [each.name for each in METRICS.values() if ("regression" in each.targets) == (self.task == "regress")]
@@ -123,23 +125,3 @@ class SupervisedStudy(StudyParams):
                 kind.check(candidate, self.views)
         except Misplaced as error:
             raise Misplaced((*place, *error.place), str(error)) from None
-
-
-def _require_effect(keys: Iterable[str], candidates: list[Candidate], place: Place) -> None:
-    """Refuse the slips that would silently fit another model than was meant."""
-    kinds = {candidate.kind for candidate in candidates}
-    settings = [model_kind(kind).settings for kind in kinds]
-    for key in sorted(keys):
-        if any(candidate.reads(key) for candidate in candidates):
-            continue
-        if key == "options":
-            raise Misplaced(
-                (*place, key), "Only scikit-learn's solvers take options. Set solver: sklearn, or remove it."
-            )
-        if key == "word_vectors" and any(candidate.word_vectors for candidate in candidates):
-            raise Misplaced((*place, key), "It goes only with kind: svm or kind: logistic. Set one, or remove it.")
-        takes_only_options = any("options" in own and "solver" not in own for own in settings)
-        if key in ("C", "alpha", "tol") and takes_only_options:
-            raise Misplaced(
-                (*place, key), f"This has no effect on {min(kinds)}. Write options: {{{key}: ...}} instead."
-            )

@@ -1,7 +1,9 @@
 """Scores every candidate on rows that it was not fitted on."""
 
 from collections.abc import Sequence
+from copy import copy
 from itertools import combinations
+from typing import Self
 
 import numpy as np
 
@@ -39,6 +41,13 @@ class GridScores:
         self.usable = list(self._scores)
         if not self.usable:
             raise next(outcome for outcome in results[0] if isinstance(outcome, EmptyVocabulary))
+
+    def among(self, candidates: Sequence[int]) -> Self:
+        """The scores of these candidates alone, numbered in this order."""
+        part = copy(self)
+        part._scores = {new: self._scores[old] for new, old in enumerate(candidates) if old in self._scores}
+        part.usable = list(part._scores)
+        return part
 
     def of_fold(self, candidate: int, fold: int, without: int = -1) -> np.ndarray:
         """The outputs for the rows of `fold`, from the fit that saw neither it nor fold `without`."""

@@ -1,6 +1,6 @@
 # Change a value, then run `dvc repro`. In wordlab's repository, docs/parameters.md lists every key and its default.
 
-profile: quick   # quick: a few minutes, partly on made samples. full: every real corpus
+profile: quick   # quick: a few minutes, partly on invented samples. full: every real corpus (`make full`)
 mirror: null     # a folder or URL to read instead of the upstream sites (docs/sources.md)
 cluster: null    # a Dask scheduler's address, to count and search on (docs/scale.md)
 
@@ -10,8 +10,8 @@ corpora:                         # a source for each profile, and what to clean 
       quick: {reader: gutenberg, sample: data/samples/books}
       full:
         reader: gutenberg
-        limit: null              # at most this many books, drawn before any is fetched
-        per_author: null         # at most this many by one author
+        limit: 4100              # a seeded sample of the article's size, drawn before any book is fetched
+        per_author: 10           # at most this many by one author
         seed: 0                  # of both draws
         manifest: null           # an earlier run's manifest.json, to fetch the same books
         max_gone: 0.02           # stop if a larger share of the books is missing
@@ -298,7 +298,7 @@ studies:
     task: classify
     corpus: nsmc
     views:
-      morphemes: {tokens: morphemes, ngrams: [1, 2]}
+      morphemes: {tokens: morphemes, ngrams: [1, 2], profile: full}   # needs the extra `korean`
       chars: {tokens: char, ngrams: [1, 5], min_df: 2}
       # Decomposing, as strip_accents does, splits each syllable into its letters.
       jamo: {tokens: char, ngrams: [2, 7], min_df: 3, strip_accents: unicode, profile: full}

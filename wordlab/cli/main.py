@@ -12,6 +12,7 @@ from wordlab.cli.init import init
 from wordlab.cli.predict import predict
 from wordlab.cli.results import results
 from wordlab.cli.similar import similar
+from wordlab.cli.sources import sources
 from wordlab.cli.workbook import workbook
 from wordlab.runtime.errors import WordlabError, plain_errors
 from wordlab.runtime.terminal import printable
@@ -56,6 +57,7 @@ app.command()(similar)
 app.command()(compare)
 app.command()(workbook)
 app.command()(results)
+app.command()(sources)
 
 
 def main() -> None:

@@ -52,7 +52,7 @@ def get(name: str) -> bytes | None:
 
 def put(name: str, content: bytes) -> None:
     """Safe beside other threads and processes that write the same key."""
-    limit = _limit()
+    limit = size_limit()
     if len(content) > (1 - PRUNE_TO) * limit:
         return
     path = _path(name)
@@ -90,11 +90,15 @@ def _path(name: str) -> Path:
     return cache_folder() / "results" / name[:40]
 
 
-def _limit() -> int:
+def size_limit() -> int:
+    """In bytes."""
     megabytes = os.environ.get("WORDLAB_CACHE_MB") or str(DEFAULT_MEGABYTES)
     if not megabytes.isdecimal():
         raise WordlabError(f"WORDLAB_CACHE_MB is '{megabytes}'. Give a whole number of megabytes, or 0 for no cache.")
     return int(megabytes) * 10**6
+
+
+_limit = size_limit
 
 
 def _prune(folder: Path, room: int) -> None:

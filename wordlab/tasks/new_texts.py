@@ -1,0 +1,81 @@
+"""From whatever a caller hands a saved model to columns of cleaned strings."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from wordlab.corpora.clean import cleaner
+from wordlab.corpora.own.columns import fold
+from wordlab.runtime.errors import WordlabError
+
+Columns = dict[str, list[str]]
+
+
+@dataclass
+class NewTexts:
+    columns: list[str]  # those that the model reads
+    text_columns: list[str]  # the headers of the training file, which may stand in for "text"
+    cleaning: dict[str, Any]
+
+    def __post_init__(self) -> None:
+        self._clean: Callable[[str], str] = cleaner(self.cleaning)
+
+    def cleaned(self, texts: Any) -> Columns:
+        """`texts` is a sequence of strings, or a mapping, data frame or Arrow table."""
+        table = _as_table(texts)
+        columns = {column: self._column(table, column) for column in self.columns}
+        if self.cleaning and "text" in columns:
+            columns["text"] = list(map(self._clean, columns["text"]))
+        return columns
+
+    def _column(self, table: Any, column: str) -> list[str]:
+        if column in table:
+            return _strings(table[column])
+        headers = {fold(str(header)): header for header in table}
+        parts = [column]
+        if column == "text" and column not in headers:
+            parts = self.text_columns if len(headers) > 1 or len(self.columns) > 1 else list(headers)
+        if not parts or any(fold(part) not in headers for part in parts):
+            verb = "reads" if column == "text" else "also reads"
+            raise WordlabError(f"The model {verb} {column}. Pass a table with {self.columns}.")
+        cells = zip(*(_strings(table[headers[fold(part)]]) for part in parts), strict=True)
+        return ["\n\n".join(filter(None, map(str.strip, row))) for row in cells]
+
+
+def without_text(columns: Columns) -> np.ndarray:
+    """True for each row that training would have left out for having no text."""
+    texts = columns.get("text", next(iter(columns.values())))
+    return np.array([not text or text.isspace() for text in texts], bool) & ("text" in columns)
+
+
+def _as_table(texts: Any) -> Any:
+    if isinstance(texts, str | bytes):
+        raise WordlabError("Expected several texts, not one. Pass a list: [text]")
+    if isinstance(texts, pa.Table):
+        return texts.to_pydict()
+    if isinstance(texts, Mapping):
+        return texts
+    if hasattr(texts, "columns"):
+        return {header: texts[header] for header in texts.columns}
+    if getattr(texts, "ndim", 1) > 1:
+        if texts.shape[1:] != (1,):
+            raise WordlabError(f"Expected one column of texts, not an array of shape {texts.shape}. Pass a data frame.")
+        return {"text": texts[:, 0]}
+    return {"text": texts}
+
+
+def _strings(values: Any) -> list[str]:
+    """A missing value is an empty text."""
+    values = values.to_pylist() if hasattr(values, "to_pylist") else values
+    if hasattr(values, "isna"):
+        values = values.astype(object).where(~values.isna(), None)
+    return [value if isinstance(value, str) else _text_of(value) for value in values]
+
+
+def _text_of(value: Any) -> str:
+    if isinstance(value, bytes):
+        raise WordlabError("Expected text, not bytes. Decode it first.")
+    return "" if value is None or value != value else str(value)

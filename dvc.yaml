@@ -1,5 +1,13 @@
-# DVC does not follow imports, so each stage lists the code that it runs.
+# DVC follows neither imports nor library versions. So the first stage writes fingerprints of each stage's code and
+# of the settings that it reads, and the stages depend on those.
 stages:
+  fingerprint:
+    desc: Notice changes in code, settings and your own files, and check that no run can lose or leak a file.
+    cmd: python -m stages.fingerprint --pipeline 2
+    always_changed: true
+    outs:
+      - data/fingerprints
+
   download:
     foreach: ${corpora}
     do:
@@ -8,19 +16,11 @@ stages:
       deps:
         - ${item.source.quick.sample}
         - data/overrides
-        - requirements.lock
-        - stages/download.py
-        - wordlab/runtime
-        - wordlab/params
-        - wordlab/corpora/archives.py
-        - wordlab/corpora/download.py
-        - wordlab/corpora/fetching
-        - wordlab/corpora/limits.py
-        - wordlab/corpora/sources
+        - data/fingerprints/code/download
+        - data/fingerprints/settings/download.${key}
       params:
         - profile
         - mirror
-        - corpora.${key}.source.${profile}
       outs:
         - data/raw/${key}
 
@@ -31,25 +31,13 @@ stages:
       cmd: python -m stages.preprocess ${key}
       deps:
         - data/raw/${key}
-        - requirements.lock
-        - stages/preprocess.py
-        - wordlab/runtime
-        - wordlab/params
-        - wordlab/corpora
+        - data/fingerprints/code/preprocess
+        - data/fingerprints/settings/preprocess.${key}
       params:
         - corpora.${key}.source.${profile}
         - corpora.${key}.clean
       outs:
         - data/corpora/${key}
-
-  fingerprint:
-    foreach: ${own_corpora}
-    do:
-      desc: Notice a change in your own files, which stay out of git and DVC's cache.
-      cmd: python -m stages.fingerprint ${key}
-      always_changed: true
-      outs:
-        - data/fingerprints/own/${key}.json
 
   read:
     foreach: ${own_corpora}
@@ -57,16 +45,9 @@ stages:
       desc: Read your own files into the corpus table.
       cmd: python -m stages.read ${key}
       deps:
-        - data/fingerprints/own/${key}.json
-        - requirements.lock
-        - stages/read.py
-        - wordlab/runtime
-        - wordlab/params
-        - wordlab/corpora/boilerplate.py
-        - wordlab/corpora/clean.py
-        - wordlab/corpora/limits.py
-        - wordlab/corpora/table.py
-        - wordlab/corpora/own
+        - data/fingerprints/data/${key}  # not the files themselves, which `dvc exp run` would commit to git
+        - data/fingerprints/code/read
+        - data/fingerprints/settings/read.${key}
       params:
         - own_corpora.${key}
       outs:
@@ -75,19 +56,12 @@ stages:
   vectorize:
     foreach: ${studies}
     do:
-      desc: Count each view of the corpus, once.
+      desc: Count or encode each view of the corpus, once.
       cmd: python -m stages.vectorize ${key}
       deps:
         - data/corpora/${item.corpus}
-        - requirements.lock
-        - stages/vectorize.py
-        - wordlab/runtime
-        - wordlab/params
-        - wordlab/corpora/table.py
-        - wordlab/features
-      params:
-        - profile
-        - studies.${key}.views
+        - data/fingerprints/code/vectorize
+        - data/fingerprints/settings/vectorize.${key}
       outs:
         - data/counts/${key}
 
@@ -99,19 +73,8 @@ stages:
       deps:
         - data/corpora/${item.corpus}
         - data/counts/${key}
-        - requirements.lock
-        - stages/search.py
-        - wordlab/runtime
-        - wordlab/params
-        - wordlab/corpora/table.py
-        - wordlab/features
-        - wordlab/estimators
-        - wordlab/tasks
-      params:
-        - studies.${key}.task
-        - studies.${key}.views
-        - studies.${key}.model
-        - studies.${key}.search
+        - data/fingerprints/code/search.${item.task}
+        - data/fingerprints/settings/search.${key}
       outs:
         - data/search/${key}
 
@@ -124,17 +87,8 @@ stages:
         - data/corpora/${item.corpus}
         - data/counts/${key}
         - data/search/${key}
-        - requirements.lock
-        - stages/train.py
-        - wordlab/runtime
-        - wordlab/params
-        - wordlab/corpora
-        - wordlab/features
-        - wordlab/estimators
-        - wordlab/tasks
-      params:
-        - studies.${key}.views
-        - studies.${key}.recipes
+        - data/fingerprints/code/train.${item.task}
+        - data/fingerprints/settings/train.${key}
       outs:
         - data/models/${key}
         - data/predictions/${key}
@@ -150,20 +104,9 @@ stages:
         - data/search/${key}
         - data/models/${key}
         - data/predictions/${key}
-        - requirements.lock
-        - stages/evaluate.py
-        - wordlab/runtime
-        - wordlab/params
-        - wordlab/corpora
-        - wordlab/features
-        - wordlab/estimators
-        - wordlab/tasks
-        - wordlab/replications
-        - wordlab/report/publish.py
-        - wordlab/report/csv_files.py
-        - wordlab/report/dvc_plots.py
-        - wordlab/report/wording.py
-        - wordlab/report/figures
+        - data/fingerprints/data/${item.corpus}
+        - data/fingerprints/code/evaluate.${item.task}
+        - data/fingerprints/settings/evaluate.${key}
       params:
         - studies.${key}
       outs:
@@ -179,12 +122,7 @@ stages:
     deps:
       - data/corpora/sentiment
       - data/corpora/imdb
-      - requirements.lock
-      - stages/baselines.py
-      - wordlab/runtime
-      - wordlab/params
-      - wordlab/corpora/table.py
-      - wordlab/features
+      - data/fingerprints/code/baselines
     params:
       - profile
       - baselines
@@ -196,15 +134,8 @@ stages:
     cmd: python -m stages.tabulate
     deps:
       - data/predictions/baselines
-      - requirements.lock
-      - stages/tabulate.py
-      - wordlab/runtime
-      - wordlab/corpora/table.py
-      - wordlab/report/publish.py
-      - wordlab/report/csv_files.py
-      - wordlab/report/dvc_plots.py
-      - wordlab/report/wording.py
-      - wordlab/report/figures
+      - data/fingerprints/code/tabulate
+      - data/fingerprints/settings/baselines
     outs:
       - data/results/baselines
       - metrics/baselines.json:
@@ -213,23 +144,17 @@ stages:
           cache: false
 
   report:
-    desc: Gather every study into the summary, the ledger of claims and one page.
+    desc: Gather every study into the ledger of claims and one page.
     cmd: python -m stages.report
     deps:
       - data/results  # every study's folder, which also holds a copy of its metrics and plots
-      - requirements.lock
       - params.yaml  # as a file: so that any typo is caught, and dvc.lock holds no second copy
-      - stages/report.py
-      - wordlab/runtime
-      - wordlab/params
-      - wordlab/corpora/table.py
-      - wordlab/features
-      - wordlab/replications
-      - wordlab/report
+      - data/fingerprints/code/report
     outs:
       - plots/report.html
       - metrics/claims.csv:
           cache: false
-    metrics:
-      - metrics/summary.json:
-          cache: false
+
+# No one stage's output: each study puts its own headline there, so a run that names one study shows its own score.
+metrics:
+  - metrics/summary.json

@@ -9,10 +9,10 @@ from wordlab.tasks.load import load_params
 
 def main() -> None:
     params = load_params()
-    if params.baselines is None:
+    if (table := params.standalone.get("baselines")) is None:
         raise WordlabError("params.yaml has no baselines section. Restore it, or remove its stages from dvc.yaml.")
     with atomic_folder(StudyPaths("baselines").predictions) as out:
-        write_json(out / "scores.json", run_baselines(params.baselines, params.profile))
+        write_json(out / "scores.json", run_baselines(table, params.profile))
 
 
 if __name__ == "__main__":

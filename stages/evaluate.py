@@ -2,7 +2,9 @@
 
 import sys
 
+from wordlab.project.headlines import add_headline
 from wordlab.report.publish import publish
+from wordlab.report.wording import MADE
 from wordlab.runtime.errors import plain_errors
 from wordlab.runtime.terminal import printable
 from wordlab.runtime.workers import cluster
@@ -17,7 +19,8 @@ def main(name: str) -> None:
     with cluster(params.cluster):
         outcome = TASKS[study.params.task].evaluate(study)
     publish(study.paths, outcome, study.corpus.about, study.params.title or name, study.params.task)
-    marked = " (on a made sample)" if study.corpus.about.origin == "made" else ""
+    add_headline(name, params.study_names)
+    marked = f" ({MADE})" if study.corpus.about.origin == "made" else ""
     print(f"{name}: {', '.join(f'{metric} {value:.4g}' for metric, value in outcome.headline.items())}{marked}")
     for note in outcome.metrics.get("notes", []):
         print(f"  {printable(note)}")

@@ -1,21 +1,20 @@
-"""Hash the user's files. Were they a dependency themselves, `dvc exp run` would commit them to git."""
+"""Check that the run can lose and leak no file, and write the fingerprints that the other stages depend on."""
 
 import sys
-from pathlib import Path
 
-from wordlab.corpora.own.files import digest, locate
-from wordlab.runtime.errors import plain_errors
-from wordlab.runtime.files import write_json
+from wordlab.project.preflight import preflight
+from wordlab.project.scaffold import NEEDS_UPGRADE, PIPELINE_FORMAT, check_not_newer
+from wordlab.runtime.errors import WordlabError, plain_errors
 from wordlab.runtime.layout import project_root
-from wordlab.tasks.load import load_params
 
 
-def main(name: str) -> None:
-    spec = load_params().own_corpora[name]
-    digests = [digest(locate(path, project_root())) for path in (spec.path, spec.test) if path]
-    write_json(Path("data/fingerprints/own") / f"{name}.json", digests)
+def main(*arguments: str) -> None:
+    if arguments != ("--pipeline", str(PIPELINE_FORMAT)):
+        check_not_newer(project_root())
+        raise WordlabError(NEEDS_UPGRADE)
+    preflight(project_root())
 
 
 if __name__ == "__main__":
     with plain_errors():
-        main(sys.argv[1])
+        main(*sys.argv[1:])

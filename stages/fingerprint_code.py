@@ -1,15 +1,8 @@
-"""Hash the installed code of each stage, in a project that `wordlab init` made."""
+"""The first stage of a project that wordlab 0.1 or 0.2 made."""
 
-from wordlab.project.fingerprints import FOLDER, write_fingerprints
-from wordlab.runtime.errors import plain_errors
-from wordlab.runtime.files import atomic_folder
+import sys
 
-
-def main() -> None:
-    with atomic_folder(FOLDER) as out:
-        write_fingerprints(out)
-
+from wordlab.project.scaffold import NEEDS_UPGRADE
 
 if __name__ == "__main__":
-    with plain_errors():
-        main()
+    sys.exit(f"error: {NEEDS_UPGRADE}")

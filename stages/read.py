@@ -1,18 +1,27 @@
 """Read a corpus of the user's own into the corpus table."""
 
 import sys
+from pathlib import Path
 
 from wordlab.corpora.own.corpus import build, summary
+from wordlab.project.freshness import Workspace
+from wordlab.project.stored_table import going_on, restore_table
 from wordlab.runtime.errors import plain_errors
 from wordlab.runtime.files import atomic_folder
 from wordlab.runtime.layout import corpus_folder, project_root
+from wordlab.runtime.terminal import printable
 from wordlab.tasks.load import load_params
 
 
 def main(name: str) -> None:
+    spec, workspace = load_params().own_corpora[name], Workspace(Path())
     with atomic_folder(corpus_folder(name)) as out:
-        reading = build(load_params().own_corpora[name], project_root(), out)
-    print(*summary(reading), sep="\n")
+        if missing := workspace.settings.missing_input(name, project_root()):
+            restore_table(workspace, name, missing, out)
+            lines = [going_on(name, missing)]
+        else:
+            lines = summary(build(spec, project_root(), out))
+    print(printable("\n".join(lines)))
 
 
 if __name__ == "__main__":

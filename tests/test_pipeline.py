@@ -1,4 +1,4 @@
-"""The whole pipeline under DVC, in a copy of the checkout, on made samples and with no network."""
+"""The whole pipeline under DVC, in a copy of the checkout, on invented samples and with no network."""
 
 import csv
 import json

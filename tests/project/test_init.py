@@ -2,12 +2,10 @@ import os
 import subprocess
 
 import pytest
-import sklearn
 from ruamel.yaml import YAML
 
 from tests.support.own_project import wordlab
-from wordlab.project import fingerprints
-from wordlab.project.scaffold import code_dependencies, seed, stage_bodies
+from wordlab.project.scaffold import seed
 from wordlab.runtime.errors import WordlabError
 from wordlab.tasks.load import load_params
 
@@ -18,7 +16,7 @@ def test_a_project_is_committed_even_with_no_git_identity(tmp_path, monkeypatch)
     (tmp_path / "mine.csv").write_text("private")
     wordlab("init", tmp_path)
     status = subprocess.run(["git", "status", "--porcelain"], cwd=tmp_path, capture_output=True, text=True)
-    assert status.stdout == "?? mine.csv\n"
+    assert status.stdout == ""
     assert (tmp_path / "params.yaml").read_text("utf-8") == seed("params.yaml").read_text("utf-8")
     assert "analytics = false" in (tmp_path / ".dvc/config").read_text()
 
@@ -27,9 +25,9 @@ def test_an_empty_project_has_no_study_and_no_stage_that_needs_the_checkout(tmp_
     wordlab("init", tmp_path, "--empty")
     params = load_params(tmp_path / "params.yaml")
     assert not (params.corpora or params.studies or params.baselines)
-    stages = stage_bodies(YAML(typ="safe").load(tmp_path / "dvc.yaml"))
+    stages = {name: stage.get("do", stage) for name, stage in YAML().load(tmp_path / "dvc.yaml")["stages"].items()}
     assert all(path.startswith(("data/", "params.yaml")) for stage in stages.values() for path in stage.get("deps", ()))
-    assert "data/fingerprints/code/search" in stages["search"]["deps"]
+    assert "download" not in stages and stages["search"]["cmd"] == "python -m wordlab.stages.search ${key}"
 
 
 def test_nothing_is_overwritten(tmp_path):
@@ -37,15 +35,3 @@ def test_nothing_is_overwritten(tmp_path):
     with pytest.raises(WordlabError, match="already holds params.yaml"):
         wordlab("init", tmp_path)
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("params.yaml", "mine")]
-
-
-def test_a_library_upgrade_changes_only_the_stages_that_import_it(monkeypatch):
-    def prints():
-        return {stage: fingerprints.fingerprint(paths) for stage, paths in code_dependencies().items()}
-
-    before, installed = prints(), fingerprints._version
-    monkeypatch.setattr(fingerprints, "_version", lambda name: "99" if name == "matplotlib" else installed(name))
-    changed = {stage for stage, after in prints().items() if after != before[stage]}
-    assert "evaluate" in changed
-    assert not changed & {"read", "vectorize", "search", "train"}
-    assert f"sklearn {sklearn.__version__}\n" in before["search"]

@@ -40,7 +40,7 @@ def test_dvc_draws_two_revisions_of_any_study_with_our_templates(tmp_path):
     assert specs.keys() == PLOTS.keys()
     assert "DVC_METRIC" not in json.dumps(specs)
     confusion = specs["confusion"]
-    assert confusion["title"] == "mine: confusion matrix (made sample)"
+    assert confusion["title"] == "mine: confusion matrix (invented sample)"
     assert confusion["spec"]["layer"][1]["encoding"]["text"]["field"] == "count"
     hits = {(row["rev"], row["count"]) for row in confusion["data"]["values"] if row["actual"] == row["predicted"]}
     assert hits == {("HEAD", "70"), ("workspace", "90")}

@@ -49,7 +49,7 @@ def test_the_summary_holds_the_studies_of_params_and_marks_made_samples(capsys):
     summary = {"toxic": {"accuracy": 0.9, "made": True}, "newsgroups": {"accuracy": 0.8}}
     assert read_json(Path("metrics/summary.json")) == summary
     lines = [" ".join(line.split()) for line in capsys.readouterr().out.strip().splitlines()]
-    assert "toxic made sample accuracy 0.600 0.900 0.700 to 0.950 better" in lines
+    assert "toxic invented sample accuracy 0.600 0.900 0.700 to 0.950 better" in lines
     assert "newsgroups real accuracy 0.600 0.800 0.700 to 0.950 better" in lines
     assert lines[-1].endswith("report.html")
     header, *claims = Path("metrics/claims.csv").read_text("utf-8").splitlines()

@@ -7,6 +7,7 @@ from pathlib import Path
 import yaml
 
 from wordlab.project.lock import content_hash
+from wordlab.project.preflight import preflight
 from wordlab.project.stage_settings import Settings
 
 
@@ -33,6 +34,8 @@ def _record(stage, name):
 
 
 def run_stages(name, stages=("read", "vectorize", "search", "train")):
+    if Path("dvc.yaml").exists():
+        preflight(Path())
     for stage in stages:
         import_module(f"stages.{stage}").main(name)
         if Path("dvc.yaml").exists():

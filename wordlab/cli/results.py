@@ -20,18 +20,24 @@ def results(
     Example:
       dvc repro && wordlab results
     """
-    from wordlab.project.home import require_project
+    from wordlab.project.home import require_project, require_run
+    from wordlab.project.outputs import check_output
     from wordlab.replications.results_page.page import write_results
+    from wordlab.runtime.layout import StudyPaths
     from wordlab.runtime.terminal import printable
     from wordlab.tasks.load import load_params
 
     root = require_project()
     params = load_params(root / "params.yaml")
-    names = [*params.studies, *(["baselines"] if params.baselines else [])]
+    names = params.study_names
     if not names:
         raise WordlabError("There are no studies yet. Add one with: wordlab add NAME PATH --text COL --label COL")
     path = output or root / "docs/results.md"
     if path.suffix.lower() != ".md":
         raise WordlabError(f"{path} is not the name of a Markdown page. Give a file name that ends in .md.")
+    check_output(path, private=False)
+    for name in params.studies:
+        paths = StudyPaths(name, root)
+        require_run(root, f"evaluate@{name}", paths.results, paths.plots)
     figures = write_results(root, names, path, force)
     print(printable(f"Wrote {path}" + (f", with figures in {path.parent / 'figures'}" if figures else "")))

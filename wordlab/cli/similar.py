@@ -19,6 +19,7 @@ def similar(
     text: Annotated[str | None, Option(metavar="TEXT", help="A new text; - reads it from standard input.")] = None,
     top: Annotated[int, Option("--top", "-k", min=1, metavar="N", help="How many documents to list.")] = 10,
     view: Annotated[str | None, Option(metavar="NAME", help="Whose terms to compare. Default: the main view.")] = None,
+    encoding: Annotated[str | None, Option(metavar="NAME", help="Of standard input. Default: detected.")] = None,
 ) -> None:
     """List the nearest documents by cosine, as CSV: id, cosine, label and how the text opens.
 
@@ -27,7 +28,9 @@ def similar(
       wordlab similar opinions --text "the battery lasts for weeks"
       wordlab similar reviews --id 1042 --top 3
     """
-    from wordlab.project.home import require_project
+    from wordlab.corpora.own.records import without_surrogates
+    from wordlab.corpora.own.streams import read_document
+    from wordlab.project.home import require_project, require_run
     from wordlab.tasks.load import load_params
     from wordlab.tasks.similar import Finder
     from wordlab.tasks.study import Study
@@ -38,17 +41,21 @@ def similar(
     studies = load_params(root / "params.yaml").studies
     if study not in studies:
         raise WordlabError(f"There is no study '{study}'. {choices(study, studies)}")
-    finder = Finder(Study(study, studies[study], root), view)
-    if text is not None:
-        found = finder.like_text(sys.stdin.read() if text == "-" else text, top)
+    chosen = Study(study, studies[study], root)
+    require_run(root, f"vectorize@{study}", chosen.corpus.folder, chosen.paths.counts)
+    finder = Finder(chosen, view)
+    if text == "-":
+        nearest = finder.like_text(read_document(sys.stdin.buffer, encoding, "standard input", set()), top)
+    elif text is not None:
+        nearest = finder.like_text(without_surrogates(text), top)
     elif id_ is not None:
-        found = finder.like_document(id_, top)
-    if not found:
+        nearest = finder.like_document(id_, top)
+    if not nearest:
         remark("No other document shares a term with it.")
 
     corpus, writer = finder.study.corpus, csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(["id", "cosine", "label", "text"])
-    for (row, cosine), whole in zip(found, corpus.texts(row for row, _ in found), strict=True):
+    for (row, cosine), whole in zip(nearest, corpus.texts(row for row, _ in nearest), strict=True):
         opening = " ".join(whole.split(maxsplit=OPENING)[:OPENING])[:OPENING]
         cells = corpus.rows["id"][row].as_py(), f"{cosine:.3f}", ";".join(corpus.rows["labels"][row].as_py() or ())
         writer.writerow(safe_cell(printable(cell)) for cell in (*cells, opening))

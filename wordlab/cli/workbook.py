@@ -29,7 +29,8 @@ def workbook(
     Example:
       wordlab workbook tweets --text "Sending mail through the Mandrill API"
     """
-    from wordlab.project.home import require_project
+    from wordlab.project.home import require_project, require_run
+    from wordlab.project.outputs import check_output
     from wordlab.replications.spreadsheet.workbook.bayes import read_bayes
     from wordlab.replications.spreadsheet.workbook.sheets import export
     from wordlab.runtime.files import atomic
@@ -48,9 +49,13 @@ def workbook(
     path = output or root / "data/workbooks" / f"{study}.xlsx"
     if path.suffix.lower() != ".xlsx" or path.is_dir():
         raise WordlabError(f"{path} is not the name of a workbook. Give a file name that ends in .xlsx.")
+    check_output(path)
     if path.exists() and not force:
         raise WordlabError(f"{path} exists, and may hold your edits. Pass --force, or another --output.")
-    bayes = read_bayes(Study(study, params, root), recipe)
+    chosen = Study(study, params, root)
+    opened = chosen.corpus.folder, chosen.paths.counts, chosen.paths.model, chosen.paths.predictions
+    require_run(root, f"train@{study}", *opened)
+    bayes = read_bayes(chosen, recipe)
     with atomic(path) as partial:
         export(bayes, text, partial)
     print(printable("\n".join([f"{bayes.title}, {len(bayes.terms):,} tokens", *bayes.remarks, f"Wrote {path}"])))

@@ -6,21 +6,23 @@ from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
-from ruamel.yaml import YAML
 
 from wordlab.corpora.own.corpus import summary, survey
 from wordlab.corpora.own.files import files_under
 from wordlab.corpora.own.folders import folder_columns
 from wordlab.params.base import check_name
 from wordlab.params.messages import describe
-from wordlab.params.own import OwnCorpus
+from wordlab.params.own import PATH_KEYS, OwnCorpus
 from wordlab.project import git
-from wordlab.project.entries import corpus_entry, study_entries
+from wordlab.project.entries import StudyOptions, corpus_entry, study_entries
+from wordlab.project.lock import Lock
+from wordlab.project.params_file import edit_params
 from wordlab.project.sections import append_entry
+from wordlab.project.stage_settings import Settings
+from wordlab.project.stray_files import check_apart, check_no_strays, stage_outputs, study_outputs
 from wordlab.runtime.errors import WordlabError
-from wordlab.runtime.files import atomic
-from wordlab.runtime.layout import StudyPaths, corpus_folder
-from wordlab.tasks.load import check_params, load_params
+from wordlab.runtime.layout import corpus_folder
+from wordlab.tasks.load import load_params
 
 
 @dataclass
@@ -47,12 +49,18 @@ def _check_free(names: list[str], root: Path) -> None:
             raise WordlabError(f"The name '{name}' is taken. Choose another, or edit its entry in params.yaml.")
 
 
-def _outputs(name: str) -> list[Path]:
-    study = StudyPaths(name)
-    return [corpus_folder(name), study.counts, study.search, study.model, study.predictions, study.results, study.plots]
+def _check_room(names: list[str], root: Path) -> list[Path]:
+    """Refuse if the new stages would delete a file of the user's. Returns the outputs of all stages, old and new."""
+    settings = Settings(root)
+    new = [corpus_folder(names[0]), *(output for name in names for output in study_outputs(name))]
+    check_no_strays(Lock(root), new, "Move it elsewhere, or choose another name.")
+    for corpus in settings.own_corpora:
+        for source in settings.inputs(corpus):
+            check_apart(root / Path(source).expanduser(), root, new)
+    return [*stage_outputs(settings), *new]
 
 
-def _stored_path(path: Path, root: Path, names: list[str]) -> str:
+def _stored_path(path: Path, root: Path, outputs: list[Path]) -> str:
     """Relative inside the project, so that it can move; absolute outside."""
     if not path.expanduser().exists():
         raise WordlabError(f"There is no file or folder {path}. Check the path.")
@@ -61,50 +69,42 @@ def _stored_path(path: Path, root: Path, names: list[str]) -> str:
         raise WordlabError(f"{path} can be read only once. Save it as a file, and give that.")
     if root.is_relative_to(full.resolve()):
         raise WordlabError(f"{path} holds the project itself. Put the texts in a folder of their own.")
+    check_apart(full, root, outputs)
     if not full.parent.resolve().is_relative_to(root):
         return full.as_posix()
-    inside = (full.parent.resolve() / full.name).relative_to(root)
-    for output in (folder for name in names for folder in _outputs(name)):
-        if inside.is_relative_to(output) or output.is_relative_to(inside):
-            raise WordlabError(f"The pipeline writes and deletes {output}. Move your data to a folder of its own.")
-    return inside.as_posix()
+    return (full.parent.resolve() / full.name).relative_to(root).as_posix()
 
 
-def _keep_out_of_git(root: Path, path: str) -> list[str]:
-    if Path(path).is_absolute():
-        return []
-    remarks = [f"Added {path} to .gitignore."] if git.ignore(root, path) else []
-    if git.is_tracked(root, path):
-        remarks.append(f'Warning: git already tracks {path}. To stop that, run: git rm -r --cached "{path}"')
-    return remarks
-
-
-def add_corpus(root: Path, name: str, settings: dict[str, Any], log_target: bool = False) -> Added:
+def add_corpus(root: Path, name: str, settings: dict[str, Any], options: StudyOptions | bool) -> Added:
     """`settings` are OwnCorpus's, with paths as the user typed them. Nothing is written unless all is well."""
+    options = options if isinstance(options, StudyOptions) else StudyOptions(log_target=options)
     supervised = settings.get("label") or settings.get("target")
     names = [name] if supervised else [name, f"{name}_clusters"]
     _check_free(names, root)
-    paths = {key: _stored_path(settings[key], root, names) for key in ("path", "test") if settings.get(key)}
+    outputs = _check_room(names, root)
+    paths = {key: _stored_path(settings[key], root, outputs) for key in PATH_KEYS if settings.get(key)}
     try:
         spec = OwnCorpus.model_validate(settings | paths)
     except ValidationError as error:
         place, message = describe(error, OwnCorpus)[0]
         raise WordlabError(": ".join([*map(str, place), message])) from None
-    if log_target and not spec.target:
+    if options.log_target and not spec.target:
         raise WordlabError("--log needs --target, the column of numbers.")
     if spec.categories and not supervised:
         raise WordlabError("--category needs --label or --target: topics and clusters use only the text.")
     reading = survey(spec, root)
-    if log_target and reading.lowest_target < 0:
+    if options.log_target and reading.lowest_target < 0:
         raise WordlabError(f"--log needs targets of 0 or more, but one is {reading.lowest_target:g}. Leave it out.")
+    studies = study_entries(name, reading, options.log_target)
 
-    file = root / "params.yaml"
-    line_end = "\r\n" if b"\r\n" in file.read_bytes() else "\n"
-    text = append_entry(file.read_text("utf-8"), "own_corpora", corpus_entry(name, reading))
-    for entry in study_entries(name, reading, log_target).values():
-        text = append_entry(text, "studies", entry)
-    check_params(YAML(typ="safe").load(text))
-    remarks = summary(reading) + [remark for path in paths.values() for remark in _keep_out_of_git(root, path)]
-    with atomic(file.resolve()) as partial:
-        partial.write_text(text, "utf-8", newline=line_end)
-    return Added(names, remarks)
+    def with_entries(text: str) -> str:
+        _check_free(names, root)  # again: another command may have taken a name while the files were read
+        text = append_entry(text, "own_corpora", corpus_entry(name, reading))
+        for entry in studies.values():
+            text = append_entry(text, "studies", entry)
+        return text
+
+    edit_params(root, with_entries)
+    inside = [path for path in spec.paths if not Path(path).is_absolute()]
+    ignoring = [remark for path in inside for remark in git.keep_out(root, path, at_any_commit=True)]
+    return Added(names, summary(reading) + ignoring)

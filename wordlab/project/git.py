@@ -1,5 +1,6 @@
 """The little that wordlab asks of git."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -43,39 +44,42 @@ def start_repository(root: Path, files: Sequence[str]) -> list[str]:
     return missing
 
 
-def is_tracked(root: Path, path: str) -> bool:
-    return bool(_git(root, "--literal-pathspecs", "ls-files", "--", path).stdout)
+def tracked_files(root: Path, path: str) -> set[str]:
+    """Those at or under `path`."""
+    return set(_git(root, "--literal-pathspecs", "ls-files", "-z", "--", path).stdout.split("\0")) - {""}
+
+
+def committed_text(root: Path, path: str) -> str:
+    """A file of the last commit; empty if there is none."""
+    return _git(root, "show", f"HEAD:./{path}").stdout
 
 
 def _append_pattern(file: Path, path: str) -> None:
-    start = "" if not file.exists() or file.read_bytes().endswith(b"\n") else "\n"
-    pattern = re.sub(r"[\\*?\[]| $", r"\\\g<0>", path)
+    content = file.read_bytes() if file.exists() else b"\n"
+    pattern = "/" + re.sub(r"[\\*?\[]| $", r"\\\g<0>", path)
     file.parent.mkdir(exist_ok=True)
-    with file.open("a", encoding="utf-8", newline="\n") as stream:
-        stream.write(f"{start}/{pattern}\n")
+    with file.open("ab") as stream:
+        stream.write((b"" if content.endswith(b"\n") else b"\n") + os.fsencode(pattern) + b"\n")
 
 
-def ignore(root: Path, path: str) -> bool:
-    """List a path of the project in .gitignore. False if git ignores it already."""
-    if _git(root, "check-ignore", "--quiet", "--no-index", "--", f"./{path}").returncode == 0:
-        return False
-    _append_pattern(root / ".gitignore", path)
-    # An earlier commit has an earlier .gitignore. This list holds whatever is checked out.
-    if places := _git(root, "rev-parse", "--git-path", "info/exclude", "--show-prefix").stdout.splitlines():
-        _append_pattern(root / places[0], "".join(places[1:]) + path)
-    return True
+def _is_exposed(root: Path, path: str) -> bool:
+    """Whether no pattern ignores the path, tracked or not. Outside a repository nothing is exposed."""
+    return _git(root, "check-ignore", "--quiet", "--no-index", "--", f"./{path}").returncode == 1
 
 
-def is_ignored(root: Path, path: str) -> bool:
-    """By the patterns alone, even if the path is tracked. Outside a repository nothing can reach git, so True."""
-    return _git(root, "check-ignore", "--quiet", "--no-index", "--", f"./{path}").returncode != 1
-
-
-def keep_out(root: Path, path: str) -> list[str]:
+def keep_out(root: Path, path: str, at_any_commit: bool = False) -> list[str]:
     """Make git ignore a path of the project, and return what the user should be told."""
     if shutil.which("git") is None:
         return []
-    remarks = [f"Added {path} to .gitignore."] if not is_ignored(root, path) and ignore(root, path) else []
-    if is_tracked(root, path):
+    remarks = []
+    if exposed := _is_exposed(root, path):
+        _append_pattern(root / ".gitignore", path)
+        remarks.append(f"Added {path} to .gitignore.")
+    # An earlier commit has an earlier .gitignore. The repository's own list holds whatever is checked out.
+    if exposed or at_any_commit:
+        places = _git(root, "rev-parse", "--git-path", "info/exclude", "--show-prefix").stdout.splitlines()
+        if places:
+            _append_pattern(root / places[0], "".join(places[1:]) + path)
+    if tracked_files(root, path):
         remarks.append(f'Warning: git already tracks {path}. To stop that, run: git rm -r --cached "{path}"')
     return remarks

@@ -3,8 +3,10 @@
 from pathlib import Path
 from typing import Any
 
+from wordlab.project.scaffold import NEEDS_UPGRADE, PIPELINE_FORMAT, pipeline_format
 from wordlab.runtime.errors import WordlabError, choices
 from wordlab.runtime.layout import StudyPaths
+from wordlab.runtime.terminal import remark
 
 
 def find_project(start: Path | None = None) -> Path | None:
@@ -12,11 +14,18 @@ def find_project(start: Path | None = None) -> Path | None:
     return next((folder for folder in (here, *here.parents) if (folder / "params.yaml").is_file()), None)
 
 
-def require_project() -> Path:
+def require_project(remind: bool = True) -> Path:
     root = find_project()
     if root is None:
         raise WordlabError("This is not a wordlab project. Go to one, or make one: wordlab init DIR")
+    if remind:
+        _remind_to_upgrade(root)
     return root
+
+
+def _remind_to_upgrade(root: Path) -> None:
+    if pipeline_format(root) < PIPELINE_FORMAT:
+        remark(f"Note: {NEEDS_UPGRADE}")
 
 
 def require_run(root: Path, stage: str, *paths: Path) -> None:
@@ -34,6 +43,7 @@ def find_model(study: str) -> Path:
 
         workspace, model = Workspace(root), StudyPaths(study).model
         if study in workspace.settings.studies:
+            _remind_to_upgrade(root)
             workspace.require(f"train@{study}", [model])
             if not (root / model).is_dir():
                 raise WordlabError(f"Study {study} has not been trained yet. Run: dvc repro evaluate@{study}")

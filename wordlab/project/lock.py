@@ -3,7 +3,6 @@
 import hashlib
 import json
 from dataclasses import dataclass
-from fnmatch import fnmatch
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -13,22 +12,11 @@ import yaml
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.layout import cache_folder
 from wordlab.runtime.stat_cache import remembered
+from wordlab.runtime.written import names_in
 
 # Every value is read as a string: a hash that happens to look like a number is still a hash.
 LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-# What file managers and editors leave behind. The same patterns are in .dvcignore.
-LITTER = (".DS_Store", "._*", "Thumbs.db", "desktop.ini", ".~lock.*#", "~$*", ".partial.*")
 DAMAGED = "dvc.lock is damaged, as when a run is killed while DVC writes it. Run: wordlab upgrade"
-
-
-def is_litter(name: str) -> bool:
-    return any(fnmatch(name, pattern) for pattern in LITTER)
-
-
-def files_in(output: Path) -> list[Path]:
-    """The files that make up an output, which is a folder or one file."""
-    files = output.rglob("*") if output.is_dir() else [output]
-    return [file for file in files if file.is_file() and not is_litter(file.name)]
 
 
 def text_hash(text: str) -> str:
@@ -40,7 +28,7 @@ def content_hash(path: Path) -> str:
     if not path.is_dir():
         with path.open("rb") as stream:
             return hashlib.file_digest(stream, lambda: hashlib.md5(usedforsecurity=False)).hexdigest()
-    hashes = {file.relative_to(path).as_posix(): content_hash(file) for file in files_in(path)}
+    hashes = {name: content_hash(path / name) for name in names_in(path)}
     return text_hash(json.dumps([{"md5": md5, "relpath": name} for name, md5 in sorted(hashes.items())])) + ".dir"
 
 
@@ -75,6 +63,11 @@ class Lock:
         """The hash with which `stage` last read or wrote `path`."""
         record = self.stages.get(stage)
         return (record.deps | record.outs).get(path.as_posix()) if record else None
+
+    def holds(self, output: Path) -> bool:
+        """Whether `output` is just as a stage last wrote it."""
+        hashes = [record.outs[output.as_posix()] for record in self.stages.values() if output.as_posix() in record.outs]
+        return bool(hashes) and self.present(output) in hashes
 
     def present(self, path: Path) -> str | None:
         """The hash of what lies at `path` now."""

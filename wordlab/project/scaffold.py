@@ -1,12 +1,17 @@
 """The files that a new project starts from. They are the repository's own, which the wheel carries."""
 
+import re
 from pathlib import Path
-from typing import Any
 
-from ruamel.yaml import YAML
+from wordlab.runtime.errors import WordlabError
 
 PACKAGE = Path(__file__).resolve().parents[1]
 _PACKED = PACKAGE / "project/seed"
+
+# The number in the first stage's command. Raise it, here and in dvc.yaml, when older projects need `wordlab upgrade`.
+PIPELINE_FORMAT = 2
+NEEDS_UPGRADE = "This project was made by an earlier release of wordlab. Run: wordlab upgrade"
+IGNORE_LIST = re.compile(r"^# wordlab's list.*?^# The end of wordlab's list\.\n", re.MULTILINE | re.DOTALL)
 
 
 def seed(name: str) -> Path:
@@ -14,15 +19,20 @@ def seed(name: str) -> Path:
     return _PACKED / f"{name.lstrip('.').replace('/', '-')}.in" if _PACKED.is_dir() else PACKAGE.parent / name
 
 
-def is_code(dependency: str) -> bool:
-    return dependency == "requirements.lock" or dependency.startswith(("wordlab/", "stages/"))
+def ignore_list() -> str:
+    """The part of the repository's .gitignore that every project gets."""
+    return IGNORE_LIST.findall(seed(".gitignore").read_text("utf-8"))[0]
 
 
-def stage_bodies(pipeline: dict[str, Any]) -> dict[str, Any]:
-    return {name: stage.get("do", stage) for name, stage in pipeline["stages"].items()}
+def pipeline_format(root: Path) -> int:
+    """That of the project's dvc.yaml. One that has none of wordlab's stages has nothing to upgrade."""
+    file = root / "dvc.yaml"
+    first_stage = re.search(
+        rb"stages\.fingerprint(?: --pipeline (\d+))?\b", file.read_bytes() if file.is_file() else b""
+    )
+    return int(first_stage[1] or 1) if first_stage else PIPELINE_FORMAT
 
 
-def code_dependencies() -> dict[str, list[str]]:
-    """For each stage, the code that this release's pipeline says it runs."""
-    stages = stage_bodies(YAML(typ="safe").load(seed("dvc.yaml")))
-    return {name: [path for path in stage.get("deps", ()) if is_code(path)] for name, stage in stages.items()}
+def check_not_newer(root: Path) -> None:
+    if pipeline_format(root) > PIPELINE_FORMAT:
+        raise WordlabError("This project was made by a later release of wordlab. Install that release.")

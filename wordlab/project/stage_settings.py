@@ -14,12 +14,15 @@ from typing import Any
 from ruamel.yaml import YAML, YAMLError
 
 from wordlab.corpora.own.files import digest
+from wordlab.runtime.fingerprints import describe
+from wordlab.runtime.imports import Closure, closure
 from wordlab.runtime.layout import FINGERPRINTS, cache_folder
 from wordlab.runtime.stat_cache import remembered
+from wordlab.runtime.user_code import is_dotted, named_code, named_files
 
 STUDY_STAGES = ("vectorize", "search", "train", "evaluate")
 # The keys of a study that a stage never reads. Any other key counts, so a new one cannot be forgotten.
-UNREAD_KEYS = {"search": ("title", "recipes", "evaluate"), "train": ("title", "evaluate"), "evaluate": ()}
+UNREAD_KEYS = {"search": ("title", "recipes", "evaluate"), "train": ("title", "evaluate")}
 # The keys of an own corpus that name its files, as `OwnCorpus.paths` lists them.
 INPUT_KEYS = ("path", "test", "metadata")
 _NAME = re.compile(r"[A-Za-z][\w-]*", re.ASCII)
@@ -30,7 +33,21 @@ def settings_file(stage: str) -> Path:
 
 
 def data_file(corpus: str) -> Path:
-    return FINGERPRINTS / "own" / f"{corpus}.json"
+    return FINGERPRINTS / "data" / corpus
+
+
+def own_code(settings: Any, root: Path) -> Closure:
+    """The project's files that a part of params.yaml names, those that they import, and the libraries behind both."""
+    modules = {name.rpartition(".")[0] for name in named_code(settings) if is_dotted(name)}
+    modules |= set(settings.get("plugins") or ())
+    if not modules:
+        return Closure()
+    paths = (file.relative_to(root).with_suffix("").parts for file in named_files(settings, root))
+    local = {".".join(parts).removesuffix(".__init__") for parts in paths}
+    code = closure(local, skip=["wordlab"], roots=[root])  # wordlab's own code has its own fingerprints
+    code.files = {name: file for name, file in code.files.items() if file.is_relative_to(root)}
+    code.libraries |= {module.split(".")[0] for module in modules - local}
+    return code
 
 
 def _is_well_formed(values: Any) -> bool:
@@ -41,6 +58,7 @@ def _is_well_formed(values: Any) -> bool:
             all(_NAME.fullmatch(name) for name in (*corpora, *own, *studies))
             and all(values.get("profile", "quick") in corpus["source"] for corpus in corpora.values())
             and all(isinstance(corpus.get(key) or "", str) for corpus in own.values() for key in INPUT_KEYS)
+            and all(isinstance(module, str) for module in values.get("plugins", []))
             and all(corpus["path"] for corpus in own.values())
             and all(study["corpus"] in corpora | own and _NAME.fullmatch(study["task"]) for study in studies.values())
         )
@@ -72,39 +90,59 @@ class Settings:
     def own_corpora(self) -> dict[str, dict[str, Any]]:
         return self.values["own_corpora"]
 
+    @property
+    def standalone(self) -> list[str]:
+        """The studies that have a top-level section and stages of their own."""
+        sections = (key for key, value in self.values.items() if isinstance(value, dict))
+        return [key for key in sections if key not in ("corpora", "own_corpora", "studies") and _NAME.fullmatch(key)]
+
+    @property
+    def study_names(self) -> list[str]:
+        return [*self.studies, *self.standalone]
+
     def corpus_stages(self, corpus: str) -> list[str]:
         return [f"read@{corpus}"] if corpus in self.own_corpora else [f"download@{corpus}", f"preprocess@{corpus}"]
 
     def stages(self) -> list[str]:
         """The stages of every corpus and study."""
         of_corpora = [stage for name in self.values["corpora"] | self.own_corpora for stage in self.corpus_stages(name)]
-        return [*of_corpora, *(f"{verb}@{name}" for name in self.studies for verb in STUDY_STAGES)]
+        return [*of_corpora, *(f"{verb}@{name}" for name in self.studies for verb in STUDY_STAGES), *self.standalone]
 
     def read_by(self, stage: str) -> dict[str, Any]:
         verb, _, name = stage.partition("@")
         profile = self.values["profile"]
+        if not name:
+            return {"profile": profile, stage: self.values[stage]}
         if verb == "read":
             return self.own_corpora[name]
         if verb in ("download", "preprocess"):
             corpus = self.values["corpora"][name]
             others = {"mirror": self.values.get("mirror")} if verb == "download" else corpus
             return others | {"profile": profile, "source": corpus["source"][profile]}
+        study, shared = self.studies[name], {"profile": profile, "plugins": self.values.get("plugins", [])}
         if verb == "vectorize":
-            return {"profile": profile, "views": self.studies[name].get("views")}
-        return {key: value for key, value in self.studies[name].items() if key not in UNREAD_KEYS[verb]}
+            return shared | {"views": study.get("views")}
+        if verb == "evaluate":  # all that a score can depend on, so that a stale one is known by this alone
+            return shared | study | {"corpus": self.read_by(self.corpus_stages(study["corpus"])[-1])}
+        return shared | {key: value for key, value in study.items() if key not in UNREAD_KEYS[verb]}
 
     def fingerprint(self, stage: str) -> str:
-        """The content of the stage's `settings_file`."""
-        return hashlib.sha256(json.dumps(self.read_by(stage), default=str).encode()).hexdigest() + "\n"
+        """The content of the stage's `settings_file`: a digest of its settings, and of the code that they name."""
+        settings = self.read_by(stage)
+        whole = json.dumps(settings, default=str) + describe(own_code(settings, self.root.resolve()))
+        return hashlib.sha256(whole.encode()).hexdigest() + "\n"
 
     def inputs(self, corpus: str) -> list[str]:
         """The files and folders of an own corpus, as params.yaml gives them."""
         return [path for key in INPUT_KEYS if (path := self.own_corpora[corpus].get(key))]
 
+    def missing_input(self, corpus: str, home: Path) -> str | None:
+        return next((path for path in self.inputs(corpus) if not (home / Path(path).expanduser()).exists()), None)
+
     def data_fingerprint(self, corpus: str, home: Path) -> str | None:
         """The content of the corpus's `data_file`, or None if a file is missing. Relative paths start at `home`."""
-        paths = [home.resolve() / Path(path).expanduser() for path in self.inputs(corpus)]
-        if not all(path.exists() for path in paths):
+        if self.missing_input(corpus, home):
             return None
+        paths = [home.resolve() / Path(path).expanduser() for path in self.inputs(corpus)]
         digests = remembered(cache_folder(home), f"digests of {paths}", paths, lambda: list(map(digest, paths)))
-        return json.dumps(digests, indent=2) + "\n"
+        return "".join(f"{each}\n" for each in digests)

@@ -4,8 +4,11 @@ DVC takes no wildcards in plot names, so the definitions are generated, in a dvc
 The templates that they name are in .dvc/plots/.
 """
 
+import re
 from collections.abc import Collection
 from pathlib import Path
+
+import yaml
 
 from wordlab.report.wording import MADE, display_name
 from wordlab.runtime.files import atomic, read_json
@@ -28,11 +31,15 @@ LABELS = {
     "accuracy": "share that came true",
     "k": "clusters",
 }
+HEADING = "# Written by the evaluate and report stages: edits are lost.\n"
+# DVC pastes a table into a <script> element as it is, where "</script>" would end the element and "<!--" hide its end.
+_MARKUP = re.compile(rb"<(?=/script|!--)", re.IGNORECASE)
+_INERT = "<\N{WORD JOINER}".encode()  # looks the same
 
 
 def define_plots(plots: Path, studies: Collection[str] | None = None) -> None:
     """Write `plots`/dvc.yaml for these studies, or for all that have been evaluated."""
-    lines = []
+    definitions = []
     for metrics_file in sorted((plots.parent / "metrics").glob("*.json")):
         study = metrics_file.stem
         tables = [name for name in PLOTS if _has_rows(plots / study / f"{name}.csv")]
@@ -43,17 +50,23 @@ def define_plots(plots: Path, studies: Collection[str] | None = None) -> None:
         labels = LABELS | {"mean": display_name(metrics.get("metric", "score"))}
         for name in tables:
             title, template, x, y = PLOTS[name]
-            lines += [
-                f"  - {study}/{name}.csv:",
-                f"      {{template: {template}, x: {x}, y: {y}, title: '{study}: {title}{mark}',",
-                f"       x_label: {labels.get(x, x)}, y_label: {labels.get(y, y)}}}",
-            ]
-    head = [
-        "# Written by the evaluate and report stages: edits are lost.",
-        "plots:" if lines else "plots: []",
-    ]
+            _disarm(plots / study / f"{name}.csv")
+            axes = {"x": x, "y": y, "x_label": labels.get(x, x), "y_label": labels.get(y, y)}
+            definitions.append(
+                {f"{study}/{name}.csv": {"template": template, "title": f"{study}: {title}{mark}", **axes}}
+            )
+    text = yaml.safe_dump(
+        {"plots": definitions}, sort_keys=False, default_flow_style=None, allow_unicode=True, width=200
+    )
     with atomic(plots / "dvc.yaml") as partial:
-        partial.write_text("\n".join([*head, *lines, ""]), "utf-8", newline="\n")
+        partial.write_text(HEADING + text, "utf-8", newline="\n")
+
+
+def _disarm(table: Path) -> None:
+    content, changes = _MARKUP.subn(_INERT, table.read_bytes())
+    if changes:
+        with atomic(table) as partial:
+            partial.write_bytes(content)
 
 
 def _has_rows(path: Path) -> bool:

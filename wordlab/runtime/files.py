@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from wordlab.runtime import written
+
 
 def remove(path: Path) -> None:
     if path.is_dir():
@@ -23,6 +25,7 @@ def atomic(path: Path) -> Iterator[Path]:
     remove(partial)
     try:
         yield partial
+        written.note(path, partial)
         if path.is_dir():
             shutil.rmtree(path)
         partial.replace(path)

@@ -130,7 +130,7 @@ def closure(
     while waiting:
         module, _, function = (target := waiting.pop()).partition(":")
         top = module.split(".")[0]
-        if target in visited or module in skip or top in sys.stdlib_module_names or not top:
+        if target in visited or {module, top} & set(skip) or top in sys.stdlib_module_names or not top:
             continue
         visited.add(target)
         if "." in module:
@@ -139,6 +139,6 @@ def closure(
         if spec and spec.origin and spec.origin.endswith(".py"):
             is_package = spec.submodule_search_locations is not None
             follow(Path(spec.origin), module, module if is_package else module.rpartition(".")[0], function or None)
-        elif module == top:
+        elif module == top and (spec is None or spec.origin):  # a plain folder of modules has no origin
             reached.libraries.add(top)
     return reached

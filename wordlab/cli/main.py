@@ -13,6 +13,7 @@ from wordlab.cli.predict import predict
 from wordlab.cli.results import results
 from wordlab.cli.similar import similar
 from wordlab.cli.sources import sources
+from wordlab.cli.upgrade import upgrade
 from wordlab.cli.workbook import workbook
 from wordlab.runtime.errors import WordlabError, plain_errors
 from wordlab.runtime.terminal import printable
@@ -58,6 +59,7 @@ app.command()(compare)
 app.command()(workbook)
 app.command()(results)
 app.command()(sources)
+app.command()(upgrade)
 
 
 def main() -> None:

@@ -13,6 +13,7 @@ from wordlab.runtime.errors import choices
 from wordlab.tasks.params import StudyParams, check_weighting
 from wordlab.tasks.supervised.kinds.table import MODEL_KINDS
 from wordlab.tasks.supervised.params.candidate import Candidate
+from wordlab.tasks.supervised.params.decision import Decision
 from wordlab.tasks.supervised.params.effects import NO_EFFECT, affects, require_effect
 from wordlab.tasks.supervised.params.evaluate import Evaluate
 from wordlab.tasks.supervised.params.grid import Line, follows_model, line_candidates
@@ -60,6 +61,7 @@ class SupervisedStudy(StudyParams):
     model: Model = Field(default_factory=Model)
     search: Search = Field(default_factory=Search)
     recipes: dict[Name, Candidate] = {}
+    decision: Decision = Field(default_factory=Decision)
     evaluate: Evaluate = Field(default_factory=Evaluate)
 
     def candidates(self) -> list[Candidate]:
@@ -93,6 +95,8 @@ class SupervisedStudy(StudyParams):
         require_effect(self.model.model_fields_set, everyone, self.views, ("model",))
         if self.search.metric:
             self._check_metric(self.search.metric)
+        if self.decision.rule and self.task == "regress":
+            raise Misplaced(("decision", self.decision.rule), "It needs task: classify. Remove it.")
         if self.model.log_target and self.task != "regress":
             raise Misplaced(("model", "log_target"), "It needs task: regress. Remove it.")
         return self

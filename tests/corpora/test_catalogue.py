@@ -120,11 +120,12 @@ def test_a_record_under_another_name_is_stray(tmp_path):
 
 
 @pytest.mark.parametrize("entity", ['"many words"', 'SYSTEM "private.txt"'])
-def test_entities_are_not_expanded(workspace, entity):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_entities_are_not_expanded(workspace, entity, encoding):
     (workspace / "private.txt").write_text("private")
     content = rdf("<dc:title>&x;</dc:title>", ENGLISH, ANN, prolog=f"<!DOCTYPE r [<!ENTITY x {entity}>]>")
     with pytest.raises(WordlabError, match="XML entities"):
-        parse(workspace, content)
+        parse(workspace, content.decode().encode(encoding))
 
 
 def test_memory_does_not_grow_with_the_catalogue(tmp_path):

@@ -9,6 +9,7 @@ from wordlab.metrics.predictions import Predictions
 from wordlab.metrics.table import default_metric
 from wordlab.tasks.study import Study
 from wordlab.tasks.supervised.params.study import SupervisedStudy
+from wordlab.tasks.supervised.splits.folds import join
 from wordlab.tasks.supervised.targets import Targets
 
 
@@ -64,6 +65,15 @@ class HeldOut:
     def groups(self) -> np.ndarray:
         """A number for each row of the corpus. A row in no group is a group of its own."""
         return np.arange(len(self.targets.y)) if self.targets.groups is None else self.targets.groups
+
+    @cached_property
+    def copies(self) -> np.ndarray:
+        """A number for each row of the corpus, which it shares with its copies."""
+        return np.load(self.study.paths.search / "duplicates.npy")
+
+    def units(self, predictions: Predictions) -> np.ndarray:
+        """Numbers the held-out rows by what counts as one piece of evidence: a group, or the copies of a text."""
+        return join(self.copies[predictions.rows], self.groups[predictions.rows])
 
     def cells(self, column: str, rows: np.ndarray) -> np.ndarray:
         return self.study.corpus.rows[column].take(rows).to_numpy()

@@ -33,16 +33,16 @@ def _table(mirror: str, name: str) -> list[Row]:
 def _sentiment(mirror: str) -> dict[str, list[Row]]:
     sets = defaultdict(list)
     for row in _table(mirror, "sentiment"):
-        sets[row["dataset"]].append({"text": row["text"], "labels": row["labels"]})
+        sets[row["set"]].append({"text": row["text"], "labels": row["labels"]})
     return sets
 
 
 def snippets(mirror: str) -> list[Row]:
-    return _sentiment(mirror)["rt_s"]
+    return _sentiment(mirror)["RT-s"]
 
 
 def subjectivity(mirror: str) -> list[Row]:
-    return _sentiment(mirror)["subj"]
+    return _sentiment(mirror)["Subj"]
 
 
 @cache
@@ -51,6 +51,12 @@ def intents(mirror: str) -> list[Row]:
     queries = [query for part in ("train", "val", "test") for query in parts[part]]
     kept = sorted({intent for _, intent in queries})[::7][:INTENTS]
     return [{"text": text, "labels": [intent]} for text, intent in queries if intent in kept]
+
+
+@cache
+def few_intents(mirror: str) -> list[Row]:
+    kept = sorted({row["labels"][0] for row in intents(mirror)})[:5]
+    return [row for row in intents(mirror) if row["labels"][0] in kept]
 
 
 @cache
@@ -139,4 +145,9 @@ SETTINGS = [
     Setting("20 groups", passages, 200, groups=20),
     Setting("Texts sent again", subjectivity, 200, alter=resent),
     Setting("One text fills a fifth", subjectivity, 200, alter=one_fills_a_fifth),
+    Setting("5 classes", few_intents, 40),
+    Setting("Skewed target", prices, 40, REGRESS),
+    Setting("6 labels", comments, 1000, LABELS),
+    Setting("30 groups", passages, 1000, groups=30),
+    Setting("20 classes", intents, 1000),
 ]

@@ -4,7 +4,6 @@ import json
 import shutil
 import subprocess
 
-import numpy as np
 import pytest
 from dvc.repo import Repo
 from ruamel.yaml import YAML
@@ -159,10 +158,27 @@ def test_ranking_puts_the_best_first_and_other_data_last(project):
         (3, "narrow"),
         (None, "other"),
     ]
-    assert np.isclose(entries[0]["result"]["b"], read_json(project / "metrics/made.json")["headline"]["accuracy"])
+    metrics = read_json(project / "metrics/made.json")
+    assert entries[0]["result"]["b"] == metrics["systems"]["cross_validation"]["ours"]["accuracy"]["value"]
+    assert (entries[0]["result"]["test"], entries[0]["test_score"]) == ("paired", metrics["headline"]["accuracy"])
 
 
-def test_odd_values_smode_text_and_fit_100_columns(project):
+def test_a_better_test_score_does_not_lift_a_run_in_the_ranking(project):
+    metrics = read_json(project / "metrics/made.json")
+    metrics["systems"]["cross_validation"]["ours"]["accuracy"]["value"] = 0.1
+    write_json(project / "metrics/made.json", metrics)
+    ranked = [entry for entry in json.loads(compare("--rank", "made", "--json"))["entries"] if entry["rank"]]
+    assert (ranked[-1]["run"], ranked[-1]["test_score"]) == ("workspace", 1)
+
+
+def test_other_cleaning_of_the_same_rows_is_paired(project):
+    rows = [row | {"text": row["text"].replace("catsword", "dogsword")} for row in invented_rows(400, test_share=0.5)]
+    record(project, rows, max_features=100)
+    study = study_of("wide")
+    assert (study["verdict"], study["changes"][0]["test"], study["texts_differ"]) == ("worse", "paired", True)
+
+
+def test_odd_values_stay_text_and_fit_100_columns(project):
     with (project / "params.yaml").open("a") as file:
         file.write(f'{"key" * 30}: "[bold]a|b <i>\\e[31m\\n{"x" * 150}"\n')
     for text in (compare(), compare("--rank", "made")):

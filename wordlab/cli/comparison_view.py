@@ -62,6 +62,8 @@ def _comparison(result: Comparison) -> Iterator[str | Grid]:
         yield Grid(["study", "metric", "A", "B", "change", "95% interval", "verdict"], rows, (2, 3, 4, 5))
     yield from _footnotes([change for study in moved for change in study.changes])
     yield from _refusals({study.study: study.reason for study in moved})
+    if reworded := [study.study for study in moved if study.texts_differ]:
+        yield f"The texts of {', '.join(reworded)} differ, by cleaning or an edit. Rows, labels and splits are the same."
     if same := [study.study for study in result.studies if study.verdict == UNCHANGED]:
         yield f"Unchanged: {', '.join(same)}."
 
@@ -75,14 +77,17 @@ def _study_rows(study: StudyComparison) -> Iterator[list[str]]:
 
 
 def _ranking(result: Ranking) -> Iterator[str | Grid]:
-    yield f"{result.study}: runs by {display_name(result.metric)}, against {result.baseline}"
+    metric, with_test = display_name(result.metric), result.cross_validated
+    basis = f"cross-validated {metric} on the training rows" if with_test else metric
+    yield f"{result.study}: runs by {basis}, against {result.baseline}"
     rows = [
-        [str(entry.rank or "-"), _marked(entry.run, entry.made_sample), _number(entry.result.b)]
-        + [*_judged(entry.result), _settings(entry.params, result.study)]
+        [str(entry.rank or "-"), _marked(entry.run, entry.made_sample), _number(entry.result.b), *_judged(entry.result)]
+        + ([_number(entry.test_score)] if with_test else [])
+        + [_settings(entry.params, result.study)]
         for entry in result.entries
     ]
-    header = ["#", "run", display_name(result.metric), "change", "95% interval", "verdict", "parameters"]
-    yield Grid(header, rows, (0, 2, 3, 4))
+    header = ["#", "run", metric, "change", "95% interval", "verdict", *(["test"] if with_test else []), "parameters"]
+    yield Grid(header, rows, (0, 2, 3, 4, 6) if with_test else (0, 2, 3, 4))
     yield from _footnotes([entry.result for entry in result.entries])
     yield from _refusals({entry.run: entry.reason for entry in result.entries})
     if len(rows) == 1:

@@ -1,24 +1,30 @@
-"""Bootstrap intervals, and the paired test of one system against another."""
+"""95% intervals, and the paired test of one system against another. docs/method.md gives the reasons."""
 
 from dataclasses import dataclass
+from math import exp, isfinite, isnan, sqrt
 from typing import Literal
 
 import numpy as np
 from scipy.sparse import csr_matrix
+from scipy.special import stdtr, stdtrit
 
 from wordlab.metrics.predictions import Output, Predictions
-from wordlab.metrics.table import METRICS, score
-from wordlab.metrics.tallies import ScoredRows, mean_of_defined
+from wordlab.metrics.table import SHARE, Metric, suitable_metric
+from wordlab.metrics.tallies import ScoredRows, Tally, mean_of_defined, mean_value
 
-# More rows or groups are dealt at random into this many lots, and the lots are resampled. That leaves the
+# More units are dealt at random into this many lots, and the lots are resampled. That leaves the
 # variance of a sum as it was, and makes the cost of a resample independent of the size of the corpus.
 MAX_UNITS = 5000
 # Even if all of five units favour one side, a two-sided sign test gives p = 0.06. Fewer show nothing.
 MIN_UNITS = 6
 RESAMPLES_AT_ONCE = 100
+LEVEL = 0.05
+# Each out-of-fold row also trains the other folds' models, so their errors move together, which a resample
+# of finished answers cannot see. These factors on the standard error were set on benchmarks/honesty.py.
+SHARED_TRAINING = 1.2
+PAIRED_ON_SAME_FOLDS = 1.05
+PAIRED_ON_OTHER_FOLDS = 1.25
 NAN = float("nan")
-# Among a study's results: the group of each held-out row, so that two runs can be resampled alike.
-GROUPS_FILE = "groups.npy"
 
 Verdict = Literal["better", "worse", "within noise"]
 
@@ -42,64 +48,134 @@ class Paired:
 class Bootstrap:
     """Resamples of the rows of `predictions`. Every system meets the same ones, so differences are paired.
 
-    `groups` has a number for each of those rows. A group is drawn whole.
+    `units` has a number for each of those rows. Rows that share one, a group or the copies of a text, are drawn
+    together. A metric is given by its name, or as a record that need not be registered.
     """
 
-    def __init__(self, predictions: Predictions, groups: np.ndarray, resamples: int, seed: int) -> None:
-        self.kind, self.y_true = predictions.kind, predictions.y_true
+    def __init__(self, predictions: Predictions, units: np.ndarray, resamples: int, seed: int) -> None:
+        self.predictions = predictions
         random = np.random.default_rng(seed)
-        names, self.groups = np.unique(groups, return_inverse=True)
-        self.size = size = min(len(names), MAX_UNITS)
-        self.units = random.permutation(len(names))[self.groups] % size
+        _, self.units, sizes = np.unique(units, return_inverse=True, return_counts=True)
+        # Kish's count: how many units of one size would be as much evidence as these.
+        self.effective_units = float(sizes.sum() ** 2 / max((sizes**2).sum(), 1))
+        self.size = size = min(len(sizes), MAX_UNITS)
+        self.lots = random.permutation(len(sizes))[self.units] % max(size, 1)
         times_drawn = [np.bincount(random.integers(size, size=size), minlength=size) for _ in range(resamples)]
         self.weights = [
             np.stack(times_drawn[start : start + RESAMPLES_AT_ONCE], axis=1, dtype=np.float64)
             for start in range(0, resamples, RESAMPLES_AT_ONCE)
         ]
 
-    def estimate(self, metric: str, output: Output) -> Estimate:
-        value, (low, high) = self._value(metric, output), _interval(self._draws(metric, output))
-        if low == 1 and not METRICS[metric].lower_is_better:
-            # Every resample of a perfect score is perfect. The exact binomial bound says how little that proves.
-            low = 0.025 ** (1 / (self.groups.max() + 1))
-        return Estimate(value, low, high)
+    def estimate(self, metric: str | Metric, output: Output, learning_gain: float = 0.0) -> Estimate:
+        """`learning_gain` is how far the metric is expected to move when the model is fitted on all rows."""
+        metric, rows = self._metric(metric), self._scored(output)
+        value, draws = self._value_and_draws(metric, rows)
+        error = self._standard_error(draws)
+        if isnan(value) or isnan(error):
+            return Estimate(value)
+        reach = self._quantile * (SHARED_TRAINING if self.predictions.out_of_fold else 1)
+        if metric.bounds == SHARE:
+            low, high = _wilson(value, error, self._evidence(metric, rows), reach)
+        elif metric.bounds[0] == 0 and value > 0:
+            low, high = _lopsided(value, error, reach)
+        else:
+            low, high = value - reach * error, value + reach * error
+        if metric.gain(learning_gain) > 0:
+            low, high = min(low, low + learning_gain), max(high, high + learning_gain)
+        return Estimate(value, max(low, metric.bounds[0]), min(high, metric.bounds[1]))
 
-    def paired(self, metric: str, output: Output, against: Output) -> Paired:
-        """The metric of `output` minus that of `against`."""
-        difference = self._value(metric, output) - self._value(metric, against)
-        draws = self._draws(metric, output) - self._draws(metric, against)
+    def paired(
+        self, metric: str | Metric, output: Output, against: Output, against_folds: np.ndarray | None = None
+    ) -> Paired:
+        """The metric of `output` minus that of `against`. Give the latter's folds if they may be other ones."""
+        metric, ours, theirs = self._metric(metric), self._scored(output), self._scored(against, against_folds)
+        (value, draws), (other_value, other_draws) = (self._value_and_draws(metric, rows) for rows in (ours, theirs))
+        difference = value - other_value
+        error = self._standard_error(draws - other_draws)
+        if self.predictions.out_of_fold:
+            factors = PAIRED_ON_SAME_FOLDS, PAIRED_ON_OTHER_FOLDS
+            error *= float(np.interp(_reshuffled(ours.folds, theirs.folds), (0, 1), factors))
+        if isnan(difference) or isnan(error):
+            return Paired(difference, NAN, NAN, 1.0, "within noise")
+
+        distance = abs(difference) / error if error else np.inf if difference else 0.0
+        # A handful of disagreements prove nothing, so the sign test's least p is a floor.
+        tail = max(float(stdtr(self._freedom, -distance)), 0.5 ** self._disagreeing_units(metric, output, against))
+        p_value = min(2 * tail, 1.0)
+        verdict: Verdict = "within noise" if p_value >= LEVEL else "better" if metric.gain(difference) > 0 else "worse"
+        margin = self._quantile * error
+        return Paired(difference, difference - margin, difference + margin, p_value, verdict)
+
+    def draws(self, metric: str | Metric, output: Output) -> np.ndarray:
+        """The metric on each resample; NaN where it is undefined."""
+        return self._value_and_draws(self._metric(metric), self._scored(output))[1]
+
+    def _metric(self, metric: str | Metric) -> Metric:
+        return suitable_metric(metric, self.predictions.kind) if isinstance(metric, str) else metric
+
+    def _scored(self, output: Output, folds: np.ndarray | None = None) -> ScoredRows:
+        predictions = self.predictions
+        return ScoredRows.of(
+            predictions.kind, predictions.y_true, output, predictions.folds if folds is None else folds
+        )
+
+    def _value_and_draws(self, metric: Metric, rows: ScoredRows) -> tuple[float, np.ndarray]:
+        values, parts = [], []
+        for tally in metric.tally(rows):
+            values.append(mean_value([tally]))
+            if self.size >= MIN_UNITS:
+                parts.append(self._resampled(tally))
+        return float(mean_of_defined(np.array(values))), mean_of_defined(np.array(parts)) if parts else np.zeros(0)
+
+    def _resampled(self, tally: Tally) -> np.ndarray:
+        amounts, cells, lots = map(np.ravel, np.broadcast_arrays(tally.amounts, tally.cells, self.lots))
+        by_lot = csr_matrix((amounts.astype(np.float64), (cells, lots)), (tally.size, self.size))
+        return np.concatenate([tally.finish(by_lot @ weights) for weights in self.weights])
+
+    def _standard_error(self, draws: np.ndarray) -> float:
         draws = draws[~np.isnan(draws)]
-        low, high = _interval(draws)
-        tail = (min((draws <= 0).sum(), (draws >= 0).sum()) + 1) / (len(draws) + 1)
-        # The bootstrap is too sure of a handful of disagreements, so the sign test's least p is a floor.
-        floor = 0.5 ** self._disagreeing_groups(metric, output, against)
-        p_value = min(2 * max(float(tail), floor), 1.0)
-        verdict: Verdict = "within noise"
-        if p_value < 0.05 and (low > 0 or high < 0):
-            verdict = "better" if (high < 0) == METRICS[metric].lower_is_better else "worse"
-        return Paired(difference, low, high, p_value, verdict)
+        # Resamples of n units vary less than fresh samples, by (n - 1) / n.
+        return float(draws.std()) * sqrt(self.size / (self.size - 1)) if len(draws) > 1 else NAN
 
-    def _value(self, metric: str, output: Output) -> float:
-        return score(metric, self.kind, self.y_true, output)
+    @property
+    def _freedom(self) -> float:
+        return max(self.effective_units - 1, 1)
 
-    def _draws(self, metric: str, output: Output) -> np.ndarray:
-        if self.size < MIN_UNITS:
-            return np.zeros(0)
-        parts = []
-        for tally in METRICS[metric].tally(ScoredRows.of(self.kind, self.y_true, output)):
-            amounts, cells, units = map(np.ravel, np.broadcast_arrays(tally.amounts, tally.cells, self.units))
-            by_unit = csr_matrix((amounts, (cells, units)), (tally.size, self.size))
-            parts.append(np.concatenate([tally.finish(by_unit @ weights) for weights in self.weights]))
-        # Rounded, so that equal systems differ by zero whatever the order of their sums.
-        return mean_of_defined(np.array(parts)).round(12)
+    @property
+    def _quantile(self) -> float:
+        return float(stdtrit(self._freedom, 1 - LEVEL / 2))
 
-    def _disagreeing_groups(self, metric: str, a: Output, b: Output) -> int:
-        differs = a.scores != b.scores if METRICS[metric].reads == "scores" else a.y_pred != b.y_pred
-        return len(np.unique(self.groups[differs.reshape(len(self.groups), -1).any(axis=1)]))
+    def _evidence(self, metric: Metric, rows: ScoredRows) -> float:
+        """How many trials a perfect score would stand for. A mean over classes is as weak as its small classes."""
+        if not metric.by_class:
+            return self.effective_units
+        sizes = np.array([min(yes.sum(), (~yes).sum()) for _, yes in rows.questions()])
+        sizes = sizes[sizes > 0]
+        return min(self.effective_units, len(sizes) ** 2 / (1 / sizes).sum()) if len(sizes) else self.effective_units
+
+    def _disagreeing_units(self, metric: Metric, a: Output, b: Output) -> int:
+        differs = a.scores != b.scores if metric.reads == "scores" else a.y_pred != b.y_pred
+        return len(np.unique(self.units[differs.reshape(len(self.units), -1).any(axis=1)]))
 
 
-def _interval(draws: np.ndarray) -> tuple[float, float]:
-    if np.isnan(draws).all():
-        return NAN, NAN
-    low, high = np.nanpercentile(draws, [2.5, 97.5])
-    return float(low), float(high)
+def _wilson(share: float, error: float, evidence: float, reach: float) -> tuple[float, float]:
+    """Wilson's interval, for the number of trials that would give this standard error.
+
+    Every resample of a perfect score is perfect. Near 0 and 1, that number therefore tends to `evidence`.
+    """
+    trials = (share * (1 - share) + 1 / evidence) / (error**2 + 1 / evidence**2)
+    pull = reach**2 / trials
+    centre = (share + pull / 2) / (1 + pull)
+    margin = sqrt(max(pull * share * (1 - share), 0) + pull**2 / 4) / (1 + pull)
+    return min(centre - margin, share), max(centre + margin, share)
+
+
+def _lopsided(value: float, error: float, reach: float) -> tuple[float, float]:
+    return value * exp(-reach * error / value), value * exp(reach * error / value) if isfinite(value) else value
+
+
+def _reshuffled(folds: np.ndarray, others: np.ndarray) -> float:
+    """0 where two cuts make the same folds, and about 1 where they have nothing to do with each other."""
+    together = csr_matrix((np.ones(len(folds)), (folds, others))).toarray()
+    kept = min(together.max(axis=0).sum(), together.max(axis=1).sum()) / len(folds)
+    return min(2 * (1 - kept), 1.0)

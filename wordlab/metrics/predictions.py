@@ -1,12 +1,13 @@
 """Held-out predictions of a supervised study: what training hands to evaluation."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, Self
 
 import numpy as np
 
+from wordlab.metrics.table import score
 from wordlab.metrics.target_kinds import TARGET_KINDS, Kind, TargetKind
 from wordlab.runtime.files import read_json, write_json
 from wordlab.runtime.rounding import rounded
@@ -49,6 +50,18 @@ class Predictions:
     @property
     def target(self) -> TargetKind:
         return TARGET_KINDS[self.kind]
+
+    @property
+    def out_of_fold(self) -> bool:
+        return self.split != "given"
+
+    def score(self, metric: str, system: str = "ours") -> float:
+        return score(metric, self.kind, self.y_true, self.systems[system], folds=self.folds)
+
+    def only(self, kept: np.ndarray) -> Self:
+        """The same for the rows where `kept` is true."""
+        systems = {name: Output(output.y_pred[kept], output.scores[kept]) for name, output in self.systems.items()}
+        return replace(self, rows=self.rows[kept], y_true=self.y_true[kept], folds=self.folds[kept], systems=systems)
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True)

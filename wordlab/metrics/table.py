@@ -34,6 +34,7 @@ class Metric:
     tally: Tallier  # gives the parts, such as one for each label, whose mean is the metric
     lower_is_better: bool = False
     reads: Literal["decisions", "scores"] = "decisions"
+    by_class: bool = False  # a rare class weighs as much in it as a common one
     bounds: tuple[float, float] = (-inf, inf)  # its intervals stay inside these
 
     def gain(self, difference: float) -> float:
@@ -65,6 +66,7 @@ _BUILT_IN = [
         "The share of each class's texts that were found, averaged so that a rare class counts as much as any.",
         ONE_CLASS,
         _tally("balanced_accuracy"),
+        by_class=True,
         bounds=SHARE,
     ),
     Metric(
@@ -73,6 +75,7 @@ _BUILT_IN = [
         "Each class's balance of precision and recall, averaged so that a rare class counts as much as any.",
         CLASSES,
         _tally("macro_f1"),
+        by_class=True,
         bounds=SHARE,
     ),
     Metric(
@@ -81,6 +84,7 @@ _BUILT_IN = [
         "The chance that a text with a label scores above a text without it; guessing gets 0.5.",
         CLASSES,
         _tally("roc_auc"),
+        by_class=True,
         reads="scores",
         bounds=SHARE,
     ),
@@ -91,6 +95,7 @@ _BUILT_IN = [
         "guessing gets that class's share of the texts.",
         CLASSES,
         _tally("average_precision"),
+        by_class=True,
         reads="scores",
         bounds=SHARE,
     ),

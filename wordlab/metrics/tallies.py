@@ -6,11 +6,9 @@ from typing import Self
 
 import numpy as np
 
+from wordlab.metrics.imbalance import MIN_LABEL_ROWS
 from wordlab.metrics.predictions import Output
 from wordlab.metrics.target_kinds import TARGET_KINDS, Kind, TargetKind
-
-# A label with fewer rows, or with fewer rows that lack it, gives a figure that is mostly chance.
-MIN_LABEL_ROWS = 5
 
 
 @dataclass

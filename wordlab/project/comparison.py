@@ -3,24 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from math import hypot, isnan
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, Literal
 
-import numpy as np
-
-from wordlab.metrics.intervals import GROUPS_FILE, Bootstrap
-from wordlab.metrics.predictions import Predictions
-from wordlab.metrics.table import LOWER_IS_BETTER
+from wordlab.metrics.table import METRICS
+from wordlab.project.pairing import Pairing
 from wordlab.project.param_changes import ParamChange, is_stale, param_changes
 from wordlab.project.revisions import Run
 from wordlab.runtime.errors import WordlabError, choices
-from wordlab.runtime.layout import StudyPaths
-from wordlab.runtime.rounding import DIGITS
+from wordlab.runtime.rounding import rounded
 
 NO_VERDICT, UNCHANGED = "no verdict", "unchanged"
 # The keys of a metrics file that must be equal for two scores to measure the same thing.
-SAME_TEST = {"digest": "the data differ", "split": "the splits differ", "scale": "the targets' scales differ"}
+SAME_TEST = {"split": "the splits differ", "scale": "the targets' scales differ"}
 
 
 @dataclass
@@ -43,6 +37,7 @@ class StudyComparison:
     verdict: str  # that of the first change, which is the headline's
     reason: str | None  # why there is no verdict
     changes: list[Change] = field(default_factory=list)
+    texts_differ: bool = False  # though the rows, labels and splits are the same
 
 
 @dataclass
@@ -58,46 +53,63 @@ def compare_runs(a: Run, b: Run, study: str | None = None) -> Comparison:
     if study is not None and study not in known:
         raise WordlabError(f"Neither {a.name} nor {b.name} has a study '{study}'. {choices(study, known)}")
     studies = [compare_study(a, b, name) for name in ([study] if study else known)]
-    if not any(found.changes for found in studies):
+    if not any(each.changes for each in studies):
         raise WordlabError(f"Neither {a.name} nor {b.name} holds results to compare. Run: dvc repro")
     return Comparison(a.name, b.name, param_changes(a, b, study), studies)
 
 
-def compare_study(a: Run, b: Run, study: str, only: str | None = None) -> StudyComparison:
-    """Our model's metrics, and the headline of each other system that moved; or `only` one metric of ours."""
+def compare_study(a: Run, b: Run, study: str, only: str | None = None, split: str | None = None) -> StudyComparison:
+    """Our model's metrics, and the headline of each other system that moved; or `only` one metric of ours.
+
+    They are those of the headline's split, unless another is named.
+    """
     before, after = a.metrics(study), b.metrics(study)
-    made = any(metrics.get("data", {}).get("origin") == "made" for metrics in (before, after))
-    old, new = _estimates(before), _estimates(after)
+    old, new = estimates(before, split), estimates(after, split)
     keys = [("ours", only)] if only else list(_worth_showing(old, new))
     changes = [Change(*key, old.get(key, {}).get("value"), new.get(key, {}).get("value")) for key in keys]
+    result = StudyComparison(study, is_invented(before) or is_invented(after), NO_VERDICT, None, changes)
     if reason := _refusal(a, b, study):
-        return StudyComparison(study, made, NO_VERDICT, reason, changes)
+        return replace(result, reason=reason)
     if before == after:
         same = [replace(change, change=0.0, verdict=UNCHANGED) for change in changes]
-        return StudyComparison(study, made, UNCHANGED, None, same)
+        return replace(result, verdict=UNCHANGED, changes=same)
 
-    test = _PairedTest.between(a, b, study)
+    pairing = Pairing.between(a, b, study, split or after.get("split", ""))
+    if not _same_rows(before, after, paired=pairing is not None):
+        return replace(result, reason="the data differ")
+    result.texts_differ = before["digest"] != after["digest"]
     for number, (key, change) in enumerate(zip(keys, changes, strict=True)):
         if change.a is not None and change.b is not None:
-            change.change = change.b - change.a
-            changes[number] = (test and test.judge(change)) or _unpaired(change, old[key], new[key])
+            if pairing and pairing.covers(*key):
+                changes[number] = _paired(change, pairing)
+            else:
+                changes[number] = _unpaired(change, old[key], new[key])
     if changes[0].verdict == NO_VERDICT:
-        reason = f"a run has no value for {changes[0].metric}"
-    return StudyComparison(study, made, changes[0].verdict, reason, changes)
+        return replace(result, reason=f"a run has no value for {changes[0].metric}")
+    return replace(result, verdict=changes[0].verdict)
 
 
 Estimates = dict[tuple[str, str], dict[str, Any]]
 
 
-def _estimates(metrics: dict[str, Any]) -> Estimates:
+def estimates(metrics: dict[str, Any], split: str | None = None) -> Estimates:
     """Value, low and high by system and metric, the headline first."""
-    found = {
+    by_key = {
         ("ours", name): {"value": value, **metrics.get("intervals", {}).get(name, {})}
-        for name, value in metrics.get("headline", {}).items()
+        for name, value in ({} if split else metrics.get("headline", {})).items()
     }
-    for system, figures in metrics.get("systems", {}).get(metrics.get("split"), {}).items():
-        found |= {(system, name): estimate for name, estimate in figures.items()}
-    return found
+    for system, figures in metrics.get("systems", {}).get(split or metrics.get("split"), {}).items():
+        by_key |= {(system, name): estimate for name, estimate in figures.items()}
+    return by_key
+
+
+def is_invented(metrics: dict[str, Any]) -> bool:
+    return metrics.get("data", {}).get("origin") == "made"
+
+
+def gain(metric: str, difference: float) -> float:
+    """Signed so that more is better, as it is for every figure outside the table of metrics, such as NMI."""
+    return METRICS[metric].gain(difference) if metric in METRICS else difference
 
 
 def _worth_showing(old: Estimates, new: Estimates) -> Iterator[tuple[str, str]]:
@@ -120,50 +132,38 @@ def _refusal(a: Run, b: Run, study: str) -> str | None:
     return next((reason for key, reason in SAME_TEST.items() if before.get(key) != after.get(key)), None)
 
 
+def _same_rows(before: dict[str, Any], after: dict[str, Any], paired: bool) -> bool:
+    """Whether two runs had the same rows, labels and splits, however their texts were cleaned."""
+    if "rows_digest" in before and "rows_digest" in after:
+        return before["rows_digest"] == after["rows_digest"]
+    # Release 0.2.0 kept only a digest that covers the texts too. Its predictions still show the rows and labels.
+    return before["digest"] == after["digest"] or (paired and _sizes(before) == _sizes(after))
+
+
+def _sizes(metrics: dict[str, Any]) -> tuple[Any, ...]:
+    profile = metrics.get("profile", {})
+    return profile.get("documents"), profile.get("labels")
+
+
+def _paired(change: Change, pairing: Pairing) -> Change:
+    """Both runs are scored afresh, so that they are measured on the same rows and in the same way."""
+    test = pairing.test(change.system, change.metric)
+    if isnan(test.difference):
+        return change
+    a, b = (rounded(side.score(change.metric, change.system)) for side in (pairing.old, pairing.new))
+    low, high = (None if isnan(end) else end for end in (test.low, test.high))
+    return Change(change.system, change.metric, a, b, test.difference, low, high, "paired", test.verdict)
+
+
 def _unpaired(change: Change, old: dict[str, Any], new: dict[str, Any]) -> Change:
     """From each run's own interval. Their shared luck does not cancel, so this misses small gains."""
     difference = new["value"] - old["value"]
+    change = replace(change, change=difference)
     widths = [side["high"] - side["low"] for side in (old, new) if side.get("low") is not None]
     # Intervals of no width, as when every seed agrees, say nothing about noise.
     if len(widths) < 2 or not any(widths):
         return replace(change, verdict="untested" if difference else "within noise")
     margin = hypot(*widths) / 2
-    verdict = "better" if (difference < 0) == (change.metric in LOWER_IS_BETTER) else "worse"
+    verdict = "better" if gain(change.metric, difference) > 0 else "worse"
     verdict = verdict if abs(difference) > margin else "within noise"
     return replace(change, low=difference - margin, high=difference + margin, test="unpaired", verdict=verdict)
-
-
-@dataclass
-class _PairedTest:
-    old: Predictions
-    new: Predictions
-    bootstrap: Bootstrap
-
-    @classmethod
-    def between(cls, a: Run, b: Run, study: str) -> "_PairedTest | None":
-        """None unless DVC's cache holds both runs' predictions of the same rows."""
-        if not (settings := b.metrics(study).get("bootstrap")):
-            return None
-        paths, stage = StudyPaths(study), f"evaluate@{study}"
-        with TemporaryDirectory() as temporary:
-            first, second = Path(temporary, "a"), Path(temporary, "b")
-            if not (
-                b.copy(stage, paths.results, GROUPS_FILE, second)
-                and a.copy(stage, paths.predictions, "headline", first)
-                and b.copy(stage, paths.predictions, "headline", second)
-            ):
-                return None
-            old, new = Predictions.load(first / "headline"), Predictions.load(second / "headline")
-            groups = np.load(second / GROUPS_FILE)
-        if not (np.array_equal(old.rows, new.rows) and np.array_equal(old.y_true, new.y_true)):
-            return None
-        return cls(old, new, Bootstrap(new, groups, **settings))
-
-    def judge(self, change: Change) -> Change | None:
-        if change.change is None or change.system not in self.old.systems.keys() & self.new.systems.keys():
-            return None
-        found = self.bootstrap.paired(change.metric, self.new.systems[change.system], self.old.systems[change.system])
-        if not abs(found.difference - change.change) < 2 * 10**-DIGITS:
-            return None  # dvc.lock and the metrics file are of different runs
-        low, high = (None if isnan(end) else end for end in (found.low, found.high))
-        return replace(change, change=found.difference, low=low, high=high, test="paired", verdict=found.verdict)

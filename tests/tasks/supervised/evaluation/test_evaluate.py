@@ -7,6 +7,8 @@ import pytest
 
 from tests.support.evaluated import invented_rows, trained_study
 from wordlab.corpora.table import CorpusInfo
+from wordlab.metrics.table import METRICS, Metric
+from wordlab.metrics.tallies import mean_over_rows
 from wordlab.params.features import View
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.rounding import rounded
@@ -150,11 +152,58 @@ def test_a_high_score_that_a_constant_answer_matches_is_pointed_out(tmp_path):
     assert any("no better than" in note for note in outcome.metrics["notes"])
 
 
-def test_intervals_over_many_copies_carry_a_warning(tmp_path):
-    rows = [row | {"id": f"{row['id']}-{copy}"} for row in invented_rows(20) for copy in range(4)]
-    assert evaluate(trained_study(tmp_path, rows)).metrics["notes"] == [
-        "The 80 held-out rows are copies of only 20 texts, so the intervals may be too narrow."
+def test_copies_do_not_narrow_the_interval(tmp_path):
+    again = [
+        row | {"text": f"{row['text']} Ref {1000 * copy + 17}"} for row in invented_rows(20) for copy in range(1, 5)
     ]
+    metrics = evaluate(trained_study(tmp_path, again)).metrics
+    assert "The 80 held-out rows are copies of only 20 texts" in metrics["notes"][0]
+    assert metrics["systems"]["random"]["ours"]["accuracy"]["low"] < 0.85
+
+
+@pytest.mark.parametrize(("leaked", "split", "headline"), [(10, "given", 0), (20, "cross_validation", 1)])
+def test_own_test_rows_that_copy_training_rows_stay_out_of_the_headline(tmp_path, leaked, split, headline):
+    rows = invented_rows(100, test_share=0.2)
+    for number, row in enumerate(rows[80:]):
+        row |= {"text": rows[number]["text"]} if number < leaked else {"labels": rows[number + 1]["labels"]}
+    outcome = evaluate(trained_study(tmp_path, rows, CorpusInfo(private=True), recipes=RECIPES))
+    assert (outcome.metrics["split"], outcome.headline) == (split, {"accuracy": headline})
+    assert outcome.metrics["systems"]["with_leaked"]["ours"]["accuracy"]["value"] == leaked / 20
+    assert any(f"{leaked} of the 20 test rows are copies" in note for note in outcome.metrics["notes"])
+
+
+def test_a_constant_answer_is_one_answer_for_all_folds(tmp_path):
+    rows = [row | {"group": f"author{number % 12}"} for number, row in enumerate(invented_rows(120))]
+    for row in rows:
+        row["text"] = " ".join(word for word in row["text"].split() if "word" not in word)
+    metrics = evaluate(trained_study(tmp_path, rows)).metrics
+    constant = metrics["systems"]["grouped"]["majority"]
+    assert (constant["accuracy"]["value"], constant["roc_auc"]["value"]) == (0.5, 0.5)
+    assert any("no better than" in note for note in metrics["notes"])
+
+
+def test_labels_of_one_row_are_counted_and_leave_the_headline_alone(tmp_path):
+    rows = invented_rows(100)
+    for number, row in enumerate(rows):
+        row["labels"] = ["cats"] * (number % 2 == 0) + [f"rare{number}"] * (number < 20)
+    outcome = evaluate(trained_study(tmp_path, rows, CorpusInfo(multilabel=True), evaluate={"words": 1}))
+    assert outcome.headline == {"roc_auc": 1}
+    assert outcome.metrics["systems"]["random"]["majority"]["roc_auc"]["value"] == 0.5
+    assert outcome.metrics["labels"] == {"measured": 1, "too_rare": 20}
+
+
+def test_a_registered_metric_chooses_the_model_and_is_the_headline(tmp_path):
+    def tally(rows):
+        yield mean_over_rows((1 - rows.scores[np.arange(len(rows.y_true)), rows.y_true]) ** 2)
+
+    METRICS.register(Metric("brier", "Brier score", "Lower is better.", ("binary",), tally, True, "scores"))
+    try:
+        outcome = evaluate(trained_study(tmp_path, invented_rows(60), search={"metric": "brier"}))
+    finally:
+        METRICS.unregister("brier")
+    ours, constant = (outcome.metrics["systems"]["random"][system]["brier"] for system in ("ours", "majority"))
+    assert ours["low"] < outcome.headline["brier"] < ours["high"] < constant["value"]
+    assert not outcome.metrics["notes"]
 
 
 def test_an_estimator_without_weights_is_measured_but_not_explained(tmp_path):

@@ -1,5 +1,4 @@
 import csv
-from contextlib import ExitStack
 
 import numpy as np
 import pytest
@@ -52,8 +51,7 @@ def test_shared_fits_equal_a_plain_inner_cross_validation(tmp_path):
     rows = noisy_rows()
     study = counted(tmp_path, rows, views={"words": {}}, model={"tol": 1e-9}, search={})
     folds, choices = np.arange(len(rows)) // 40, study.params.candidates()
-    with ExitStack() as until:
-        scores = grid.GridScores(Problem.of(study, choices), choices, folds, True, until)
+    scores = grid.GridScores(Problem.of(study, choices), choices, folds, True)
     inner = [row for row, fold in zip(rows, folds, strict=True) if fold != 2]
     pipeline = Pipeline([("b", TfidfVectorizer(sublinear_tf=True)), ("a", LinearSVC(tol=1e-8, dual=False))])
     texts, labels = [row["text"] for row in inner], [row["labels"][0] for row in inner]
@@ -158,26 +156,6 @@ def test_a_corpus_that_cannot_be_learnt_says_why(tmp_path, rows, message):
         trained(tmp_path, rows)
 
 
-def test_an_interrupted_search_goes_on_from_its_finished_fits(tmp_path, monkeypatch):
-    monkeypatch.setenv("WORDLAB_THREADS", "1")
-    score, calls = grid._score, []
-
-    def interrupted_once(*arguments):
-        calls.append(arguments[0])
-        if len(calls) == 10:
-            raise KeyboardInterrupt
-        return score(*arguments)
-
-    clean, study = searched(counted(tmp_path / "a", made_rows())), counted(tmp_path / "b", made_rows())
-    monkeypatch.setattr(grid, "_score", interrupted_once)
-    with pytest.raises(KeyboardInterrupt):
-        searched(study)
-    assert not study.paths.search.exists()
-    searched(study)
-    assert len(calls) == 3 * 15 + 1  # three weightings, 15 fits each, and the one that was cut short
-    assert contents(study.paths.search) == contents(clean.paths.search)
-
-
 def test_a_learning_curve_rises_and_has_spread(tmp_path):
     study = trained(tmp_path, made_rows(200, ("cat", "dog", "eel")), recipes={"published": {}})
     curves = learning_curves(study)
@@ -190,7 +168,7 @@ def test_a_learning_curve_rises_and_has_spread(tmp_path):
 
 def test_targets_far_from_zero_are_learnt_as_well_as_any(tmp_path):
     errors = []
-    for offset in (0, 1.7e9):
+    for offset in (-100, 1.7e9):
         rows = [row | {"labels": [], "target": offset + 10.0 * ("cat" in row["labels"])} for row in made_rows()]
         found = headline(trained(tmp_path / str(offset), rows, task="regress", model={"kind": "ridge"}, search={}))
         errors.append(np.sqrt(np.mean((found.systems["ours"].y_pred - found.y_true) ** 2)))

@@ -1,22 +1,20 @@
 """The leakage audit: duplicates and groups that sit on both sides of a split."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from wordlab.metrics.predictions import Output, Predictions
-from wordlab.metrics.table import score
+from wordlab.metrics.predictions import Predictions
 from wordlab.tasks.outcome import Outcome
 from wordlab.tasks.supervised.evaluation.held_out import HeldOut
 
 TRAINING, UNUSED = -1, -2
-DISTINCT_SHARE = 0.75
+MOSTLY_DISTINCT = 0.9
 
 
 def audit(held: HeldOut) -> Outcome:
-    clusters = np.load(held.study.paths.search / "duplicates.npy")
+    clusters = held.copies
     sizes = np.bincount(clusters)
     headline = held.headline
     sides = _sides(held, headline)
@@ -30,21 +28,30 @@ def audit(held: HeldOut) -> Outcome:
     if held.random is not None:
         figures["random_split"] = _leaks(held, held.random, clusters)
     if figures["leaked_rows"]:
-        clean = _only(headline, ~leaked[headline.rows])
-        figures["without_leaked"] = {
-            system: score(held.metric, clean.kind, clean.y_true, output) for system, output in clean.systems.items()
-        }
-    metrics = {"audit": figures, "notes": _mostly_copies(clusters[headline.rows])}
+        clean = headline.only(~leaked[headline.rows])
+        figures["without_leaked"] = {system: clean.score(held.metric, system) for system in clean.systems}
+    metrics = {"audit": figures, "notes": _copies_note(held) + _leak_note(held, figures["leaked_rows"])}
     return Outcome({}, metrics, details={"duplicates": _pairs(held, clusters, sides)})
 
 
-def _mostly_copies(clusters: np.ndarray) -> list[str]:
-    """The bootstrap draws rows or groups, so it counts each copy of a text as fresh evidence."""
-    texts = len(np.unique(clusters))
-    if texts >= DISTINCT_SHARE * len(clusters):
+def _copies_note(held: HeldOut) -> list[str]:
+    rows = held.scored.rows
+    texts = len(np.unique(held.copies[rows]))
+    if texts > MOSTLY_DISTINCT * len(rows):
         return []
+    return [f"The {len(rows):,} held-out rows are copies of only {texts:,} texts. The intervals count each text once."]
+
+
+def _leak_note(held: HeldOut, leaked: int) -> list[str]:
+    headline = held.headline
+    if headline.out_of_fold and leaked:
+        return [f"{leaked:,} rows have a copy in another fold, which flatters. Set search.keep_copies_together: true."]
+    if held.scored is headline:
+        return []
+    basis = "the training rows' cross-validation" if held.scored.out_of_fold else "that of the other test rows"
     return [
-        f"The {len(clusters):,} held-out rows are copies of only {texts:,} texts, so the intervals may be too narrow."
+        f"{leaked:,} of the {len(headline.rows):,} test rows are copies of training rows, so the score is {basis}. "
+        f"On all test rows it would be {headline.score(held.metric):.3g}."
     ]
 
 
@@ -79,11 +86,6 @@ def _conflicting(clusters: np.ndarray, labelled: list[Predictions]) -> int:
     rows = np.concatenate([part.rows for part in labelled])
     y_true = np.concatenate([part.y_true for part in labelled])
     return int(_varies(clusters[rows], y_true, len(clusters)).sum())
-
-
-def _only(predictions: Predictions, kept: np.ndarray) -> Predictions:
-    systems = {name: Output(out.y_pred[kept], out.scores[kept]) for name, out in predictions.systems.items()}
-    return replace(predictions, y_true=predictions.y_true[kept], systems=systems)
 
 
 def _pairs(held: HeldOut, clusters: np.ndarray, sides: np.ndarray) -> pd.DataFrame:

@@ -9,6 +9,7 @@ from wordlab.tasks.outcome import Outcome
 from wordlab.tasks.profile import profile
 from wordlab.tasks.study import Study
 from wordlab.tasks.supervised.evaluation.audit import audit
+from wordlab.tasks.supervised.evaluation.calibration import calibration
 from wordlab.tasks.supervised.evaluation.diagnostics import diagnose
 from wordlab.tasks.supervised.evaluation.held_out import HeldOut
 from wordlab.tasks.supervised.evaluation.mistakes import error_analysis
@@ -28,7 +29,8 @@ def evaluate(study: Study[SupervisedStudy]) -> Outcome:
     parts = [
         _summary(held, explainable=model is not None),
         compare_systems(held),
-        diagnose(held.headline),
+        diagnose(held.scored, held.metric),
+        Outcome({}) if held.scored.target.numeric else calibration(held.scored),
         audit(held),
         telling_words(held, model),
         error_analysis(held, model),
@@ -52,8 +54,8 @@ def _add_systems(held: HeldOut, systems: dict[str, Output]) -> None:
 
 
 def _summary(held: HeldOut, explainable: bool) -> Outcome:
-    headline, notes = held.headline, []
-    metrics: dict[str, Any] = {"kind": headline.kind, "metric": held.metric, "split": headline.split}
+    headline, notes = held.scored, []
+    metrics: dict[str, Any] = {"kind": headline.kind, "metric": held.metric, "split": held.split}
     if headline.target.numeric:
         metrics["scale"] = "log(1 + target)" if held.study.params.model.log_target else "target"
     if held.study.params.model.log_target:

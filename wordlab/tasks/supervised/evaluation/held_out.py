@@ -1,11 +1,12 @@
 """Everything that training and the corpus table say about a study's rows, loaded once."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from wordlab.metrics.predictions import Predictions
+from wordlab.metrics.intervals import MIN_UNITS
+from wordlab.metrics.predictions import Output, Predictions
 from wordlab.metrics.table import default_metric
 from wordlab.tasks.study import Study
 from wordlab.tasks.supervised.params.study import SupervisedStudy
@@ -19,12 +20,37 @@ class HeldOut:
 
     @cached_property
     def headline(self) -> Predictions:
+        """Every held-out row: the test rows, or else the training rows out of fold."""
         return Predictions.load(self.study.paths.predictions / "headline")
+
+    @cached_property
+    def scored(self) -> Predictions:
+        """The rows behind the headline score. A published split stays whole, so that scores can be set side by side.
+
+        In the user's own split, a test row that copies a training row is left out. If that leaves too few,
+        the training rows' cross-validation stands in.
+        """
+        headline = self.headline
+        if headline.out_of_fold or not self.study.corpus.about.private:
+            return headline
+        leaked = np.isin(self.copies[headline.rows], self.copies[self.training.rows])
+        if not leaked.any():
+            return headline
+        if np.count_nonzero(~leaked) >= MIN_UNITS:
+            return headline.only(~leaked)
+        training = self.training
+        constant = Output(*training.target.constant(training.y_true, len(training.classes), len(training.rows)))
+        return replace(training, systems=training.systems | {"majority": constant})
+
+    @property
+    def split(self) -> str:
+        """The name of `scored` in the results."""
+        return self.headline.split if self.scored.split == self.headline.split else "cross_validation"
 
     @cached_property
     def training(self) -> Predictions:
         """Out-of-fold predictions of the rows that the saved model was fitted on."""
-        if self.headline.split == "given":
+        if not self.headline.out_of_fold:
             return Predictions.load(self.study.paths.predictions / "train")
         return self.headline
 
@@ -37,7 +63,7 @@ class HeldOut:
     @property
     def labelled(self) -> list[Predictions]:
         """Every row with a label, once."""
-        return [self.training, self.headline] if self.headline.split == "given" else [self.headline]
+        return [self.headline] if self.headline.out_of_fold else [self.training, self.headline]
 
     @property
     def metric(self) -> str:

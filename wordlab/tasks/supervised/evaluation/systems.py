@@ -1,40 +1,26 @@
 """Every system's metrics under every split, with intervals, and our model's test against the recipe."""
 
 from dataclasses import asdict
-from io import BytesIO
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from wordlab.metrics.intervals import GROUPS_FILE, MIN_UNITS, Bootstrap, Estimate
+from wordlab.metrics.intervals import MIN_UNITS, Bootstrap, Estimate
 from wordlab.metrics.predictions import Predictions
-from wordlab.metrics.table import LOWER_IS_BETTER, score
+from wordlab.metrics.table import METRICS, REPORTED
+from wordlab.metrics.units import LEFT_OUT, UNIT_FILES, unit_file
 from wordlab.tasks.outcome import Outcome
 from wordlab.tasks.supervised.evaluation.held_out import HeldOut
 
-METRICS = {
-    "binary": ("accuracy", "macro_f1", "roc_auc"),
-    "multiclass": ("accuracy", "macro_f1"),
-    "multilabel": ("roc_auc", "macro_f1", "accuracy"),
-    "regression": ("rmse",),
-}
-FEW_GROUPS = 20
+FEW_UNITS = 20
 
 
 def compare_systems(held: HeldOut) -> Outcome:
-    headline, metric = held.headline, held.metric
+    metric = held.metric
     settings = held.study.params.evaluate.model_dump(include={"resamples", "seed"})
-    splits: dict[str, Predictions] = {headline.split: headline}
-    if headline.split == "given":
-        splits["cross_validation"] = held.training
-    if held.random is not None:
-        splits["random"] = held.random
-    bootstraps = {
-        split: Bootstrap(predictions, held.groups[predictions.rows], **settings)
-        for split, predictions in splits.items()
-    }
-    systems = {split: _estimates(splits[split], bootstraps[split], metric) for split in splits}
+    bootstraps = {split: Bootstrap(rows, held.units(rows), **settings) for split, rows in _splits(held).items()}
+    systems = {split: estimates(bootstrap, metric) for split, bootstrap in bootstraps.items()}
     table = pd.DataFrame(
         {"system": system, "split": split, "metric": name, **estimate}
         for split, by_system in systems.items()
@@ -42,43 +28,70 @@ def compare_systems(held: HeldOut) -> Outcome:
         for name, estimate in by_metric.items()
     )
 
-    bootstrap = bootstraps[headline.split]
+    bootstrap, outputs = bootstraps[held.split], held.scored.systems
     metrics: dict[str, Any] = {
         "systems": systems,
         "bootstrap": settings,
-        "notes": _few_units(bootstrap.size, held.has_groups) + _no_gain(systems[headline.split], metric),
+        "notes": _few_units(bootstrap, held.has_groups) + _no_gain(bootstrap, metric),
     }
-    if held.recipe is not None:
-        test = bootstrap.paired(metric, headline.systems["ours"], headline.systems[held.recipe])
+    if held.recipe is not None and held.recipe in outputs:
+        test = bootstrap.paired(metric, outputs["ours"], outputs[held.recipe])
         metrics["paired"] = {"against": held.recipe, **asdict(test)}
-    groups = BytesIO()
-    np.save(groups, bootstrap.groups.astype(np.int32))
-    value = systems[headline.split]["ours"][metric]["value"]
-    return Outcome({metric: value}, metrics, {"systems": table}, files={GROUPS_FILE: groups.getvalue()})
+    value = systems[held.split]["ours"][metric]["value"]
+    return Outcome({metric: value}, metrics, {"systems": table}, files=_unit_files(held))
 
 
-def _estimates(predictions: Predictions, bootstrap: Bootstrap, headline: str) -> dict[str, dict[str, Any]]:
-    found: dict[str, dict[str, Any]] = {system: {} for system in predictions.systems}
-    for metric in dict.fromkeys([headline, *METRICS[predictions.kind]]):
-        for system, output in predictions.systems.items():
-            # Resampling a whole ROC curve costs more than all the rest, so only the headline pays for it.
-            if metric == "roc_auc" != headline:
-                estimate = Estimate(score(metric, predictions.kind, predictions.y_true, output))
-            else:
-                estimate = bootstrap.estimate(metric, output)
-            found[system][metric] = asdict(estimate)
-    return found
+def estimates(bootstrap: Bootstrap, headline: str) -> dict[str, dict[str, Any]]:
+    """Value, low and high for each system and metric."""
+    predictions = bootstrap.predictions
+
+    def estimate(system: str, metric: str) -> Estimate:
+        # Resampling a whole curve costs more than all the rest, so only the headline pays for it.
+        if METRICS[metric].reads == "scores" and metric != headline:
+            return Estimate(predictions.score(metric, system))
+        # A recipe is taken to gain from more rows as ours does.
+        gain = 0.0 if system == "majority" else predictions.learning_gains.get(metric, 0.0)
+        return bootstrap.estimate(metric, predictions.systems[system], gain)
+
+    names = dict.fromkeys([headline, *REPORTED[predictions.kind]])
+    return {system: {name: asdict(estimate(system, name)) for name in names} for system in predictions.systems}
 
 
-def _few_units(units: int, grouped: bool) -> list[str]:
-    if units >= FEW_GROUPS:
+def _splits(held: HeldOut) -> dict[str, Predictions]:
+    splits = {held.split: held.scored}
+    if held.scored is not held.headline:
+        splits["with_leaked"] = held.headline
+    if not held.headline.out_of_fold:
+        splits.setdefault("cross_validation", held.training)
+    if held.random is not None:
+        splits["random"] = held.random
+    return splits
+
+
+def _unit_files(held: HeldOut) -> dict[str, bytes]:
+    in_score = np.isin(held.headline.rows, held.scored.rows)
+    units = np.full(len(in_score), LEFT_OUT)
+    if in_score.any():
+        units[in_score] = held.units(held.scored)
+    files = {UNIT_FILES["headline"]: unit_file(units)}
+    if not held.headline.out_of_fold:
+        files[UNIT_FILES["train"]] = unit_file(held.units(held.training))
+    return files
+
+
+def _few_units(bootstrap: Bootstrap, grouped: bool) -> list[str]:
+    if bootstrap.size >= FEW_UNITS:
         return []
-    effect = "too few for an interval" if units < MIN_UNITS else "so the intervals may be too narrow"
-    return [f"Held-out {'groups' if grouped else 'rows'}: only {units}, {effect}."]
+    effect = "too few for an interval" if bootstrap.size < MIN_UNITS else "so the scores say little"
+    return [f"Held-out {'groups' if grouped else 'different texts'}: only {bootstrap.size}, {effect}."]
 
 
-def _no_gain(systems: dict[str, dict[str, Any]], metric: str) -> list[str]:
+def _no_gain(bootstrap: Bootstrap, metric: str) -> list[str]:
     """An accuracy of 0.99 looks fine until one sees that 99% of the rows have one class."""
-    ours, constant = (systems[name][metric]["value"] for name in ("ours", "majority"))
-    no_gain = ours >= constant if metric in LOWER_IS_BETTER else ours <= constant
-    return ["The model scores no better than giving every text the same answer."] if no_gain else []
+    systems = bootstrap.predictions.systems
+    test = bootstrap.paired(metric, systems["ours"], systems["majority"])
+    no_better = "The model scores no better than giving every text the same answer"
+    if METRICS[metric].gain(test.difference) <= 0:
+        return [f"{no_better}."]
+    tested = not np.isnan(test.low)
+    return [f"{no_better}: its lead is within noise."] if tested and test.verdict != "better" else []

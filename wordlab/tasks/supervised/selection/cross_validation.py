@@ -1,7 +1,6 @@
 """Chooses a model from candidates on the training rows, and says how that choice does on rows it has not seen."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import ExitStack
 from functools import cached_property
 from math import log
 
@@ -26,8 +25,7 @@ class CrossValidation:
         self.metric = settings.metric or default_metric(self.targets.kind)
         self.y = self.targets.y[self.targets.train]
         self.nested = not len(self.targets.test)
-        with ExitStack() as until:
-            self.grid = GridScores(problem, candidates, folds, self.nested, until)
+        self.grid = GridScores(problem, candidates, folds, self.nested)
 
     @cached_property
     def choice(self) -> Choice:
@@ -64,13 +62,9 @@ class CrossValidation:
         """Each fold's answers from fits that saw neither it nor its entry in `also_without`."""
         parts = []
         for fold, (choice, other) in enumerate(zip(self._choice_for_each_fold, also_without, strict=True)):
-            parts.append(Output(*choice.blend.answer([self._scores(member, fold, other) for member in choice.members])))
+            scores = [self.grid.of_fold(member, fold, other) for member in choice.members]
+            parts.append(Output(*choice.blend.answer(scores)))
         return Output.from_folds(parts, self.folds)
-
-    def _scores(self, candidate: int, fold: int, also_without: int) -> np.ndarray:
-        if also_without == NO_FOLD:
-            return self.grid.of_fold(candidate, fold)
-        return self.grid.out_of_fold(candidate, also_without)[self.folds[self.folds != also_without] == fold]
 
     @cached_property
     def _choice_for_each_fold(self) -> list[Choice]:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from wordlab.metrics.predictions import Output
 from wordlab.metrics.table import score
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import write_json
@@ -16,7 +17,6 @@ from wordlab.tasks.supervised.model.blend import PARTS
 from wordlab.tasks.supervised.params.candidate import Candidate
 from wordlab.tasks.supervised.params.study import SupervisedStudy
 from wordlab.tasks.supervised.problem import Problem
-from wordlab.tasks.supervised.selection.choice import uncalibrated
 from wordlab.tasks.supervised.selection.cross_validation import CrossValidation
 from wordlab.tasks.supervised.splits.study_folds import Splitter
 
@@ -83,7 +83,8 @@ def _score_and_spread(validation: CrossValidation, candidate: int) -> list[Any]:
     grid, folds, kind = validation.grid, validation.folds, validation.targets.kind
 
     def measure(rows: np.ndarray | slice, scores: np.ndarray) -> float:
-        return score(validation.metric, kind, validation.y[rows], uncalibrated(kind, scores), folds=folds[rows])
+        output = Output(*validation.targets.target.decide(scores))
+        return score(validation.metric, kind, validation.y[rows], output, folds=folds[rows])
 
     by_fold = np.array([measure(folds == fold, grid.of_fold(candidate, fold)) for fold in range(grid.count)])
     spread = np.nan if np.isnan(by_fold).all() else np.nanstd(by_fold)

@@ -183,7 +183,7 @@ def test_odd_values_stay_text_and_fit_100_columns(project):
         file.write(f'{"key" * 30}: "[bold]a|b <i>\\e[31m\\n{"x" * 150}"\n')
     for text in (compare(), compare("--rank", "made")):
         assert max(map(len, text.splitlines())) <= 100
-        assert "made sample" in " ".join(text.split())
+        assert "invented sample" in " ".join(text.split())
     assert "[bold]a|b" in compare() and "\x1b" not in compare()
     (row,) = (line for line in compare("--md").splitlines() if "keykey" in line)
     assert r"\[bold\]a\|b \<i\>" in row and row.endswith('x" |')

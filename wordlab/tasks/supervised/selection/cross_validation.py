@@ -20,12 +20,20 @@ NO_FOLD = -1
 class CrossValidation:
     """Reads no test row. Without test rows it is nested: each fold is answered by a choice that never saw it."""
 
-    def __init__(self, problem: Problem, candidates: Sequence[Candidate], folds: np.ndarray, settings: Search) -> None:
+    def __init__(
+        self,
+        problem: Problem,
+        candidates: Sequence[Candidate],
+        folds: np.ndarray,
+        settings: Search,
+        grid: GridScores | None = None,
+    ) -> None:
+        """`grid` holds these candidates' scores on these folds, if the caller has them already."""
         self.targets, self.candidates, self.folds, self.settings = problem.targets, candidates, folds, settings
         self.metric = settings.metric or default_metric(self.targets.kind)
         self.y = self.targets.y[self.targets.train]
         self.nested = not len(self.targets.test)
-        self.grid = GridScores(problem, candidates, folds, self.nested)
+        self.grid = grid or GridScores(problem, candidates, folds, self.nested)
 
     @cached_property
     def choice(self) -> Choice:

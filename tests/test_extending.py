@@ -1,79 +1,40 @@
-"""A metric, a kind of model and a dense kind of view, each added from outside."""
+"""The manual's plug-in: a metric, a kind of model and a dense kind of view, each added from outside."""
 
-import numpy as np
+import sys
+
 import pytest
 
 import wordlab
+from tests.support.docs import blocks
 from tests.support.supervised import made_rows, trained
-from wordlab.features.dense_view import DenseViewKind
 from wordlab.features.view_kinds import VIEW_KINDS
 from wordlab.metrics.predictions import Predictions
-from wordlab.metrics.table import METRICS, Metric
-from wordlab.metrics.tallies import mean_over_rows
-from wordlab.params.view import ViewParams
+from wordlab.metrics.table import METRICS
+from wordlab.tasks.load import check_params
 from wordlab.tasks.registry import TASKS
-from wordlab.tasks.supervised.kinds.scorers import Linear
-from wordlab.tasks.supervised.kinds.table import MODEL_KINDS, ModelKind
-
-
-class LetterView(ViewParams):
-    alphabet: str
-
-
-class LetterEncoder:
-    def __init__(self, alphabet):
-        self.alphabet, self.width = alphabet, len(alphabet)
-
-    def encode(self, texts):
-        counts = [[text.count(letter) for letter in self.alphabet] for text in texts]
-        return np.array(counts, np.float32).reshape(len(texts), self.width)
-
-    def attribute(self, text, slopes):
-        return np.array([slopes[self.alphabet.index(char)] if char in self.alphabet else 0.0 for char in text])
-
-    def save(self, folder):
-        return {}
-
-
-class Letters(DenseViewKind):
-    name, params = "alphabet", LetterView
-
-    def encoder(self, view):
-        return LetterEncoder(view.alphabet)
-
-    def load_encoder(self, view, arrays, folder):
-        return self.encoder(view)
-
-
-def fit_centroids(candidate, X, y, classes):
-    centroids = np.array([X[y == number].mean(axis=0) for number in range(classes)])
-    return Linear(centroids.T, -(centroids**2).sum(axis=1) / 2)
-
-
-def error_rate(rows):
-    yield mean_over_rows(rows.y_true != rows.y_pred)
+from wordlab.tasks.supervised.kinds.table import MODEL_KINDS
 
 
 @pytest.fixture(scope="module")
 def study(tmp_path_factory):
-    records = [
-        (VIEW_KINDS, Letters()),
-        (MODEL_KINDS, ModelKind("centroids", fit_centroids, takes_dense=True)),
-        (METRICS, Metric("errors", "errors", "The share of wrong answers.", ("multiclass",), error_rate, True)),
-    ]
-    for registry, record in records:
-        registry.register(record)
+    root = tmp_path_factory.mktemp("plugged")
+    (root / "my_plugin.py").write_text(blocks("extending.md", "python")[0])
     grid = [{"view": "letters", "kind": ["centroids", "svm"]}, {"view": "letters+words", "kind": "logistic"}]
-    yield trained(
-        tmp_path_factory.mktemp("plugged"),
-        made_rows(120, ("cat", "dog", "eel"), test_share=0.25),
-        views={"letters": {"alphabet": "acdeglot"}, "words": {}},
-        search={"grid": grid, "metric": "errors"},
-        recipes={"plain": {"view": "letters", "kind": "centroids"}},
-        evaluate={"resamples": 100},
-    )
-    for registry, record in records:
-        registry.unregister(record.name)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(root)
+        patch.setattr(sys, "path", list(sys.path))
+        check_params({"plugins": ["my_plugin"]})
+        yield trained(
+            root,
+            made_rows(120, ("cat", "dog", "eel"), test_share=0.25),
+            views={"letters": {"alphabet": "acdeglot"}, "words": {}},
+            search={"grid": grid, "metric": "errors"},
+            recipes={"plain": {"view": "letters", "kind": "centroids"}},
+            evaluate={"resamples": 100},
+        )
+    for registry, name in ((VIEW_KINDS, "alphabet"), (MODEL_KINDS, "centroids"), (METRICS, "errors")):
+        registry.unregister(name)
+    del sys.modules["my_plugin"]
 
 
 def test_the_new_metric_is_the_headline_of_the_new_kind_on_the_new_view(study):

@@ -115,7 +115,8 @@ def _with_baselines(fitter: Fitter, recipes: dict[str, Candidate], ours: Predict
         name: [_recipe_output(targets, recipe, scores.expand()) for scores in own if isinstance(scores, Scores)]
         for (name, recipe), own in zip(recipes.items(), results, strict=True)
     }
-    by_fold["majority"] = [_constant(targets, split.fitting, len(split.scored)) for split in splits]
+    # One answer for all folds: a fold that holds more of a class would otherwise get the other class for its answer.
+    by_fold["majority"] = [_constant(targets, rows, len(split.scored)) for split in splits]
     return replace(ours, systems=ours.systems | {name: Output.from_folds(own, folds) for name, own in by_fold.items()})
 
 

@@ -44,12 +44,12 @@ def test_a_pass_equals_the_formula(topics):
     counts, _ = themed_counts(6, length=6)
     start = np.random.default_rng(0).dirichlet(np.ones(topics), 6)
     by_term, background = counts.T @ start, np.linspace(0, 0.02, counts.shape[1], dtype=np.float32)
-    vocabulary = cvb.Vocabulary(
+    model = cvb.TopicModel(
         cvb.padded(by_term), cvb.padded(by_term.sum(axis=0)), 0.01, cvb.padded(np.full(topics, 0.1)), background
     )
     beliefs = cvb.Beliefs(counts, cvb.padded(start), learn=True)
     with thread_pool() as run_all:
-        beliefs.update(vocabulary, run_all)
+        beliefs.update(model, run_all)
 
     sizes, before = by_term.sum(axis=0) + 0.01 * len(by_term), start * counts.sum(axis=1).A + 0.1
     by_document, entries = np.zeros_like(start), counts.tocoo()
@@ -58,9 +58,9 @@ def test_a_pass_equals_the_formula(topics):
         belief = odds / (odds.sum() + background[term] * before[row].sum())
         by_term[term] += count * (belief - start[row])
         by_document[row] += count * belief
-    np.testing.assert_allclose(vocabulary.by_term[:, :topics], by_term, atol=1e-4)
+    np.testing.assert_allclose(model.by_term[:, :topics], by_term, atol=1e-4)
     np.testing.assert_allclose(beliefs.by_document[:, :topics], by_document, atol=1e-4)
-    assert not vocabulary.by_term[:, topics:].any()
+    assert not model.by_term[:, topics:].any()
 
 
 def test_any_number_of_threads_gives_the_same_bytes(monkeypatch):

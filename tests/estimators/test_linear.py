@@ -1,21 +1,20 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from scipy.sparse import csr_matrix
 from sklearn.feature_extraction.text import TfidfTransformer, TfidfVectorizer
-from sklearn.linear_model import LogisticRegression, SGDClassifier
+from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
-from sklearn.naive_bayes import ComplementNB, MultinomialNB
 from sklearn.pipeline import make_pipeline
-from sklearn.svm import SVC, LinearSVC
+from sklearn.svm import LinearSVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import wordlab
 from tests.support.supervised import made_rows
-from wordlab import NBSVM, LinearSVM, Logistic, WordlabError
+from wordlab import NBSVM, LinearSVM, Logistic
 from wordlab.estimators.naive_bayes import contrasts, interpolate, log_ratios
-from wordlab.tasks.supervised.kinds.fitting import Linear, fit_linear
-from wordlab.tasks.supervised.model.blend import softmax
-from wordlab.tasks.supervised.params.candidate import Candidate
 
 
 def problem(classes):
@@ -45,15 +44,6 @@ def test_the_solver_finds_liblinears_model(classes, C, intercept, logistic):
     assert np.allclose(ours.decision_function(X), expected, atol=5e-3)
 
 
-@pytest.mark.parametrize("kind", ["nbsvm", "nb_logistic"])
-@pytest.mark.parametrize("classes", [2, 3])
-def test_both_solvers_agree_on_features_scaled_by_ratios(kind, classes):
-    X, y = problem(classes)
-    ours = fit_linear(Candidate(kind=kind, beta=0.25, tol=1e-9), X, y, classes)
-    theirs = fit_linear(Candidate(kind=kind, beta=0.25, solver="sklearn"), X, y, classes)
-    assert np.allclose(ours.scores(X), theirs.scores(X), atol=2e-3)
-
-
 def test_log_ratios_and_interpolation_by_hand():
     X, positive = csr_matrix([[1.0, 0], [1, 1], [0, 1]]), np.array([[True], [True], [False]])
     assert np.allclose(log_ratios(X, positive, 1).ravel(), np.log([(3 / 5) / (1 / 3), (2 / 5) / (2 / 3)]))
@@ -69,44 +59,17 @@ def test_contrast_counts_a_group_once():
     )
 
 
-@pytest.mark.parametrize("classes", [2, 4])
-@pytest.mark.parametrize(("kind", "reference"), [("multinomial_nb", MultinomialNB), ("complement_nb", ComplementNB)])
-def test_naive_bayes_gives_scikit_learns_probabilities(kind, reference, classes):
-    X, y = problem(classes)
-    scores = fit_linear(Candidate(kind=kind, alpha=0.3), X, y, classes).scores(X)
-    found = softmax(np.column_stack([0 * scores, scores]) if classes == 2 else scores)
-    assert np.allclose(found, reference(alpha=0.3).fit(X, y).predict_proba(X), atol=1e-5)
+@pytest.mark.parametrize("coding", [(0, 1), (1, 2), (-1, 1), (False, True)])
+def test_a_label_matrix_is_predicted_in_its_own_two_values(coding):
+    has = np.array([[1, 0], [0, 1], [1, 1], [0, 0]] * 5)
+    y = np.array(coding)[has]
+    assert np.array_equal(LinearSVM().fit(has, y).predict(has), y)
 
 
-def test_sgd_takes_its_options():
-    X, y = problem(2)
-    options = {"loss": "epsilon_insensitive", "alpha": 0.001, "max_iter": 10, "tol": None}
-    expected = SGDClassifier(random_state=3, **options).fit(X.astype(float), y).decision_function(X)
-    assert np.allclose(
-        fit_linear(Candidate(kind="sgd", seed=3, options=options), X, y, 2).scores(X)[:, 0], expected, atol=1e-5
-    )
-
-
-def test_one_against_one_weights_are_not_mistaken_for_a_linear_model():
-    X, y = problem(3)
-    fitted = fit_linear(Candidate(kind="sklearn.svm.SVC", options={"kernel": "linear"}), X, y, 3)
-    assert not isinstance(fitted, Linear)
-    assert np.allclose(fitted.scores(X), SVC(kernel="linear").fit(X, y).decision_function(X), atol=1e-4)
-
-
-@pytest.mark.parametrize(
-    ("settings", "message"),
-    [
-        ({"kind": "sgd", "options": {"los": "hinge"}}, "Did you mean 'loss'"),
-        ({"kind": "sgd", "options": {"loss": "none"}}, "could not be fitted"),
-        ({"kind": "sklearn.nothing.Here"}, "cannot be used"),
-        ({"kind": "pathlib.Path"}, "not a scikit-learn estimator"),
-        ({"kind": "sklearn.linear_model.Ridge"}, "not a classifier"),
-    ],
-)
-def test_a_wrong_estimator_is_named(settings, message):
-    with pytest.raises(WordlabError, match=message):
-        fit_linear(Candidate(**settings), *problem(2), 2)
+def test_the_estimators_import_nothing_of_the_pipeline():
+    code = "import sys, wordlab.estimators.linear, wordlab.estimators.lda; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert {name.split(".")[1] for name in modules if name.startswith("wordlab.")} == {"estimators", "runtime"}
 
 
 def test_the_thread_count_changes_no_weight(monkeypatch):

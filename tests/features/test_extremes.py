@@ -9,7 +9,7 @@ import pyarrow as pa
 import pytest
 
 from tests.support.texts import plain_rows, rows_of
-from wordlab.features.strings import Spans
+from wordlab.features.counting.byte_spans import Spans
 from wordlab.features.views import ViewCounter, count_view
 from wordlab.params.features import View
 
@@ -28,7 +28,7 @@ def test_a_50_mb_document():
     assert both_ways(["", "Wörter bbb\0" * n], View(ngrams=(1, 2))) == [{}, expected]
 
 
-@pytest.mark.parametrize("tokens", ["words", "punctuation", "spreadsheet", "whole"])
+@pytest.mark.parametrize("tokens", ["words", "unicode", "punctuation", "spreadsheet", "whole"])
 def test_1_mb_tokens_that_differ_only_at_the_end(tokens):
     long = "x" * 1_000_000
     documents, view = [f"{long}b {long}a", f"{long}a"], View(tokens=tokens, ngrams=(1, 2))
@@ -51,14 +51,14 @@ def test_more_rows_than_a_shard_can_number():
     np.testing.assert_array_equal(counts.matrix.toarray(), [[1, 0], [0, 0], [0, 1]] * 25_000)
 
 
-@pytest.mark.parametrize("tokens", ["words", "char", "char_wb"])
+@pytest.mark.parametrize("tokens", ["words", "char", "char_wb", "unicode", "unicode_punctuation"])
 def test_bytes_that_are_not_utf8_stay_within_their_row(tokens):
     noise = np.random.default_rng(0).bytes(2000)
     column = pa.array([noise + b"\xf7", b"\xff", b"ok"], pa.large_binary()).view(pa.large_string())
     counts = count_view([column], View(tokens=tokens, lowercase=False))
     last = counts.matrix[[2]]
-    found = dict(zip(counts.terms.take(last.indices).to_pylist(), last.data, strict=True))
-    assert [found] == plain_rows(["ok"], View(tokens=tokens))
+    counted = dict(zip(counts.terms.take(last.indices).to_pylist(), last.data, strict=True))
+    assert [counted] == plain_rows(["ok"], View(tokens=tokens))
 
 
 if checking_bounds:
@@ -75,9 +75,10 @@ else:
         tests = [
             here,
             here.with_name("test_weighting.py"),
-            here.parents[1] / "selection/test_duplicates.py",
-            f"{here.parents[1] / 'models/test_linear.py'}::test_both_solvers_agree_on_features_scaled_by_ratios",
-            here.with_name("test_strings.py"),
+            here.parents[1] / "tasks/supervised/splits/test_duplicates.py",
+            f"{here.parents[1] / 'estimators/test_linear.py'}::test_the_solver_finds_liblinears_model",
+            here.with_name("counting"),
+            here.with_name("test_unicode_tokens.py"),
             f"{here.with_name('test_vectorizer.py')}::test_any_text_gives_scikit_learns_matrix",
             f"{here.with_name('test_views.py')}::test_compiled_counting_follows_the_plain_rules",
             f"{here.with_name('test_views.py')}::test_threads_and_batches_do_not_change_a_byte",

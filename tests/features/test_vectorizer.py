@@ -20,7 +20,7 @@ from sklearn.utils import estimator_checks
 
 from tests.support.texts import made_corpus, ngram_ranges, quick, texts
 from wordlab import Vectorizer, WordlabError
-from wordlab.features.string_table import StringTable
+from wordlab.features.counting.string_table import StringTable
 
 DOCUMENTS = ["The cat sat on the mat.", "A CAT, a café; the dog", "", "dog dog dog New York", "the end"]
 UNSEEN = ["the dog sat in New York, the CAFÉ cat", "", "nothing known"]
@@ -72,7 +72,7 @@ def test_every_code_point_is_treated_as_python_treats_it(strip_accents):
 
 @pytest.mark.parametrize(("analyzer", "ngram_range"), [("word", (1, 3)), ("char", (2, 7)), ("char_wb", (3, 5))])
 def test_a_corpus_of_many_blocks_and_shards_agrees(analyzer, ngram_range, monkeypatch):
-    monkeypatch.setattr("wordlab.features.shards.SHARD_SIZE", 120_000)
+    monkeypatch.setattr("wordlab.features.counting.shards.SHARD_SIZE", 120_000)
     documents = made_corpus(2000 if analyzer == "word" else 700)
     assert_agrees(documents, made_corpus(50, seed=1), analyzer=analyzer, ngram_range=ngram_range)
 
@@ -82,8 +82,8 @@ def test_a_corpus_of_many_blocks_and_shards_agrees(analyzer, ngram_range, monkey
 @given(documents=texts(surrogates=False), ngram_range=ngram_ranges, stretch=st.integers(1, 4), min_df=st.integers(1, 2))
 def test_unmerged_shards_and_short_stretches_agree(analyzer, documents, stretch, **options):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("wordlab.features.shards.SHARD_SIZE", 10)
-        patch.setattr("wordlab.features.prefixes._STRETCH", stretch)
+        patch.setattr("wordlab.features.counting.shards.SHARD_SIZE", 10)
+        patch.setattr("wordlab.features.counting.prefixes._STRETCH", stretch)
         patch.setattr(StringTable, "sample", lambda table: np.array([next(SERIALS)]))  # no term seems to repeat
         assert_agrees(documents * 2, documents, analyzer=analyzer, **options)
 

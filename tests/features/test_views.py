@@ -15,6 +15,8 @@ from wordlab.features.counts import Counts
 from wordlab.features.views import ViewCounter, count_view, term_spans
 from wordlab.params.features import View
 
+FOLDING = ["unicode", "unicode_punctuation", "unicode_char_wb"]
+
 
 def counted(documents, **options):
     counts = count_view([pa.array(documents)], View(**options))
@@ -42,7 +44,7 @@ def test_each_kind_of_token(tokens, text, expected):
 
 
 @pytest.mark.parametrize(
-    "tokens", ["words", "letters", "spaces", "punctuation", "char", "char_wb", "spreadsheet", "whole"]
+    "tokens", [*("words", "letters", "spaces", "punctuation", "char", "char_wb", "spreadsheet", "whole"), *FOLDING]
 )
 @quick
 @given(
@@ -96,7 +98,7 @@ def test_threads_and_batches_do_not_change_a_byte(view, monkeypatch):
     documents, results = pa.array(made_corpus(3000)), []
     for threads, batch, shard in [(1, 3000, 10**7), (2, 701, 50_000), (5, 97, 9000)]:
         monkeypatch.setenv("WORDLAB_THREADS", str(threads))
-        monkeypatch.setattr("wordlab.features.shards.SHARD_SIZE", shard)
+        monkeypatch.setattr("wordlab.features.counting.shards.SHARD_SIZE", shard)
         counts = count_view((documents[at : at + batch] for at in range(0, 3000, batch)), view)
         matrices = counts.matrix, ViewCounter(view, counts.terms).count(documents)
         results += [(m.data.tobytes(), m.indices.tobytes(), m.indptr.tobytes(), counts.terms) for m in matrices]
@@ -126,8 +128,8 @@ def test_a_counter_keeps_the_order_of_its_terms_through_pickling():
 
 def test_spans_point_into_the_text_as_given():
     text = "İİ ﬁne Cafe\u0301, ΟΔΟΣ"
-    found = term_spans(text, View(ngrams=(1, 2), strip_accents="unicode"))
-    assert {term: text[start:end] for term, start, end in found} == {
+    spans = term_spans(text, View(ngrams=(1, 2), strip_accents="unicode"))
+    assert {term: text[start:end] for term, start, end in spans} == {
         "ii": "İİ",
         "fine": "ﬁne",
         "cafe": "Cafe\u0301",

@@ -10,11 +10,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numba import njit
 from scipy.sparse import csr_matrix
 
 from wordlab.estimators.simd import WIDTH, add, larger, load, multiply, splat, store, subtract, total
-from wordlab.features.intrinsics import prefetch
+from wordlab.runtime.compiled import kernel
+from wordlab.runtime.intrinsics import prefetch
 
 # Less work than this does not pay for handing a block to a thread.
 BLOCK_BELIEFS = 800_000
@@ -24,7 +24,7 @@ FETCH_AHEAD = 1024
 
 
 @dataclass
-class Vocabulary:
+class TopicModel:
     """What LDA learns. Rows are padded with zeros to a whole number of machine vectors."""
 
     by_term: np.ndarray  # terms x topics: expected counts
@@ -62,15 +62,15 @@ class Beliefs:
         self.beliefs = start.take(self.documents, axis=0)
         self.by_document = start * np.asarray(X.sum(axis=1), np.float32)
 
-    def update(self, vocabulary: Vocabulary, run_all: Callable[..., None]) -> None:
-        """One pass over every entry. When learning, it also moves `vocabulary.by_term`. `run_all` is a crew's."""
+    def update(self, model: TopicModel, run_all: Callable[..., None]) -> None:
+        """One pass over every entry. When learning, it also moves `model.by_term`. `run_all` is `thread_pool`'s."""
         # A document's counts stand still during a pass, so that no entry waits for the one before it.
-        before = self.by_document + vocabulary.document_prior
+        before = self.by_document + model.document_prior
         documents = before, np.einsum("dt->d", before), self.by_document
         self.by_document.fill(0)
-        sizes = vocabulary.sizes + vocabulary.term_prior * len(vocabulary.by_term)
-        scale = ((vocabulary.document_prior > 0) / sizes).astype(np.float32)
-        terms = vocabulary.by_term, vocabulary.background, float(vocabulary.term_prior), scale
+        sizes = model.sizes + model.term_prior * len(model.by_term)
+        scale = ((model.document_prior > 0) / sizes).astype(np.float32)
+        terms = model.by_term, model.background, float(model.term_prior), scale
 
         def run(block: int) -> None:
             part = slice(self.ends[block], self.ends[block + 1])
@@ -90,7 +90,7 @@ class Beliefs:
         return (entries.cumsum() * self.side // (entries.sum() + 1)).astype(np.uint8)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _update(
     documents: np.ndarray,
     terms: np.ndarray,
@@ -131,7 +131,7 @@ def _update(
             store(beliefs, own + part, belief)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _topic_totals(by_document: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     words, users = np.zeros(by_document.shape[1]), np.zeros(by_document.shape[1])
     for document in range(len(by_document)):

@@ -10,7 +10,7 @@ from sklearn.utils import Tags, check_random_state, gen_batches
 from sklearn.utils._param_validation import Interval
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from wordlab.estimators.cvb import Beliefs, Vocabulary, padded
+from wordlab.estimators.cvb import Beliefs, TopicModel, padded
 from wordlab.runtime.workers import thread_pool, threads
 
 # Topics need a few passes to part before their popularity means anything.
@@ -20,12 +20,23 @@ TRANSFORM_ROWS = 2_000
 
 
 class LDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
-    """Topics of a count matrix. `components_` holds each topic's term counts; `transform` gives topic shares.
+    """Topics of a count matrix of shape (documents, terms). Fitting takes 4 bytes a topic for each non-zero count.
 
-    `doc_topic_prior` is the mean of a prior that is learnt: a topic that many documents use gets more of it.
-    `background` is the prior share of words that follow the corpus's own frequencies and belong to no topic,
-    which keeps general words out of the topics; 0 is the textbook model. `max_iter` passes are always made.
-    Fitting takes 4 bytes for each topic and each non-zero count.
+    Parameters
+    ----------
+    n_components : the number of topics.
+    doc_topic_prior : the mean of a prior that is learnt: a topic that many documents use gets more of it.
+    topic_word_prior : added to each topic's count of each term.
+    background : the prior share of words that follow the corpus's own frequencies and belong to no topic, which
+        keeps general words out of the topics. 0 is the textbook model.
+    max_iter : passes over the counts. All are always made.
+    random_state : seeds the starting topics.
+
+    Attributes
+    ----------
+    components_ : (n_components, terms), each topic's expected count of each term.
+    doc_topic_prior_ : (n_components,), the prior as learnt.
+    background_ : (terms,), each term's share of the corpus.
     """
 
     _parameter_constraints = {
@@ -62,41 +73,41 @@ class LDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         frequencies = np.bincount(X.indices, X.data, X.shape[1])
         self.background_ = frequencies / (frequencies.sum() or 1)
         self.doc_topic_prior_ = np.full(topics, float(self.doc_topic_prior))
-        beliefs, vocabulary = Beliefs(X, start, learn=True), self._vocabulary(X.T @ start)
+        beliefs, model = Beliefs(X, start, learn=True), self._model(X.T @ start)
         with thread_pool() as run_all:
             for done in range(self.max_iter):
-                vocabulary.sizes, users = beliefs.topic_totals()
+                model.sizes, users = beliefs.topic_totals()
                 if done >= WARM_UP_PASSES:
                     users = users[:topics] + 1
                     self.doc_topic_prior_ = self.doc_topic_prior * users / users.mean()
-                    vocabulary.document_prior = padded(self.doc_topic_prior_)
-                beliefs.update(vocabulary, run_all)
-        self.components_ = vocabulary.by_term[:, :topics].T.clip(0).astype(float) + self.topic_word_prior
+                    model.document_prior = padded(self.doc_topic_prior_)
+                beliefs.update(model, run_all)
+        self.components_ = model.by_term[:, :topics].T.clip(0).astype(float) + self.topic_word_prior
         self.n_iter_ = self.max_iter
         return self
 
     def transform(self, X: Any) -> np.ndarray:
-        """Each document's shares of the topics. They sum to 1, and do not depend on the other documents."""
+        """Shares of the topics, (documents, n_components). A row sums to 1, and does not depend on the others."""
         check_is_fitted(self)
         X = self._counts(X, reset=False)
-        vocabulary = self._vocabulary(self.components_.T - self.topic_word_prior)
+        model = self._model(self.components_.T - self.topic_word_prior)
         batches = (X[rows] for rows in gen_batches(X.shape[0], TRANSFORM_ROWS))
-        counts = np.vstack(list(threads(self._topic_counts, batches, vocabulary))) + self.doc_topic_prior_
+        counts = np.vstack(list(threads(self._topic_counts, batches, model))) + self.doc_topic_prior_
         return counts / counts.sum(axis=1, keepdims=True)
 
-    def _topic_counts(self, X: csr_matrix, vocabulary: Vocabulary) -> np.ndarray:
+    def _topic_counts(self, X: csr_matrix, model: TopicModel) -> np.ndarray:
         topics = len(self.components_)
         beliefs = Beliefs(X, padded(np.full((X.shape[0], topics), 1 / topics)), learn=False)
         with thread_pool() as run_all:
             for _ in range(TRANSFORM_PASSES):
-                beliefs.update(vocabulary, run_all)
+                beliefs.update(model, run_all)
         return beliefs.by_document[:, :topics]
 
-    def _vocabulary(self, by_term: np.ndarray) -> Vocabulary:
+    def _model(self, by_term: np.ndarray) -> TopicModel:
         by_term = padded(by_term)
         background = (self.background_ * self.background / (1 - self.background)).astype(np.float32)
         sizes = by_term.sum(axis=0, dtype=float)
-        return Vocabulary(by_term, sizes, self.topic_word_prior, padded(self.doc_topic_prior_), background)
+        return TopicModel(by_term, sizes, self.topic_word_prior, padded(self.doc_topic_prior_), background)
 
     def _counts(self, X: Any, reset: bool) -> csr_matrix:
         X = validate_data(self, X, reset=reset, accept_sparse="csr", dtype=np.float32, ensure_non_negative=True)

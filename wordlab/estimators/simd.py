@@ -1,7 +1,7 @@
-"""Eight float32 values as one machine vector, for numba.
+"""SIMD: eight float32 values as one machine vector, for numba.
 
 numba does not vectorise a short loop inside a sparse one. With these, one pass over a row serves eight
-labels at about the price of one. Each lane is ordinary IEEE arithmetic, so every processor agrees.
+labels at about the price of one. Each element is ordinary IEEE arithmetic, so every processor agrees.
 """
 
 from typing import Any
@@ -14,18 +14,18 @@ WIDTH = 8
 _VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
 
 
-class _Lanes(types.Type):
+class _Vector(types.Type):
     def __init__(self) -> None:
-        super().__init__(name="Lanes")
+        super().__init__(name="SIMDVector")
 
 
-@register_model(_Lanes)
-class _LanesModel(models.PrimitiveModel):
+@register_model(_Vector)
+class _VectorModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Any) -> None:
         super().__init__(manager, kind, _VECTOR)
 
 
-_lanes = _Lanes()
+_vector = _Vector()
 
 
 def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -41,7 +41,7 @@ def load(typing: Any, table: Any, row: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.load(_address(context, builder, signature, args), align=4, typ=_VECTOR)
 
-    return _lanes(table, row), emit
+    return _vector(table, row), emit
 
 
 @intrinsic
@@ -54,31 +54,31 @@ def store(typing: Any, table: Any, row: Any, value: Any) -> Any:
 
 @intrinsic
 def splat(typing: Any, value: Any) -> Any:
-    """The same number in every lane."""
+    """The same number in every element."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         number = context.cast(builder, args[0], signature.args[0], types.float32)
         vector = ir.Constant(_VECTOR, ir.Undefined)
-        for lane in range(WIDTH):
-            vector = builder.insert_element(vector, number, ir.IntType(32)(lane))
+        for place in range(WIDTH):
+            vector = builder.insert_element(vector, number, ir.IntType(32)(place))
         return vector
 
-    return _lanes(value), emit
+    return _vector(value), emit
 
 
 @intrinsic
 def add(typing: Any, left: Any, right: Any) -> Any:
-    return _lanes(left, right), lambda context, builder, signature, args: builder.fadd(*args)
+    return _vector(left, right), lambda context, builder, signature, args: builder.fadd(*args)
 
 
 @intrinsic
 def multiply(typing: Any, left: Any, right: Any) -> Any:
-    return _lanes(left, right), lambda context, builder, signature, args: builder.fmul(*args)
+    return _vector(left, right), lambda context, builder, signature, args: builder.fmul(*args)
 
 
 @intrinsic
 def subtract(typing: Any, left: Any, right: Any) -> Any:
-    return _lanes(left, right), lambda context, builder, signature, args: builder.fsub(*args)
+    return _vector(left, right), lambda context, builder, signature, args: builder.fsub(*args)
 
 
 @intrinsic
@@ -86,12 +86,12 @@ def larger(typing: Any, left: Any, right: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.select(builder.fcmp_ordered(">", *args), *args)
 
-    return _lanes(left, right), emit
+    return _vector(left, right), emit
 
 
 @intrinsic
 def total(typing: Any, value: Any) -> Any:
-    """The sum of the lanes, added pairwise in a fixed order."""
+    """The sum of the elements, added pairwise in a fixed order."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         vector = args[0]

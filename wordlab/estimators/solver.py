@@ -7,17 +7,21 @@ scale * w, so features are never multiplied out, and it stops on the duality gap
 import math
 
 import numpy as np
-from numba import njit
 from scipy.sparse import csr_matrix
 
 from wordlab.estimators.simd import WIDTH, add, load, multiply, splat, store
-from wordlab.features.intrinsics import prefetch
+from wordlab.runtime.compiled import kernel
+from wordlab.runtime.intrinsics import prefetch
 from wordlab.runtime.workers import threads
 
 AHEAD = np.uint64(128)  # entries of the next row to fetch early
 OVERSHOOT = 1.25  # stepping a little past each minimum, as in successive over-relaxation, saves passes
 MAX_PASSES = 1000
 RESTING_MARGIN = 1.05  # a row this far beyond every margin is skipped until the final check
+_CACHE_LINE = 64  # bytes
+_PER_LINE = _CACHE_LINE // 4  # of the 32-bit numbers that fill the large arrays
+# Knuth's linear congruential generator: the same order of rows on every machine, in every thread.
+_MULTIPLIER, _INCREMENT = 6364136223846793005, 1442695040888963407
 
 
 def solve(
@@ -30,7 +34,10 @@ def solve(
     tol: float,
     seed: int,
 ) -> tuple[np.ndarray, np.ndarray, bool]:
-    """Weights on the unscaled features (terms by labels), intercepts, and whether every label converged."""
+    """Weights on the unscaled features (terms, labels), intercepts (labels,), and whether every label converged.
+
+    `X` is (rows, terms), `positive` (rows, labels), and `scale`, if given, (terms, labels).
+    """
     rows = (
         X.indptr.astype(np.uint64),
         X.indices.astype(np.int32, copy=False).view(np.uint32),
@@ -59,12 +66,12 @@ def solve(
 
 def _aligned(rows: int, width: int) -> np.ndarray:
     # A row that straddles two cache lines costs two misses.
-    spare = np.zeros(rows * width + 16, np.float32)
-    start = -spare.ctypes.data % 64 // 4
+    spare = np.zeros(rows * width + _PER_LINE, np.float32)
+    start = -spare.ctypes.data % _CACHE_LINE // spare.itemsize
     return spare[start : start + rows * width].reshape(rows, width)
 
 
-@njit(cache=True, nogil=True, inline="always")
+@kernel(inline="always")
 def _dot(indices: np.ndarray, data: np.ndarray, start: int, end: int, table: np.ndarray, out: np.ndarray) -> None:
     # Two sums, so that each addition need not wait for the one before.
     one, two = np.uint64(1), np.uint64(2)
@@ -89,7 +96,7 @@ def _dot(indices: np.ndarray, data: np.ndarray, start: int, end: int, table: np.
         store(out, 0, add(evens, odds))
 
 
-@njit(cache=True, nogil=True, inline="always")
+@kernel(inline="always")
 def _move(
     indices: np.ndarray,
     data: np.ndarray,
@@ -115,7 +122,7 @@ def _move(
             store(table, term, add(load(table, term), change))
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _row_norms(indptr: np.ndarray, indices: np.ndarray, data: np.ndarray, squares: np.ndarray) -> np.ndarray:
     norms = np.zeros((len(indptr) - 1, squares.shape[1]), np.float32)
     for row in range(len(norms)):
@@ -128,12 +135,12 @@ def _row_norms(indptr: np.ndarray, indices: np.ndarray, data: np.ndarray, square
             total = np.float32(0)
             for at in range(indptr[row], indptr[row + 1]):
                 total += data[at] * data[at] * (squares[indices[at], 0] if len(squares) else np.float32(1))
-            for lane in range(norms.shape[1]):
-                norms[row, lane] = total
+            for label in range(norms.shape[1]):
+                norms[row, label] = total
     return norms
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _logistic_step(share: float, logit: float, margin: float, stiffness: float) -> tuple[float, float]:
     """Solve  u + margin + stiffness * (sigmoid(u) - share) = 0  by Newton's method inside a shrinking bracket."""
     low, high = -margin - stiffness * (1 - share), -margin + stiffness * share
@@ -157,7 +164,48 @@ def _logistic_step(share: float, logit: float, margin: float, stiffness: float) 
     return value, logit
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(inline="always")
+def _logistic_update(
+    alpha: float, logit: float, margin: float, norm: float, C: float, first_pass: bool
+) -> tuple[float, float, float, float]:
+    """The change in a row's alpha, what the dual gains by it, the row's part of the duality gap, and its new logit."""
+    share, new_logit = _logistic_step(alpha / C, logit, margin, C * norm)
+    change = C * share - alpha
+    slope = margin - 1.0 if first_pass else logit + margin
+    gain = abs(change * slope) / 2  # this and the gap are second-order forms
+    return change, gain, gain * (1 + C * norm * share * (1 - share)), new_logit
+
+
+@kernel(inline="always")
+def _hinge_update(alpha: float, margin: float, norm: float, C: float) -> tuple[float, float, float]:
+    """The change in a row's alpha, what the dual gains by it, and the row's part of the duality gap."""
+    slope = margin - 1 + alpha / (2 * C)
+    curvature = norm + 1 / (2 * C)
+    change = max(-OVERSHOOT * slope / curvature, -alpha)
+    gain = -change * (slope + change * curvature / 2)
+    gap = C * slope * slope if margin < 1 else alpha * (slope - alpha / (4 * C))
+    return change, gain, gap
+
+
+@kernel(inline="always")
+def _shuffle(order: np.ndarray, count: int, state: np.uint64) -> np.uint64:
+    """Fisher and Yates's shuffle of the first `count` places. Returns the generator's new state."""
+    half = np.uint64(32)
+    for place in range(count - 1, 0, -1):
+        state = state * np.uint64(_MULTIPLIER) + np.uint64(_INCREMENT)
+        other = (state >> half) * np.uint64(place + 1) >> half  # from 0 to `place`, without a division
+        order[place], order[other] = order[other], order[place]
+    return state
+
+
+@kernel(inline="always")
+def _prefetch_entries(indices: np.ndarray, data: np.ndarray, start: np.uint64, end: np.uint64) -> None:
+    for at in range(start, min(end, start + AHEAD), np.uint64(_PER_LINE)):
+        prefetch(indices, np.int64(at))
+        prefetch(data, np.int64(at))
+
+
+@kernel(error_model="numpy")
 def _descend(
     indptr: np.ndarray,
     indices: np.ndarray,
@@ -172,32 +220,35 @@ def _descend(
     tol: float,
     seed: int,
 ) -> bool:
+    """Fit `weights` and `bias` in place, for up to WIDTH labels. Returns whether all of them converged.
+
+    Each row has one dual variable (alpha) for each label. A pass takes the active rows in random order, moves their
+    alphas to their best values, and adds the change to the weights. `constant` is the feature that carries the bias.
+    """
     rows, labels = signs.shape
     norms = _row_norms(indptr, indices, data, squares)
     alphas = np.zeros((rows, labels))
     logits = np.zeros((rows if logistic else 0, labels))
     dots, steps = np.zeros((1, WIDTH), np.float32), np.zeros((1, WIDTH), np.float32)
     gaps, duals, bias_sums = np.zeros(labels), np.zeros(labels), np.zeros(labels)
-    order, active = np.arange(rows), rows
-    state = np.uint64(seed)
-    for done in range(MAX_PASSES):
-        for place in range(active - 1, 0, -1):
-            state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
-            other = (state >> np.uint64(32)) * np.uint64(place + 1) >> np.uint64(32)
-            order[place], order[other] = order[other], order[place]
+    order, active = np.arange(rows), rows  # the active rows come first in `order`
+    random_state = np.uint64(seed)
+    for passes_done in range(MAX_PASSES):
+        first_pass = passes_done == 0
+        random_state = _shuffle(order, active, random_state)
         visited, active = active, 0
         for label in range(labels):
             gaps[label] = bias_sums[label] = 0
         for place in range(visited):
-            # Rows come in random order, which the processor cannot foresee.
-            row, coming = order[place], order[min(place + 1, visited - 1)]
+            # Rows come in random order, which the processor cannot foresee: ask for the next one now.
+            row, next_row = order[place], order[min(place + 1, visited - 1)]
             prefetch(indptr, order[min(place + 2, visited - 1)])
-            for at in range(indptr[coming], min(indptr[coming + 1], indptr[coming] + AHEAD), np.uint64(16)):
-                prefetch(indices, np.int64(at))
-                prefetch(data, np.int64(at))
-            prefetch(alphas, coming * labels)
-            prefetch(norms, coming * norms.shape[1])
-            prefetch(signs, coming * labels)
+            _prefetch_entries(indices, data, indptr[next_row], indptr[next_row + 1])
+            prefetch(alphas, next_row * labels)
+            prefetch(norms, next_row * norms.shape[1])
+            prefetch(signs, next_row * labels)
+
+            # Score the row, find each label's step, and take them all at once.
             _dot(indices, data, indptr[row], indptr[row + 1], weights, dots)
             moved, resting = False, not logistic
             for label in range(labels):
@@ -205,20 +256,12 @@ def _descend(
                 margin = sign * (dots[0, label] + bias[label])
                 norm = norms[row, label] + constant
                 if logistic:
-                    before, logit = alpha / C, logits[row, label]
-                    share, logits[row, label] = _logistic_step(before, logit, margin, C * norm)
-                    change = C * share - alpha
-                    # Second-order forms of the row's gap and of the gain in the dual.
-                    slope = (logit + margin) if done else margin - 1.0
-                    gain = abs(change * slope) / 2
-                    gaps[label] += gain * (1 + C * norm * share * (1 - share))
+                    change, gain, gap, logit = _logistic_update(alpha, logits[row, label], margin, norm, C, first_pass)
+                    logits[row, label] = logit
                 else:
-                    slope = margin - 1 + alpha / (2 * C)
-                    curve = norm + 1 / (2 * C)
-                    change = max(-OVERSHOOT * slope / curve, -alpha)
-                    gain = -change * (slope + change * curve / 2)
-                    gaps[label] += C * slope * slope if margin < 1 else alpha * (slope - alpha / (4 * C))
+                    change, gain, gap = _hinge_update(alpha, margin, norm, C)
                     resting = resting and alpha + change == 0 and margin > RESTING_MARGIN
+                gaps[label] += gap
                 duals[label] += gain
                 alphas[row, label] = alpha + change
                 steps[0, label] = sign * change
@@ -227,10 +270,11 @@ def _descend(
                 moved = moved or change != 0
             if moved:
                 _move(indices, data, indptr[row], indptr[row + 1], weights, squares, steps)
-            if not resting or done == 0:
+            if first_pass or not resting:
                 order[place], order[active] = order[active], row
                 active += 1
-        converged = done > 0
+
+        converged = not first_pass
         for label in range(labels):
             converged = converged and gaps[label] <= tol * duals[label]
         if converged and visited == rows:
@@ -238,6 +282,6 @@ def _descend(
             for label in range(labels):
                 bias[label] = bias_sums[label] / rows
             return True
-        if converged:
+        if converged:  # so far only for the active rows: check the resting ones too
             active = rows
     return False

@@ -34,7 +34,7 @@ class CountViewKind(ViewKind[View]):
 
         # A view's min_df was applied over all rows. Applied again here, no held-out row can keep a term in.
         floored = weighting.model_copy(update={"min_df": max(weighting.min_df, view.min_df)})
-        return TermWeighter.fit(encoded, rows, floored, groups)
+        return TermWeighter.fit(encoded, rows, floored, groups, view)
 
     def pack(self, view: View, encoded: Any, transforms: Sequence[Any]) -> tuple[Encoder, Sequence[Transform]]:
         from wordlab.features.term_encoder import TermEncoder

@@ -1,18 +1,21 @@
 """Where in a text each of its terms stands."""
 
 from collections.abc import Iterator
+from itertools import accumulate
 
 from wordlab.features.analyzer import Analyzer
-from wordlab.features.tokenizers import Token, normalise, settle_sigmas, tokenize
+from wordlab.features.normalizer import Normalizer
+from wordlab.params.tokenizers import Token
 
 
 def locate_terms(text: str, analyzer: Analyzer) -> list[Token]:
     """Every n-gram that counting finds, with its start and end in `text` as given."""
-    plain, origins = _normalised(text, analyzer)
-    (tokens,) = tokenize([plain], analyzer.tokens, analyzer.lowercase)
-    if analyzer.tokens == "char_wb":
+    assert analyzer.tokenizer is not None
+    plain, origins = _normalised(text, analyzer.normalizer)
+    (tokens,) = analyzer.tokenizer.split([plain], analyzer.options)
+    if analyzer.tokenizer.within_words:
         terms = [term for token in tokens for term in _word_ngrams(token, *analyzer.ngrams)]
-    elif analyzer.tokens == "char":
+    elif analyzer.by_character:
         terms = list(_ngrams(tokens, *analyzer.ngrams, ""))
     else:
         kept = [token for token in tokens if token[0] not in analyzer.stop_words]
@@ -26,13 +29,15 @@ def locate_terms(text: str, analyzer: Analyzer) -> list[Token]:
     ]
 
 
-def _normalised(text: str, analyzer: Analyzer) -> tuple[str, list[int] | None]:
+def _normalised(text: str, normalizer: Normalizer) -> tuple[str, list[int] | None]:
     """The text as it is tokenised and, if it could have moved, where each character came from."""
-    case = analyzer.lowercase, analyzer.strip_accents
     if text.isascii():
-        return normalise(text, *case), None
-    parts = [normalise(char, *case) for char in (settle_sigmas(text) if analyzer.lowercase else text)]
-    return "".join(parts), [origin for origin, part in enumerate(parts) for _ in part] + [len(text)]
+        return normalizer(text), None
+    pieces = list(normalizer.pieces(text))
+    normalised = {piece: normalizer(piece) for piece in set(pieces)}
+    starts = accumulate(map(len, pieces), initial=0)
+    origins = [start for piece, start in zip(pieces, starts, strict=False) for _ in normalised[piece]]
+    return "".join(normalised[piece] for piece in pieces), [*origins, len(text)]
 
 
 def _ngrams(tokens: list[Token], low: int, high: int, joint: str) -> Iterator[Token]:

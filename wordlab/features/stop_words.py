@@ -1,7 +1,11 @@
 """Lists of stop words: common words that say little about a text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
+from wordlab.features.folding import normalizer_of
+from wordlab.features.words import words_and_pairs
+from wordlab.params.features import View
 from wordlab.params.languages import ENGLISH, stop_languages
 
 
@@ -12,18 +16,37 @@ def english() -> frozenset[str]:
     return ENGLISH_STOP_WORDS
 
 
-def stop_list(value: str | Sequence[str] | None, view: object = None) -> frozenset[str]:
-    """The words that a value of `stop_words` stands for: those of one or more languages, or the list itself."""
+def stop_list(value: str | Sequence[str] | None, view: View | None = None) -> frozenset[str]:
+    """The words that a value of `stop_words` stands for, spelled as the tokens of `view` are if one is given."""
     if not value:
         return frozenset()
-    if codes := stop_languages(value):
-        return frozenset().union(*map(_of_language, codes))
-    return frozenset(value)
+    return _stop_list(value if isinstance(value, str) else tuple(value), view)
 
 
-def _of_language(code: str) -> frozenset[str]:
-    if code == ENGLISH:
-        return english()
+def spelled_as_tokens(words: Iterable[str], view: View) -> frozenset[str]:
+    """The words, and what the view makes of their case, accents and apostrophes."""
+    given = frozenset(words)
+    spellings = set(map(normalizer_of(view), given))
+    if view.tokenizer.folds:  # a long Chinese word, for one, is counted in pieces
+        spellings |= {piece for word in spellings if " " not in word for piece, _, _ in words_and_pairs(word)}
+    return given | spellings
+
+
+@lru_cache(maxsize=32)  # every fold of a search asks again
+def _stop_list(value: str | tuple[str, ...], view: View | None) -> frozenset[str]:
+    codes = stop_languages(value)
+    words = set() if codes else set(value)
+    for code in codes:
+        words |= english() if code == ENGLISH else _listed(code)
+    if view is None:
+        return frozenset(words)
+    if ENGLISH in codes and view.tokenizer.folds:
+        # scikit-learn's list is made for a rule that cuts "didn't" in two.
+        words |= {word for word in _listed(ENGLISH) if "'" in word.strip("'")}
+    return spelled_as_tokens(words, view)
+
+
+def _listed(code: str) -> set[str]:
     import stopwordsiso
 
-    return frozenset(stopwordsiso.stopwords(code))
+    return stopwordsiso.stopwords(code)

@@ -8,8 +8,8 @@ from typing import Self
 import numpy as np
 import pyarrow as pa
 
-from wordlab.features.intrinsics import PADDING, copy_bytes, kernel, prefetch
 from wordlab.runtime.errors import WordlabError
+from wordlab.runtime.intrinsics import PADDING
 
 
 @dataclass
@@ -62,34 +62,6 @@ class Strings:
             data = self.data.tobytes()
             return [data[a:b].decode("utf-8", "surrogatepass") for a, b in pairwise(self.offsets.tolist())]
 
-    def spans(self, which: np.ndarray | None = None) -> "Spans":
-        starts, ends = self.offsets[:-1], self.offsets[1:]
-        if which is not None:
-            starts, ends = starts.take(which), ends.take(which)
-        return Spans(self.data, starts, ends - starts)
-
-
-@dataclass
-class Spans:
-    """Stretches of a padded buffer, which may overlap."""
-
-    data: np.ndarray
-    starts: np.ndarray
-    sizes: np.ndarray
-
-    def __len__(self) -> int:
-        return len(self.starts)
-
-    def __getitem__(self, which: np.ndarray) -> "Spans":
-        return Spans(self.data, self.starts[which], self.sizes[which])
-
-    def gather(self) -> Strings:
-        offsets = offsets_of(self.sizes)
-        data = np.empty(offsets[-1] + PADDING, np.uint8)
-        _gather(self.data, self.starts, data, offsets)
-        data[-PADDING:] = 0
-        return Strings(data, offsets)
-
 
 def offsets_of(sizes: np.ndarray) -> np.ndarray:
     offsets = np.zeros(len(sizes) + 1, np.int64)
@@ -116,11 +88,3 @@ def arrow_buffers(array: pa.Array | pa.ChunkedArray) -> tuple[np.ndarray, np.nda
         return np.zeros(0, np.uint8), np.zeros(1, np.int64)
     _, offsets, data = array.buffers()
     return np.frombuffer(data or b"", np.uint8), np.frombuffer(offsets, np.int64, len(array) + 1, 8 * array.offset)
-
-
-@kernel
-def _gather(source: np.ndarray, starts: np.ndarray, data: np.ndarray, offsets: np.ndarray) -> None:
-    for i in range(len(starts)):
-        if i + 16 < len(starts):
-            prefetch(source, starts[i + 16])
-        copy_bytes(source, starts[i], offsets[i + 1] - offsets[i], data, offsets[i])

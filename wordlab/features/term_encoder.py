@@ -15,9 +15,8 @@ from scipy.sparse import csr_matrix
 from wordlab.features.view_kinds import Arrays
 from wordlab.features.views import ViewCounter, term_spans
 from wordlab.features.weighting import TermWeighter
+from wordlab.features.words import blank_punctuation
 from wordlab.params.features import View
-
-_IGNORE_MARKS = ("words", "letters", "lemmas")
 
 
 @dataclass
@@ -65,7 +64,7 @@ class TermEncoder:
 
     def _bearing(self, text: str) -> np.ndarray:
         """True for the characters that can be part of a token."""
-        blanked = re.sub(r"\W" if self.view.tokens in _IGNORE_MARKS else r"\s", " ", text)
+        blanked = re.sub(r"\s", " ", text) if self.view.keeps_punctuation else blank_punctuation(text)
         return np.frombuffer(blanked.encode("utf-32-le", "surrogatepass"), np.uint32) != ord(" ")
 
     def save(self, folder: Path) -> dict[str, np.ndarray]:

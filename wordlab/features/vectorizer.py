@@ -13,12 +13,12 @@ from scipy.sparse import csr_array, csr_matrix
 from sklearn import get_config
 from sklearn.feature_extraction.text import CountVectorizer
 
-from wordlab.features.analyzer import Analyzer, Shard
-from wordlab.features.cells import MOST_ROWS
-from wordlab.features.counting import TermCounter, count_terms
+from wordlab.features.analyzer import Analyzer
+from wordlab.features.counting import MOST_ROWS, Shard, TermCounter, count_terms, stream_shards, text_shards
+from wordlab.features.normalizer import Normalizer
 from wordlab.features.pruning import keep_columns
-from wordlab.features.shards import groups, text_shards
 from wordlab.features.strings import Strings
+from wordlab.params.tokenizers import TOKENIZERS
 from wordlab.runtime.errors import WordlabError
 
 _DEFAULT_PATTERN = CountVectorizer().token_pattern
@@ -109,25 +109,26 @@ class Vectorizer(CountVectorizer):
             stop_words = self.get_stop_words()
             self._check_stop_words_consistency(stop_words, self.build_preprocessor(), self.build_tokenizer())
         if self._own_tokens():
-            return Analyzer("given", ngrams, stop_words=stop_words)
-        tokens = "words" if self.analyzer == "word" else self.analyzer
+            return Analyzer(None, ngrams, stop_words=stop_words)
+        tokenizer = TOKENIZERS["words" if self.analyzer == "word" else self.analyzer]
         if self._own_preprocessing():
-            return Analyzer(tokens, ngrams, stop_words=stop_words)
-        return Analyzer(tokens, ngrams, bool(self.lowercase), self.strip_accents, stop_words)
+            return Analyzer(tokenizer, ngrams, stop_words=stop_words)
+        return Analyzer(tokenizer, ngrams, Normalizer(bool(self.lowercase), self.strip_accents), stop_words)
 
     def _shards(self, documents: Any) -> Iterator[Shard]:
         if self._own_tokens() or self._own_preprocessing():
             texts = map(self.build_preprocessor(), map(self.decode, _python_documents(documents)))
-            return groups(map(list, map(self.build_tokenizer(), texts)) if self._own_tokens() else texts)
+            return stream_shards(map(list, map(self.build_tokenizer(), texts)) if self._own_tokens() else texts)
         if self.input == "content" and isinstance(documents, pa.Array | pa.ChunkedArray):
             return text_shards(documents)
         documents = _python_documents(documents)
         if self.input != "content" or not isinstance(documents, list):
-            return groups(map(self._text, documents))
+            return stream_shards(map(self._text, documents))
         # Checked a part at a time, so that counting starts at once.
         parts = (documents[first : first + MOST_ROWS] for first in range(0, len(documents), MOST_ROWS))
         return chain.from_iterable(
-            text_shards(part) if set(map(type, part)) == {str} else groups(map(self._text, part)) for part in parts
+            text_shards(part) if set(map(type, part)) == {str} else stream_shards(map(self._text, part))
+            for part in parts
         )
 
     def _text(self, document: Any) -> str:

@@ -6,12 +6,10 @@ import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_matrix
 
-from wordlab.features import stop_words
 from wordlab.features.analyzer import Analyzer
-from wordlab.features.counting import TermCounter, count_terms
+from wordlab.features.counting import TermCounter, count_terms, text_shards
 from wordlab.features.counts import Counts
 from wordlab.features.pruning import keep_columns
-from wordlab.features.shards import text_shards
 from wordlab.features.spans import locate_terms
 from wordlab.features.strings import Strings
 from wordlab.params.features import View
@@ -26,7 +24,7 @@ def count_view(batches: Iterable[pa.Array], view: View) -> Counts:
         return keep_columns(df, totals, view.min_df, documents, None)
 
     shards = (shard for batch in batches for shard in text_shards(_excerpts(batch, view)))
-    matrix, terms = count_terms(shards, _analyzer(view), frequent if view.min_df > 1 else None)
+    matrix, terms = count_terms(shards, Analyzer.of_view(view), frequent if view.min_df > 1 else None)
     return Counts(matrix, terms.to_arrow())
 
 
@@ -35,7 +33,7 @@ class ViewCounter:
 
     def __init__(self, view: View, terms: pa.Array) -> None:
         self._view = view
-        self._counter = TermCounter(_analyzer(view), Strings.from_arrow(terms))
+        self._counter = TermCounter(Analyzer.of_view(view), Strings.from_arrow(terms))
 
     def count(self, texts: pa.Array | list[str]) -> csr_matrix:
         return self._counter.count(text_shards(_excerpts(texts, self._view), _SCORING_SHARD))
@@ -44,8 +42,8 @@ class ViewCounter:
 def term_spans(text: str, view: View) -> list[tuple[str, int, int]]:
     """Every n-gram of the text, with its start and end in the text as given."""
     part = _excerpt(view)
-    offset, found = part.indices(len(text))[0], locate_terms(text[part], _analyzer(view))
-    return [(term, start + offset, end + offset) for term, start, end in found] if offset else found
+    offset, spans = part.indices(len(text))[0], locate_terms(text[part], Analyzer.of_view(view))
+    return [(term, start + offset, end + offset) for term, start, end in spans] if offset else spans
 
 
 def _excerpt(view: View) -> slice:
@@ -57,8 +55,3 @@ def _excerpts(texts: pa.Array | list[str], view: View) -> pa.Array | list[str]:
         return texts
     part = _excerpt(view)
     return [(text or "")[part] for text in (texts if isinstance(texts, list) else texts.to_pylist())]
-
-
-def _analyzer(view: View) -> Analyzer:
-    dropped = stop_words.stop_list(view.stop_words)
-    return Analyzer(view.tokens, view.ngrams, view.lowercase, view.strip_accents, dropped)

@@ -12,12 +12,15 @@ from scipy.sparse import csr_matrix
 from wordlab.features.counts import Counts
 from wordlab.features.pruning import keep_columns
 from wordlab.features.view_kinds import Arrays
-from wordlab.params.features import Weighting
+from wordlab.params.features import View, Weighting
 from wordlab.runtime.compiled import kernel
 from wordlab.runtime.errors import WordlabError
 
-_TF = {"count": 0, "log": 1, "binary": 2}
-_NORM = {"none": 0, "l1": 1, "l2": 2}
+# Compiled code takes the settings as numbers.
+_COUNT, _LOG, _BINARY = range(3)
+_NO_NORM, _L1, _L2 = range(3)
+_TF = {"count": _COUNT, "log": _LOG, "binary": _BINARY}
+_NORM = {"none": _NO_NORM, "l1": _L1, "l2": _L2}
 _LOG_TF = np.array([0.0] + [1 + math.log(count) for count in range(1, 1024)])
 
 
@@ -29,12 +32,19 @@ class TermWeighter:
     idf: np.ndarray
 
     @classmethod
-    def fit(cls, counts: Counts, rows: np.ndarray | None, params: Weighting, groups: np.ndarray | None = None) -> Self:
-        """`groups`, a number for every row of `counts`, is needed by `min_groups` only."""
+    def fit(
+        cls,
+        counts: Counts,
+        rows: np.ndarray | None,
+        params: Weighting,
+        groups: np.ndarray | None = None,
+        view: View | None = None,
+    ) -> Self:
+        """`groups`, a number for every row of `counts`, is needed by `min_groups`, and `view` to spell stop words."""
         matrix = counts.matrix
         rows = _row_numbers(matrix, rows)
         df, totals = frequencies(matrix, rows)
-        allowed = df * _allowed(counts.terms, params)
+        allowed = df * _allowed(counts.terms, params, view)
         if params.min_groups > 1:
             allowed *= group_frequencies(matrix, rows, groups) >= params.min_groups
         preferred = np.flatnonzero(_among(counts.terms, params.keep_at_tie)) if params.keep_at_tie else None
@@ -123,15 +133,13 @@ def group_frequencies(matrix: csr_matrix, rows: np.ndarray, groups: np.ndarray |
     return np.bincount((membership @ matrix).indices, minlength=matrix.shape[1])
 
 
-def _allowed(terms: pa.Array, params: Weighting) -> np.ndarray:
+def _allowed(terms: pa.Array, params: Weighting, view: View | None) -> np.ndarray:
     allowed = np.ones(len(terms), bool)
-    stop_words = list(params.extra_stop_words)
-    if params.stop_words:
-        from wordlab.features.stop_words import english
+    if params.stop_words or params.extra_stop_words:
+        from wordlab.features.stop_words import spelled_as_tokens, stop_list
 
-        stop_words += english()
-    if stop_words:
-        allowed &= ~_among(terms, stop_words)
+        extra = spelled_as_tokens(params.extra_stop_words, view) if view else params.extra_stop_words
+        allowed &= ~_among(terms, [*stop_list(params.stop_words, view), *extra])
     if params.max_ngram:
         import pyarrow.compute as pc
 
@@ -181,17 +189,17 @@ def _weigh(
         row, start, size = rows[number], end, 0.0
         for at in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
             term, count = lookup[indices[at]], np.uint32(data[at])
-            if tf == 1:
+            if tf == _LOG:
                 value = _LOG_TF[count] if count < len(_LOG_TF) else 1 + math.log(count)
             else:
-                value = 1.0 if tf == 2 else float(count)
+                value = 1.0 if tf == _BINARY else float(count)
             # A dropped term weighs 0 and is written over by the next: no branch to mispredict.
             value *= term.idf
             values[end], places[end] = value, term.place
             end += np.uint64(term.place >= 0)
-            size += value * value if norm == 2 else value
-        if norm and size > 0:
-            factor = np.float32(1 / (math.sqrt(size) if norm == 2 else size))
+            size += value * value if norm == _L2 else value
+        if norm != _NO_NORM and size > 0:
+            factor = np.float32(1 / (math.sqrt(size) if norm == _L2 else size))
             for at in range(start, end):
                 values[at] *= factor
         starts[number + 1] = end

@@ -2,24 +2,14 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, PositiveInt, model_validator
+from pydantic import AfterValidator, Field, PositiveInt, model_validator
 
 from wordlab.params.base import Section
-from wordlab.params.languages import StopWords
+from wordlab.params.languages import Languages, StopWords
+from wordlab.params.tokenizers import Tokenizer, tokenizer_named
 from wordlab.params.view import ViewParams
 
-Tokens = Literal[
-    "words",  # runs of two or more letters or digits, as in scikit-learn
-    "punctuation",  # split on white space; each punctuation mark is a token
-    "spaces",  # split on white space
-    "letters",  # runs of letters
-    "char",  # characters
-    "char_wb",  # characters, within words
-    "lemmas",  # English lemmas, punctuation deleted
-    "morphemes",  # Korean morphemes
-    "spreadsheet",  # the rule of the Data Smart workbook
-    "whole",  # the whole cell, for a categorical column
-]
+Tokens = Annotated[str, AfterValidator(lambda name: tokenizer_named(name).name)]
 NgramSize = Annotated[int, Field(ge=1, le=8)]
 
 
@@ -31,13 +21,31 @@ class View(ViewParams):
     excerpt: int = 0  # only so many characters from the start or, if negative, from the end; 0 for all
     lowercase: bool = True
     strip_accents: Literal["unicode", "ascii"] | None = None
+    language: Languages | None = None  # for the tokenisers that need to know it
     stop_words: StopWords | None = None
     min_df: PositiveInt = 1
 
     @property
+    def tokenizer(self) -> Tokenizer:
+        return tokenizer_named(self.tokens)
+
+    @property
+    def counts_words(self) -> bool:
+        """Whether a term is words (or morphemes) with a space between them."""
+        return self.tokenizer.unit in ("word", "morpheme")
+
+    @property
+    def counts_characters(self) -> bool:
+        return self.tokenizer.unit == "character"
+
+    @property
+    def keeps_punctuation(self) -> bool:
+        return self.tokenizer.keeps_punctuation
+
+    @property
     def obscurity(self) -> tuple[int, ...]:
         """Sorts first the views that hold whole words of the whole text."""
-        return self.column != "text", self.excerpt != 0, self.tokens in ("char", "char_wb")
+        return self.column != "text", self.excerpt != 0, self.counts_characters
 
     @model_validator(mode="after")
     def _ordered(self) -> Self:

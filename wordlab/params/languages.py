@@ -13,6 +13,7 @@ from wordlab.runtime.errors import WordlabError, choices
 ENGLISH = "en"
 # Codes that are current, but that the lists of stop words know by another.
 _SAME_LANGUAGE = {"nb": "no", "nn": "no", "fil": "tl"}
+_OTHER_NAMES = {"bengali": "bn", "farsi": "fa", "mandarin": "zh", "slovene": "sl"}
 
 
 def language_codes(value: str | Sequence[str]) -> tuple[str, ...]:
@@ -35,7 +36,7 @@ def has_stop_words(code: str) -> bool:
 
 
 def stop_languages(value: str | Sequence[str]) -> tuple[str, ...]:
-    """The languages that a value of `stop_words` names. None, if it is a list of words."""
+    """The languages that a value of `stop_words` names: no language, if it is a list of words."""
     if isinstance(value, str):
         return language_codes(value)
     with suppress(WordlabError):
@@ -49,7 +50,7 @@ def _code(name: str) -> str:
         return ENGLISH
     from babel.core import get_global
 
-    codes = {english: code for code, english in _names().items()}
+    codes = {english: code for code, english in _names().items()} | _OTHER_NAMES
     code = codes.get(name.lower())
     if code is None and (tag := re.fullmatch(r"([a-z]{2,3})(?:[-_](?:[a-z]{2}|\d{3}|han[st]))?", name.lower())):
         code = get_global("language_aliases").get(tag[1], tag[1]).partition("_")[0]

@@ -31,7 +31,7 @@ def check_weighting(weighting: Weighting, views: Mapping[str, ViewParams]) -> No
             raise Misplaced(("view",), f"The study has no view '{name}'. {choices(name, views)}")
         if not isinstance(view := views[name], View):
             continue
-        if weighting.max_ngram and view.tokens in ("char", "char_wb", "whole"):
+        if weighting.max_ngram and not view.counts_words:
             raise Misplaced(("max_ngram",), f"It counts words, and view '{name}' does not. Remove it.")
         longest = min(view.ngrams[1], weighting.max_ngram or view.ngrams[1])
         if longest > 1 and (weighting.stop_words or weighting.extra_stop_words):

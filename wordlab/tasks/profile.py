@@ -1,5 +1,6 @@
 """What a corpus looks like: its lengths, its label shares, and a digest that tells it from any other."""
 
+from collections.abc import Iterable
 from hashlib import sha256
 from typing import Any
 
@@ -9,19 +10,28 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wordlab.corpora.table import Corpus
+from wordlab.features.words import count_words, has_unspaced
 from wordlab.runtime.workers import threads
 from wordlab.tasks.outcome import Outcome
 
 LENGTH_BINS = 24
+# A corpus with a few stray characters of a script that has no spaces is measured by its spaces, as published ones are.
+LEAST_UNSPACED_SHARE = 0.02
 
 
 def profile(corpus: Corpus) -> Outcome:
-    """Describes the training rows where the corpus has a split. The digest covers every row."""
+    """Describes the training rows where the corpus has a split. The digests cover every row.
+
+    `rows_digest` leaves out the texts, so that runs which only clean them differently can be compared.
+    """
     digest = _Digest()
-    lengths = np.concatenate([np.zeros(0, int), *threads(_words, map(digest.add, corpus.batches()))])
+    lengths = _lengths(map(digest.add, corpus.batches()))
     rows = corpus.rows
     for column in rows.itercolumns():
         digest.add(_as_text(column.combine_chunks()))
+    rows_digest = _Digest()
+    for name in ("id", "labels", "target", "split", "group"):
+        rows_digest.add(_as_text(rows[name].combine_chunks()))
 
     splits = rows["split"].to_pandas()
     has_split = bool((splits == "test").any())
@@ -40,7 +50,7 @@ def profile(corpus: Corpus) -> Outcome:
         figures["no_label"] = 1 - len(pc.unique(pc.list_parent_indices(rows["labels"]))) / len(rows)
     if len(targets := rows["target"].drop_null()):
         figures["target"] = _spread(targets.to_numpy())
-    return Outcome({}, {"digest": digest.hex(), "profile": figures}, tables)
+    return Outcome({}, {"digest": digest.hex(), "rows_digest": rows_digest.hex(), "profile": figures}, tables)
 
 
 class _Digest:
@@ -72,7 +82,28 @@ def _buffers(texts: pa.LargeStringArray) -> tuple[np.ndarray, np.ndarray]:
     return offsets - offsets[0], np.frombuffer(contents or b"", np.uint8)[offsets[0] : offsets[-1]]
 
 
-def _words(texts: pa.LargeStringArray) -> np.ndarray:
+def _lengths(batches: Iterable[pa.LargeStringArray]) -> np.ndarray:
+    """The words of each text: what stands between spaces or, in a script without them, each letter."""
+    measured = np.concatenate([np.zeros((2, 0), int), *threads(_both_lengths, batches)], axis=1)
+    by_spaces, by_words = measured
+    unspaced = by_words > 0
+    if unspaced.sum() < LEAST_UNSPACED_SHARE * len(unspaced):
+        return by_spaces
+    return np.where(unspaced, by_words, by_spaces)
+
+
+def _both_lengths(texts: pa.LargeStringArray) -> np.ndarray:
+    """Each text's length by spaces, and by the words of `word_spans` if it has unspaced ones (else 0)."""
+    by_spaces, by_words = _between_spaces(texts), np.zeros(len(texts), int)
+    characters = pc.utf8_length(texts).to_numpy()
+    # A letter of such a script takes three bytes or more, which spares most corpora the look at each text.
+    for row in np.flatnonzero(pc.binary_length(texts).to_numpy() > 1.2 * characters).tolist():
+        if has_unspaced(text := texts[row].as_py()):
+            by_words[row] = count_words(text)
+    return np.stack([by_spaces, by_words])
+
+
+def _between_spaces(texts: pa.LargeStringArray) -> np.ndarray:
     """`len(text.split(" "))`, but 0 for an empty text."""
     offsets, contents = _buffers(texts)
     spaces = np.diff(np.searchsorted(np.flatnonzero(contents == ord(" ")), offsets))
@@ -94,7 +125,7 @@ def _length_table(lengths: np.ndarray) -> pd.DataFrame:
 
 
 def _label_table(labels: pa.ChunkedArray, order: list[str]) -> pd.DataFrame:
-    counts = {found["values"]: found["counts"] for found in pc.list_flatten(labels).value_counts().to_pylist()}
+    counts = {each["values"]: each["counts"] for each in pc.list_flatten(labels).value_counts().to_pylist()}
     names = [name for name in dict.fromkeys([*order, *sorted(counts)]) if name in counts]
     table = pd.DataFrame({"label": names, "count": [counts[name] for name in names]})
     return table.assign(share=table["count"] / len(labels))

@@ -1,6 +1,5 @@
 """Which words decide: for one text, and for a model as a whole."""
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,15 +9,13 @@ import numpy as np
 from wordlab.features.term_encoder import TermEncoder
 from wordlab.features.view_kinds import Encoder
 from wordlab.features.weighting import TermWeighter
+from wordlab.features.words import word_spans
 from wordlab.metrics.target_kinds import TargetKind
 from wordlab.params.view import ViewParams
 from wordlab.runtime.errors import WordlabError, choices
 from wordlab.tasks.supervised.model.blend import Blend
 from wordlab.tasks.supervised.model.member import Contributions, Inputs, Member
 
-# A word; or, in scripts written without spaces, one character; or a run of marks.
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+(?:['’][^\W{_UNSPACED}]+)*|[^\w\s]+")
 NO_WORD = "(no word)"
 _NEGLIGIBLE = 1e-6
 
@@ -61,7 +58,7 @@ class Explainer:
             other[NO_WORD if column == "text" else f"{column}={cells[column]}"] += share
 
         running = np.r_[0, np.cumsum(by_character)]
-        words = [(m[0], m.start(), m.end(), running[m.end()] - running[m.start()]) for m in _WORD.finditer(text)]
+        words = [(word, start, end, running[end] - running[start]) for word, start, end in word_spans(text)]
         other[NO_WORD] -= sum(share for *_, share in words)  # what is left came from spaces, or from an encoder's marks
         if self.blend.non_negative and score < 0:
             other["(raised to 0)"], score = -score, 0.0

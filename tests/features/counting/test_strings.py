@@ -3,9 +3,14 @@ import pytest
 from hypothesis import given
 
 from tests.support.texts import quick, texts
-from wordlab.features.string_sort import sorted_order
-from wordlab.features.string_table import StringTable
+from wordlab.features.counting.byte_spans import Spans
+from wordlab.features.counting.string_sort import sorted_order
+from wordlab.features.counting.string_table import StringTable
 from wordlab.features.strings import Strings
+
+
+def spans(words):
+    return Spans.of(Strings.of(words))
 
 
 @quick
@@ -14,15 +19,15 @@ def test_a_table_numbers_strings_as_a_dict_would(added, asked):
     table, numbers = StringTable(), {}
     for batch in (added, added[::-1] + asked[:1]):
         expected = [numbers.setdefault(text, len(numbers)) for text in batch]
-        assert table.add(Strings.of(batch).spans()).tolist() == expected
-    assert table.find(Strings.of(asked).spans()).tolist() == [numbers.get(text, -1) for text in asked]
+        assert table.add(spans(batch)).tolist() == expected
+    assert table.find(spans(asked)).tolist() == [numbers.get(text, -1) for text in asked]
     assert table.strings().to_list() == list(numbers)
 
 
 def test_strings_with_one_hash_stay_apart(monkeypatch):
-    monkeypatch.setattr("wordlab.features.string_table._fill_keys", lambda *arrays: arrays[-1].fill(-1))
+    monkeypatch.setattr("wordlab.features.counting.string_table._fill_keys", lambda *arrays: arrays[-1].fill(-1))
     words = ["x" * 8, "x" * 9, *("x" * at + "y" + "x" * (25 - at) for at in range(26))]
-    assert StringTable().add(Strings.of(words * 2).spans()).tolist() == list(range(len(words))) * 2
+    assert StringTable().add(spans(words * 2)).tolist() == list(range(len(words))) * 2
 
 
 @pytest.mark.parametrize("count", [0, 1, 20, 3000, 70_000])

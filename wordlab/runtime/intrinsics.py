@@ -1,16 +1,13 @@
-"""Machine operations that numba does not offer: eight bytes at a time, and prefetching.
-
-Numba's cache does not see changes to this file. After editing it, delete the package's __pycache__.
-"""
+"""Machine operations that numba does not offer: eight bytes at a time, and prefetching."""
 
 from typing import Any
 
 from llvmlite import ir
-from numba import njit, types
+from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-kernel = njit(cache=True, nogil=True)
+from wordlab.runtime.compiled import kernel
 
 PADDING = 8  # spare bytes that a buffer needs after its content, for load8 and store8
 _WORD, _INT = ir.IntType(64), ir.IntType(32)
@@ -47,7 +44,7 @@ def store8(_: Any, data: Any, at: Any, word: Any) -> Any:
     return types.void(data, types.int64, types.int64), generate
 
 
-@njit(inline="always")
+@kernel(inline="always")
 def copy_bytes(source: Any, start: int, size: int, target: Any, at: int) -> None:
     """May write up to eight bytes too many. The first 32 take no branch, as a term's length cannot be guessed."""
     last = max(size - 8, 0)
@@ -81,6 +78,19 @@ def bit_length(_: Any, word: Any) -> Any:
         return builder.sub(_WORD(64), builder.ctlz(args[0], cgutils.false_bit))
 
     return types.int64(types.int64), generate
+
+
+@kernel(inline="always")
+def first_bytes(word: int, count: int) -> int:
+    """The first `count` (up to seven) of the bytes that `load8` gave, and zeros for the rest."""
+    return word & ((1 << 8 * count) - 1)
+
+
+@kernel(inline="always")
+def first_nonzero_byte(word: int) -> int:
+    """Its place, from 0 to 7, among the bytes that `load8` gave."""
+    lowest_bit = word & -word
+    return (bit_length(lowest_bit) - 1) >> 3
 
 
 @intrinsic

@@ -1,8 +1,9 @@
 import pytest
 
-from wordlab.features.string_table import StringTable
+from wordlab.features.counting.byte_spans import Spans
+from wordlab.features.counting.string_table import StringTable
+from wordlab.features.counting.vocabulary import Vocabulary
 from wordlab.features.strings import Strings
-from wordlab.features.vocabulary import Vocabulary
 
 
 def gathered(ranges, may_repeat):
@@ -10,7 +11,7 @@ def gathered(ranges, may_repeat):
     shards, vocabulary = [[f"term {number}" for number in range(*span)] for span in ranges], Vocabulary(may_repeat)
     for shard in shards:
         terms = Strings.of(shard)
-        vocabulary.add(terms, StringTable(terms.spans()).sample())
+        vocabulary.add(terms, StringTable(Spans.of(terms)).sample())
     terms, numbers = vocabulary.finish()
     listed = terms.to_list()
     assert [[listed[number] for number in own] for own in numbers] == shards

@@ -3,12 +3,18 @@
 import numpy as np
 from numba import uint64
 
-from wordlab.features.intrinsics import PADDING, bit_length, copy_bytes, kernel, load8, prefetch, shift_right
-from wordlab.features.memory import give_back
-from wordlab.features.strings import Spans, Strings
+from wordlab.features.counting.byte_spans import Spans
+from wordlab.features.counting.memory import give_back
+from wordlab.features.strings import Strings
+from wordlab.runtime.compiled import kernel
+from wordlab.runtime.intrinsics import PADDING, bit_length, copy_bytes, first_bytes, load8, prefetch, shift_right
 
 _MIX = -0x61C8864680B583EB  # 2**64 over the golden ratio
 _AHEAD = 16  # look-ups between asking for a slot and reading it
+_SIZE_SHIFT = 56  # a short string's key has its size + 1 in the top byte, so no key is `_FREE`
+_HASHED = -1 << 63  # the sign bit, set in the keys of longer strings
+_FREE = 0
+_SAMPLED = 64
 
 
 class StringTable:
@@ -36,8 +42,8 @@ class StringTable:
 
     def sample(self) -> np.ndarray:
         """The keys of about one string in 64. They are chosen by key, so every table chooses the same ones."""
-        keys = self._slots[: len(self._slots) // 64 : 2]
-        return keys[keys != 0]
+        keys = self._slots[: len(self._slots) // _SAMPLED : 2]
+        return keys[keys != _FREE]
 
     def add(self, spans: Spans) -> np.ndarray:
         """Each string's number, new if need be."""
@@ -64,7 +70,7 @@ class StringTable:
             length = 1 << (needed - 1).bit_length()
             give_back(8 * length)
             # Not `zeros`: its untouched pages fault twice, when a slot is read and again when it is written.
-            slots = np.full(length, 0, np.int64)
+            slots = np.full(length, _FREE, np.int64)
             _rehash(self._slots, slots)
             self._slots = slots
 
@@ -75,21 +81,32 @@ def _grown(array: np.ndarray, size: int) -> np.ndarray:
     return larger
 
 
+@kernel(inline="always")
+def _stir(key: int, word: int) -> int:
+    return (key ^ shift_right(key, 29) ^ word) * _MIX
+
+
+@kernel(inline="always")
+def _home(key: int, mask: int) -> int:
+    """The first slot to try: the top bits of the mixed key. `mask` keeps a place even and within the table."""
+    return shift_right(key * _MIX, 64 - bit_length(mask)) & mask
+
+
 @kernel
 def _fill_keys(text: np.ndarray, starts: np.ndarray, sizes: np.ndarray, keys: np.ndarray) -> None:
     for i in range(len(starts)):
         start, size = starts[i], sizes[i]
         word = load8(text, start)
         if size < 8:
-            keys[i] = (word & ((1 << 8 * size) - 1)) | ((size + 1) << 56)
+            keys[i] = first_bytes(word, size) | ((size + 1) << _SIZE_SHIFT)
             continue
         key, last = (word + size) * _MIX, start + size - 8
         start += 8
         while start < last:
-            key = (key ^ shift_right(key, 29) ^ load8(text, start)) * _MIX
+            key = _stir(key, load8(text, start))
             start += 8
-        key = (key ^ shift_right(key, 29) ^ load8(text, last)) * _MIX
-        keys[i] = (key ^ shift_right(key, 32)) | (-1 << 63)
+        key = _stir(key, load8(text, last))  # the last eight bytes, which may overlap those before
+        keys[i] = (key ^ shift_right(key, 32)) | _HASHED
 
 
 @kernel
@@ -106,16 +123,15 @@ def _probe(
     adding: bool,
 ) -> int:
     mask = len(slots) - 2
-    shift = 64 - bit_length(mask)
     for i in range(len(starts)):
-        prefetch(slots, shift_right(keys[i + _AHEAD] * _MIX, shift) & mask)
+        prefetch(slots, _home(keys[i + _AHEAD], mask))
         key = keys[i]
-        slot = shift_right(key * _MIX, shift) & mask
+        slot = _home(key, mask)
         while True:
-            found = slots[uint64(slot)]
-            if found == key:
+            slot_key = slots[uint64(slot)]
+            if slot_key == key:
                 number = slots[uint64(slot + 1)]
-                if key > 0:
+                if key > 0:  # the key is the string itself
                     break
                 start, size, held = starts[i], sizes[i], offsets[uint64(number)]
                 if offsets[uint64(number + 1)] - held == size:
@@ -126,7 +142,7 @@ def _probe(
                         at -= 8
                     if difference == 0:
                         break
-            elif found == 0:
+            elif slot_key == _FREE:
                 number = -1
                 if adding:
                     start, size, held = starts[i], sizes[i], offsets[uint64(count)]
@@ -145,11 +161,10 @@ def _probe(
 def _rehash(old: np.ndarray, slots: np.ndarray) -> None:
     # A slot is the top bits of the mixed key, so both tables are walked in order.
     mask = len(slots) - 2
-    shift = 64 - bit_length(mask)
     for i in range(len(old) // 2):
         key = old[2 * i]
-        if key != 0:
-            slot = shift_right(key * _MIX, shift) & mask
-            while slots[uint64(slot)] != 0:
+        if key != _FREE:
+            slot = _home(key, mask)
+            while slots[uint64(slot)] != _FREE:
                 slot = (slot + 2) & mask
             slots[uint64(slot)], slots[uint64(slot + 1)] = key, old[2 * i + 1]

@@ -1,4 +1,4 @@
-"""Fills a sparse matrix from the shards' cells, each thread writing its rows straight into place."""
+"""Fills a sparse matrix from the shards' packed counts, each thread writing its rows straight into place."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import DTypeLike
 from scipy.sparse import csr_matrix
 
-from wordlab.features.cells import write_rows
-from wordlab.features.memory import WORTH_RETURNING, give_back
+from wordlab.features.counting.memory import WORTH_RETURNING, give_back
+from wordlab.features.counting.packed_counts import write_rows
 from wordlab.features.strings import offsets_of
 from wordlab.runtime import workers
 
@@ -17,20 +17,20 @@ _COMPILED = np.int32, np.int64, np.float32, np.float64  # other types are cast a
 
 @dataclass
 class Rows:
-    cells: np.ndarray  # sorted
+    packed: np.ndarray  # sorted
     sizes: np.ndarray  # the entries in each row
 
 
 def assemble(parts: list[Rows], columns: np.ndarray, width: int, dtype: DTypeLike) -> csr_matrix:
-    """Empties `parts`, so that their cells make way for the matrix."""
+    """Empties `parts`, so that their counts make way for the matrix."""
     indptr = offsets_of(np.concatenate([np.empty(0, np.int64), *(part.sizes for part in parts)]))
     give_back(8 * indptr[-1])
     indices = np.empty(indptr[-1], np.int32)
     data = np.empty(indptr[-1], dtype if np.dtype(dtype) in _COMPILED else np.int32)
 
     def write(task: tuple[np.ndarray, slice]) -> None:
-        cells, place = task
-        write_rows(cells, columns, indices[place], data[place])
+        packed, place = task
+        write_rows(packed, columns, indices[place], data[place])
 
     list(workers.threads(write, _handed_over(parts, indptr)))
     arrays = data.astype(dtype, copy=False), indices, indptr.astype(np.int32 if len(data) < 2**31 else np.int64)
@@ -44,8 +44,8 @@ def _handed_over(parts: list[Rows], indptr: np.ndarray) -> Iterator[tuple[np.nda
     parts.reverse()
     while parts:
         part = parts.pop()
-        first, row, freed = row, row + len(part.sizes), freed + part.cells.nbytes
-        yield part.cells, slice(indptr[first], indptr[row])
+        first, row, freed = row, row + len(part.sizes), freed + part.packed.nbytes
+        yield part.packed, slice(indptr[first], indptr[row])
         if freed >= WORTH_RETURNING:
             give_back(freed)
             freed = 0

@@ -1,16 +1,16 @@
 """Cutting a stream of texts into pieces that are worth one task and small enough for the cache."""
 
 from collections.abc import Iterable, Iterator, Sized
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
 
-from wordlab.features.analyzer import Shard
-from wordlab.features.cells import MOST_ROWS
+from wordlab.features.counting.packed_counts import MOST_ROWS
 from wordlab.features.strings import Strings, arrow_buffers, offsets_of_lengths
 
 T = TypeVar("T", bound=Sized)
+Shard = Strings | list[Any]  # texts or, when there is no tokeniser, a list of tokens for each text
 
 SHARD_SIZE = 600_000  # bytes or characters; a longer text is a shard of its own
 
@@ -28,18 +28,18 @@ def text_shards(texts: pa.Array | pa.ChunkedArray | list[str], size: int | None 
             yield from (part[first:last] for first, last in _cuts(offsets_of_lengths(part), size))
 
 
-def groups(documents: Iterable[T]) -> Iterator[list[T]]:
+def stream_shards(documents: Iterable[T]) -> Iterator[list[T]]:
     """Shard-sized lists, from a stream that is read only as far as needed."""
-    group: list[T] = []
+    shard: list[T] = []
     size = 0
     for document in documents:
-        group.append(document)
+        shard.append(document)
         size += len(document)
-        if size >= SHARD_SIZE or len(group) == MOST_ROWS:
-            yield group
-            group, size = [], 0
-    if group:
-        yield group
+        if size >= SHARD_SIZE or len(shard) == MOST_ROWS:
+            yield shard
+            shard, size = [], 0
+    if shard:
+        yield shard
 
 
 def _cuts(offsets: np.ndarray, size: int) -> Iterator[tuple[int, int]]:

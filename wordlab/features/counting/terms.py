@@ -9,17 +9,20 @@ from numba import uint64
 from numpy.typing import DTypeLike
 from scipy.sparse import csr_matrix
 
-from wordlab.features.analyzer import Analyzer, Shard
-from wordlab.features.assembly import Rows, assemble
-from wordlab.features.cells import SAME_COLUMNS, renumber, row_sizes, tally, write_rows
-from wordlab.features.intrinsics import kernel
-from wordlab.features.memory import give_back
-from wordlab.features.prefixes import prefixes
-from wordlab.features.string_sort import sorted_order
-from wordlab.features.string_table import StringTable
+from wordlab.features.analyzer import Analyzer
+from wordlab.features.counting.assembly import Rows, assemble
+from wordlab.features.counting.byte_spans import Spans
+from wordlab.features.counting.memory import give_back
+from wordlab.features.counting.packed_counts import SAME_COLUMNS, renumber, row_sizes, tally, write_rows
+from wordlab.features.counting.prefixes import prefixes
+from wordlab.features.counting.shards import Shard
+from wordlab.features.counting.string_sort import sorted_order
+from wordlab.features.counting.string_table import StringTable
+from wordlab.features.counting.tokenize import is_nested, tokenize
+from wordlab.features.counting.vocabulary import Vocabulary
 from wordlab.features.strings import Strings
-from wordlab.features.vocabulary import Vocabulary
 from wordlab.runtime import workers
+from wordlab.runtime.compiled import kernel
 
 # Given each term's document frequency and total, and the number of documents: the columns to keep.
 Choice = Callable[[np.ndarray, np.ndarray, int], np.ndarray]
@@ -29,7 +32,7 @@ _BYTES_A_TERM = 50  # about what the table, or sorting it, leaves behind
 @dataclass
 class _Counted:
     height: int
-    cells: np.ndarray
+    packed: np.ndarray
     numbers: np.ndarray | None  # from the shard's own term numbers to the corpus's; None once applied
 
 
@@ -40,23 +43,24 @@ def count_terms(
 
     Each large array is dropped as soon as it has served: the peak, not the result, limits a corpus's size.
     """
-    found, counted = _count_shards(shards, analyzer)
-    give_back(_BYTES_A_TERM * len(found))
+    unsorted, counted = _count_shards(shards, analyzer)
+    give_back(_BYTES_A_TERM * len(unsorted))
 
-    order = sorted_order(found)
+    order = sorted_order(unsorted)
     ranks = np.empty_like(order)
     ranks[order] = np.arange(len(order), dtype=np.int32)
-    if analyzer.nested:
-        terms, columns = prefixes(found, order, analyzer.ngrams, analyzer.by_character)
+    nested = is_nested(analyzer)
+    if nested:
+        terms, columns = prefixes(unsorted, order, analyzer.ngrams, analyzer.by_character)
     else:
-        terms, columns = found.spans(order).gather(), SAME_COLUMNS
-    del found, order
+        terms, columns = Spans.of(unsorted, order).gather(), SAME_COLUMNS
+    del unsorted, order
 
     if choose is not None:
         kept = choose(*_frequencies(counted, ranks, columns, len(terms)), sum(shard.height for shard in counted))
         moved = np.full(len(terms) + 1, -1, np.int32)  # the last answers for -1
         moved[kept] = np.arange(len(kept))
-        terms, columns = terms.spans(kept).gather(), moved[columns] if analyzer.nested else moved[:-1, None].copy()
+        terms, columns = Spans.of(terms, kept).gather(), moved[columns] if nested else moved[:-1, None].copy()
         del kept, moved
 
     parts = list(workers.threads(_shard_rows, counted, ranks, columns))
@@ -69,7 +73,7 @@ class TermCounter:
 
     def __init__(self, analyzer: Analyzer, terms: Strings) -> None:
         self.analyzer = analyzer
-        self._table = StringTable(terms.spans())
+        self._table = StringTable(Spans.of(terms))
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The terms alone: they are smaller, and joblib would hand the table back read-only.
@@ -79,45 +83,45 @@ class TermCounter:
         return assemble(list(workers.threads(self._rows, shards)), SAME_COLUMNS, len(self._table), dtype)
 
     def _rows(self, shard: Shard) -> Rows:
-        cells = tally(self.analyzer.units(shard), self.analyzer.ngrams, False, self._table.find)
-        cells.sort()
-        return Rows(cells, row_sizes(cells, len(shard), SAME_COLUMNS))
+        packed = tally(tokenize(shard, self.analyzer), self.analyzer.ngrams, False, self._table.find)
+        packed.sort()
+        return Rows(packed, row_sizes(packed, len(shard), SAME_COLUMNS))
 
 
 def _count_shards(shards: Iterable[Shard], analyzer: Analyzer) -> tuple[Strings, list[_Counted]]:
-    vocabulary, parts = Vocabulary(may_repeat=analyzer.nested), []  # `prefixes` gives repeats the same columns
-    for height, cells, terms, sample in workers.distributed_map(_count_shard, shards, analyzer):
+    vocabulary, parts = Vocabulary(may_repeat=is_nested(analyzer)), []  # `prefixes` gives repeats the same columns
+    for height, packed, terms, sample in workers.distributed_map(_count_shard, shards, analyzer):
         vocabulary.add(terms, sample)
-        parts.append((height, cells))
-    found, numbers = vocabulary.finish()
-    return found, [_Counted(*part, own) for part, own in zip(parts, numbers, strict=True)]
+        parts.append((height, packed))
+    unsorted, numbers = vocabulary.finish()
+    return unsorted, [_Counted(*part, own) for part, own in zip(parts, numbers, strict=True)]
 
 
 def _count_shard(shard: Shard, analyzer: Analyzer) -> tuple[int, np.ndarray, Strings, np.ndarray]:
     table = StringTable()
-    cells = tally(analyzer.units(shard), analyzer.ngrams, analyzer.nested, table.add)
-    return len(shard), cells, table.strings().slice(0, len(table)), table.sample()
+    packed = tally(tokenize(shard, analyzer), analyzer.ngrams, is_nested(analyzer), table.add)
+    return len(shard), packed, table.strings().slice(0, len(table)), table.sample()
 
 
-def _sorted_cells(shard: _Counted, ranks: np.ndarray) -> np.ndarray:
+def _sorted_counts(shard: _Counted, ranks: np.ndarray) -> np.ndarray:
     if shard.numbers is not None:
-        renumber(shard.cells, ranks[shard.numbers])
-        shard.cells.sort()
+        renumber(shard.packed, ranks[shard.numbers])
+        shard.packed.sort()
         shard.numbers = None
-    return shard.cells
+    return shard.packed
 
 
 def _shard_rows(shard: _Counted, ranks: np.ndarray, columns: np.ndarray) -> Rows:
-    cells = _sorted_cells(shard, ranks)
-    return Rows(cells, row_sizes(cells, shard.height, columns))
+    packed = _sorted_counts(shard, ranks)
+    return Rows(packed, row_sizes(packed, shard.height, columns))
 
 
 def _frequencies(
     counted: list[_Counted], ranks: np.ndarray, columns: np.ndarray, width: int
 ) -> tuple[np.ndarray, np.ndarray]:
     def entries(shard: _Counted) -> tuple[np.ndarray, np.ndarray]:
-        indices, counts = np.empty((2, len(shard.cells) * columns.shape[1]), np.int32)
-        count = write_rows(_sorted_cells(shard, ranks), columns, indices, counts)
+        indices, counts = np.empty((2, len(shard.packed) * columns.shape[1]), np.int32)
+        count = write_rows(_sorted_counts(shard, ranks), columns, indices, counts)
         return indices[:count], counts[:count]
 
     df, totals = np.zeros(width, np.int32), np.zeros(width, np.int64)

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from wordlab.features.string_table import StringTable
+from wordlab.features.counting.byte_spans import Spans
+from wordlab.features.counting.string_table import StringTable
 from wordlab.features.strings import Strings
 
 _MOST_REPEATS = 1 / 3  # up to this share, sorting the repeats costs less than finding them
@@ -30,7 +31,7 @@ class Vocabulary:
             self._sampled += len(sample)
             self._merging = len(self._sample) <= (1 - _MOST_REPEATS) * self._sampled
         while self._merging and self._waiting:
-            self._numbers.append(self._table.add(self._waiting.pop(0).spans()))
+            self._numbers.append(self._table.add(Spans.of(self._waiting.pop(0))))
 
     def finish(self) -> tuple[Strings, list[np.ndarray]]:
         """All terms, and for each shard the places of its own among them."""

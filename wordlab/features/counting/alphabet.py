@@ -1,0 +1,143 @@
+"""Case, accents and token boundaries, as one table look-up for each character."""
+
+import threading
+from functools import cache
+
+import numpy as np
+from numba import uint64
+
+from wordlab.features.counting.composition import needs_composing
+from wordlab.features.counting.utf8 import (
+    APOSTROPHE_TAG,
+    CODE_POINTS,
+    MARK_TAG,
+    SPACE,
+    UNSPACED_TAG,
+    WHITE_SPACE_TAG,
+    characters_of,
+    read_character,
+)
+from wordlab.features.folding import UnicodeNormalizer
+from wordlab.features.normalizer import Normalizer
+from wordlab.features.strings import Strings
+from wordlab.features.tokenizers.rules import Role, Rule
+from wordlab.runtime.compiled import kernel
+from wordlab.runtime.intrinsics import PADDING, load8, store8
+
+_LONGEST = 64  # bytes that one character can become, with padding; U+FDFA becomes 36
+# An entry of the table is where a character's bytes start in the pool, then how many they are. It is 0 while unknown.
+_SIZE_BITS = 8
+_SIZE_MASK = (1 << _SIZE_BITS) - 1
+_UNKNOWN, _NO_ROOM, _SIGMA_MET = -1, -2, -3
+_TAGS = {Role.WHITE_SPACE: WHITE_SPACE_TAG, Role.MARK: MARK_TAG, Role.UNSPACED: UNSPACED_TAG}
+
+
+class Alphabet:
+    """Rewrites texts so that spaces part their tokens, a space ends each text, and tags show what is left to decide.
+
+    The plain Python rules say what a character becomes, the first time it is met. So the result is
+    Python's for every version of Unicode, and nobody waits for a table of a million characters.
+    """
+
+    def __init__(self, rule: Rule, normalizer: Normalizer) -> None:
+        self._rule, self._normalizer = rule, normalizer
+        self._composes = isinstance(normalizer, UnicodeNormalizer)
+        self._entries = np.zeros(CODE_POINTS, np.int32)
+        self._met = np.zeros(CODE_POINTS, np.bool_)
+        self._pool = np.empty(7 * CODE_POINTS, np.uint8)  # a sign of four bytes gets two spaces
+        self._used = 1
+        self._lock = threading.Lock()
+        self._learn(list(range(128)))
+        if normalizer.lowercase and not self._composes:
+            self._entries[ord("Σ")] = _SIGMA_MET
+
+    def rewrite(self, texts: Strings | list[str]) -> Strings:
+        data, offsets = characters_of(texts)
+        if self._composes and (unsettled := needs_composing(data, offsets)).any():
+            data, offsets = self._settled(texts, unsettled)
+        room = 3 * int(offsets[-1]) + len(texts) + _LONGEST
+        out_offsets = np.zeros(len(texts) + 1, np.int64)
+        while True:
+            out = np.empty(room, np.uint8)
+            size = _rewrite(data, offsets, self._entries, self._pool, self._met, out, out_offsets)
+            if size >= 0:
+                return Strings(out[: size + PADDING], out_offsets)
+            if size == _NO_ROOM:
+                room *= 4
+            elif size == _SIGMA_MET:
+                data, offsets = self._settled(texts, np.ones(len(texts), bool))
+            else:
+                with self._lock:
+                    met = np.flatnonzero(self._met)
+                    self._learn(met[self._entries[met] == 0].tolist())
+
+    def _settled(self, texts: Strings | list[str], chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The texts, after Python has seen to the characters of the chosen ones that a table cannot decide."""
+        plain = texts.to_list() if isinstance(texts, Strings) else list(texts)
+        for row in np.flatnonzero(chosen).tolist():
+            plain[row] = self._normalizer.settle(plain[row])
+        return characters_of(plain)
+
+    def _learn(self, code_points: list[int]) -> None:
+        parts = [b"".join(map(self._spell, self._normalizer.each_character(chr(code)))) for code in code_points]
+        sizes = np.array([len(part) for part in parts], np.int64)
+        starts, end = self._used + sizes.cumsum() - sizes, self._used + int(sizes.sum())
+        # The pool first: other threads are reading, and an entry must not point at unwritten bytes.
+        self._pool[self._used : end] = np.frombuffer(b"".join(parts), np.uint8)
+        self._entries[code_points] = starts << _SIZE_BITS | sizes
+        self._used = end
+
+    def _spell(self, char: str) -> bytes:
+        plain = char.encode("utf-8", "surrogatepass")
+        match self._rule.role(char):
+            case Role.LETTER:
+                return plain
+            case Role.BREAK:
+                return b" "
+            case Role.ALONE:
+                return b" " + plain + b" "
+            case Role.APOSTROPHE:
+                return bytes([APOSTROPHE_TAG])
+            case role:
+                return bytes([_TAGS[role]]) + plain
+
+
+alphabet = cache(Alphabet)
+
+
+@kernel
+def _rewrite(
+    data: np.ndarray,
+    offsets: np.ndarray,
+    entries: np.ndarray,
+    pool: np.ndarray,
+    met: np.ndarray,
+    out: np.ndarray,
+    out_offsets: np.ndarray,
+) -> int:
+    """Returns the size written, or why it must be called again."""
+    size, unknown = 0, False
+    for row in range(len(offsets) - 1):
+        at, end = offsets[row], offsets[row + 1]
+        while at < end:
+            if size + _LONGEST > len(out):
+                return _NO_ROOM
+            code, at = read_character(data, at)
+            entry = entries[uint64(code)]
+            if entry <= 0:
+                if entry < 0:
+                    return _SIGMA_MET
+                met[uint64(code)] = unknown = True
+            start, length = entry >> _SIZE_BITS, entry & _SIZE_MASK
+            store8(out, size, load8(pool, start))  # too many bytes do no harm: the next character's go over them
+            done = 8
+            while done < length:
+                store8(out, size + done, load8(pool, start + done))
+                done += 8
+            size += length
+        if size + PADDING >= len(out):
+            return _NO_ROOM
+        out[size] = SPACE
+        size += 1
+        out_offsets[row + 1] = size
+    return _UNKNOWN if unknown else size

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from wordlab.replications.claims.ledger import COLUMNS, ledger
+from wordlab.replications.claims.ledger import ledger
 from wordlab.replications.claims.published import published_claims
 from wordlab.replications.claims.worked_examples import SENTENCES, worked_examples
 from wordlab.runtime.files import write_json
@@ -17,7 +17,7 @@ def rows(root, study, metrics, origin="real", private=False, **tables):
     write_json(folder / "metrics.json", {"data": {"origin": origin, "private": private}} | metrics)
     for name, lines in tables.items():
         (folder / f"{name}.csv").write_text("\n".join(lines), "utf-8")
-    return {row["claim"]: row for row in ledger(root, [study]).to_dict("records")}
+    return {row["claim"]: row for row in ledger(root, [study])}
 
 
 def scored(accuracy):
@@ -86,8 +86,7 @@ def test_removed_added_and_private_studies_have_no_rows(tmp_path):
     assert rows(tmp_path, "nsmc", scored(0.9), private=True) == {}
     assert rows(tmp_path, "reviews", scored(0.9)) == {}
     rows(tmp_path, "nsmc", scored(0.9))
-    nothing = ledger(tmp_path, [])
-    assert nothing.empty and list(nothing) == COLUMNS
+    assert ledger(tmp_path, []) == []
 
 
 def test_the_worked_examples_hold_even_beside_a_made_sample(tmp_path):

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 from xml.etree import ElementTree
@@ -5,17 +6,21 @@ from xml.etree import ElementTree
 import matplotlib
 import numpy as np
 import pytest
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.font_manager import findfont
 from matplotlib.text import Text
 from PIL import Image
 
 from tests.support import outcomes
-from wordlab.report.figures.catalogue import FIGURES, draw
-from wordlab.report.figures.lettering import fit, inches
-from wordlab.report.figures.sheet import Subject, style
+from wordlab.report.figures.canvas import Canvas, our_settings
+from wordlab.report.figures.catalogue import drawings
+from wordlab.report.figures.draw import draw_figures
+from wordlab.report.figures.style import Subject
+from wordlab.report.figures.text_size import shorten, text_width
+from wordlab.report.figures.trials import save_trials
+from wordlab.runtime.errors import WordlabError
 
-SUBJECT = Subject("mail", "accuracy", made=True, classes=["ham", "spam"])
+FIGURES = drawings()
+SUBJECT = Subject("mail", "accuracy", invented=True, classes=["ham", "spam"])
 MANY = [f"card_payment_was_not_recognised_{number}" for number in range(77)]
 
 
@@ -28,17 +33,30 @@ TABLES = tables_of(
 )
 
 
+def draw(name, table, subject, folder):
+    return draw_figures({name: table}, subject, folder)[name]
+
+
+def drawn(name, table, subject=SUBJECT):
+    with our_settings():
+        canvas = Canvas(subject)
+        FIGURES[name](canvas, table)
+        canvas.encode(".png")
+    return canvas.figure
+
+
 def drawn_texts(name, table):
-    """Each text that the figure draws with its box, and the figure's own box."""
-    with style():
-        figure = FIGURES[name](table, SUBJECT).figure
-        FigureCanvasAgg(figure).draw()
-        texts: list[Text] = [*figure.texts, *(text for axes in figure.axes for text in axes.texts)]
+    """Each text that the figure draws with its box, ticks and legend too, and the figure's own box."""
+    figure = drawn(name, table)
+    texts = [*figure.texts, *(text for legend in figure.legends for text in legend.texts)]
+    with our_settings():
+        for axes in figure.axes:
+            texts += [*axes.texts, axes.xaxis.label, axes.yaxis.label, *axes.get_xticklabels(), *axes.get_yticklabels()]
         return [(text.get_text(), text.get_window_extent()) for text in texts if text.get_text()], figure.bbox
 
 
-def assert_readable(texts, sheet):
-    assert [text for text, box in texts if not (sheet.contains(*box.min) and sheet.contains(*box.max))] == []
+def assert_readable(texts, paper):
+    assert [text for text, box in texts if not (paper.contains(*box.min) and paper.contains(*box.max))] == []
     boxes = [(text, box.padded(-1.5).extents) for text, box in texts]
     overlaps = [
         (a, b)
@@ -49,17 +67,17 @@ def assert_readable(texts, sheet):
 
 
 @pytest.mark.parametrize("name", FIGURES)
-def test_every_figure_is_marked_as_made_and_its_texts_keep_apart(name):
-    texts, sheet = drawn_texts(name, TABLES[name])
+def test_every_figure_is_marked_as_invented_and_its_texts_keep_apart(name):
+    texts, paper = drawn_texts(name, TABLES[name])
     assert "invented sample" in [text for text, _ in texts]
-    assert_readable(texts, sheet)
+    assert_readable(texts, paper)
 
 
 @pytest.mark.parametrize("name", ["confusion", "classes", "labels", "words"])
 def test_77_long_labels_all_show_and_keep_apart(name):
-    texts, sheet = drawn_texts(name, tables_of(outcomes.classified(MANY))[name])
+    texts, paper = drawn_texts(name, tables_of(outcomes.classified(MANY))[name])
     assert len({text for text, _ in texts if text.startswith("card_")}) == 77
-    assert_readable(texts, sheet)
+    assert_readable(texts, paper)
 
 
 @pytest.mark.parametrize("name", FIGURES)
@@ -80,7 +98,7 @@ def test_dollar_signs_are_not_mathematics(tmp_path):
 
 
 def test_only_the_fonts_that_ship_with_matplotlib_are_used():
-    with style():
+    with our_settings():
         fonts = [Path(findfont(Text(weight=weight).get_fontproperties())) for weight in ("normal", "bold")]
     assert all(font.is_relative_to(Path(matplotlib.get_data_path()).resolve()) for font in fonts)
 
@@ -92,6 +110,58 @@ def test_a_figure_is_small_on_white_paper(tmp_path):
 
 
 def test_a_long_label_loses_its_middle():
-    short = fit("comp.sys." + "x" * 10_000 + ".hardware", 9, 1.5)
+    short = shorten("comp.sys." + "x" * 10_000 + ".hardware", 9, 1.5)
     assert short.startswith("comp.sys") and short.endswith("hardware") and "…" in short
-    assert 1.35 < inches(short, 9) <= 1.5
+    assert 1.35 < text_width(short, 9) <= 1.5
+
+
+def test_huge_weights_and_long_legends_keep_apart():
+    assert_readable(*drawn_texts("words", TABLES["words"].assign(weight=12_345_678.9)))
+    assert_readable(*drawn_texts("roc", outcomes.classified(MANY[:7]).tables["roc"]))
+
+
+def test_of_150_classes_the_most_confused_are_drawn():
+    table = outcomes.classified([f"c{number}" for number in range(150)]).tables["confusion"]
+    table.loc[(table["actual"] == "c149") & (table["predicted"] == "c120"), ["count", "share"]] = 7, 0.07
+    texts, paper = drawn_texts("confusion", table)
+    names = [text for text, _ in texts if text[0] == "c" and text[1:].isdigit()]
+    assert names[:2] == ["c149", "c120"] and len(set(names)) == 30
+    assert_readable(texts, paper)
+
+
+def test_a_length_bar_is_as_tall_as_its_count():
+    table = outcomes.frame("low high count", [(1, 2, 5), (2, 10, 40), (10, 500, 7)])
+    (axes,) = drawn("lengths", table).axes
+    assert axes.patches[0].get_data().values.tolist() == [5, 40, 7]
+    assert [label.get_text() for label in axes.get_xticklabels()] == ["1", "2–9", "10–499"]
+
+
+@pytest.mark.parametrize(("lower_is_better", "first"), [(False, 0.9), (True, 0.2)])
+def test_the_best_candidate_comes_first(lower_is_better, first):
+    table = outcomes.frame("score std weight", [(0.5, 0, 0), (0.2, 0, 0), (0.9, 0, 0)])
+    (axes,) = drawn("search", table, replace(SUBJECT, lower_is_better=lower_is_better)).axes
+    assert axes.lines[0].get_xydata()[0].tolist() == [1, first]
+
+
+TRIALS = [("C=3", 0.02, 0.01, 0.03), ("C=0.3", -0.01, None, None), ("C=9", float("nan"), None, None)]
+
+
+@pytest.mark.parametrize(("name", "start"), [("t.png", b"\x89PNG"), ("t.svg", b"<?xml"), ("t.PDF", b"%PDF")])
+def test_trials_are_saved_in_each_format_with_the_same_bytes_every_time(tmp_path, name, start):
+    for folder in "ab":
+        save_trials(TRIALS, "accuracy", tmp_path / folder / name)
+    content = (tmp_path / "a" / name).read_bytes()
+    assert content.startswith(start) and b"Date" not in content and content == (tmp_path / "b" / name).read_bytes()
+
+
+def test_trials_of_an_error_rank_the_lowest_first(tmp_path):
+    save_trials(TRIALS, "rmse", tmp_path / "t.svg")
+    text = (tmp_path / "t.svg").read_text("utf-8")
+    assert text.index("C=0.3") < text.index("C=3") and "C=9" not in text and "RMSE (lower is better)" in text
+
+
+@pytest.mark.parametrize(("name", "label", "remedy"), [("t.jpg", "a", r"\.png, \.svg or"), ("t.png", "的", r"t\.svg")])
+def test_trials_that_cannot_be_drawn_say_what_to_ask_for(tmp_path, name, label, remedy):
+    with pytest.raises(WordlabError, match=remedy):
+        save_trials([(label, 0.1, 0, 0.2)], "accuracy", tmp_path / name)
+    assert not list(tmp_path.iterdir())

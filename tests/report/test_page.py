@@ -6,11 +6,13 @@ import pytest
 from tests.support import outcomes
 from tests.support.browser import CHROMIUM, browser
 from wordlab.corpora.table import CorpusInfo
-from wordlab.report.page.render import render_page
+from wordlab.report.page.render import render_page, write_page
 from wordlab.report.page.shading import Piece, shade
+from wordlab.report.parts import REPORT_PARTS, ReportParts
 from wordlab.report.publish import publish
 from wordlab.report.results import Results
 from wordlab.runtime.layout import StudyPaths
+from wordlab.tasks.outcome import Outcome
 
 MARKUP = "<script>document.title='ran'</script><img src=absent.png>"
 CLAIM = {"study": "films", "claim": "a", "published": "0.9", "ours": "0.8", "verdict": "differs", "note": MARKUP}
@@ -21,7 +23,13 @@ def page(tmp_path_factory):
     root = tmp_path_factory.mktemp("project")
     quoting = outcomes.classified(("<b>좋다", '"><i>差'), "<script>", f"so {MARKUP} {'long' * 60}")
     rude = outcomes.classified(term="numbskull", text="you numbskull")
+    many = outcomes.classified([f"intent_number_{number}" for number in range(40)])
+    many.tables = {name: many.tables[name] for name in ("classes", "confusion")}
+    many.word_tables, many.metrics["errors"]["suspects"] = {}, 0
+    del many.details["suspects"]
     studies = {
+        "intents": ("classify", many, CorpusInfo()),
+        "other": ("unheard_of", Outcome({"fit": 0.5}, tables=outcomes.profile_tables()), CorpusInfo()),
         "films": ("classify", quoting, CorpusInfo(MARKUP, notes=[MARKUP], private=True)),
         "rude": ("classify", rude, CorpusInfo(origin="made", offensive=True)),
         "prices": ("regress", outcomes.regressed(), CorpusInfo()),
@@ -60,10 +68,15 @@ def test_the_summary_gives_recipe_ours_and_interval_and_flags_made_samples(page)
 @pytest.mark.parametrize(
     ("name", "parts"),
     [
-        ("films", ["learning curve", "search effects", "confusion", "calibration", "Telling words", "<mark>",
-                   "Confident mistakes", 'class="shade4"', "Likely wrong labels", "Leakage audit", "Every group"]),
+        ("films", ["learning curve", "search effects", "confusion", "calibration", "Informative words", "<mark>",
+                   "Confident mistakes", 'class="shade4"', "Likely wrong labels", "Leakage audit", "Every group",
+                   "Decision rule", "two in five", "0.940 to 0.980", "films: coverage",
+                   "Most confused pairs", "10 of 100", "Scores by class", "films/likely_wrong_labels.csv",
+                   "The share of texts whose answer is wholly right."]),
+        ("intents", ["Likely wrong labels", "None: no label"]),
+        ("other", ["other: lengths"]),
         ("prices", ["RMSE", "residuals", "the mean"]),
-        ("themes", ["Topic 1", "60.0% of documents", "Typical document", "sweep"]),
+        ("themes", ["Topic 1", "60.0% of documents", "How much the grouping says", "Typical document", "sweep"]),
         ("opinions", ["opinions: map", "Cluster 1", "Members", "similarity"]),
         ("baselines", ["NBSVM-bi", "82.0"]),
     ],
@@ -99,7 +112,7 @@ def test_overlapping_spans_add_up_and_the_text_survives():
 def test_in_a_browser_nothing_is_fetched_logged_or_run(tab, page):
     tab.open(page)
     assert tab.evaluate("[document.title, document.scripts.length]") == ["wordlab report", 0]
-    assert MARKUP in tab.evaluate("document.querySelector('#study-films blockquote').innerText")
+    assert MARKUP in tab.evaluate("document.querySelector('#study-films article:not(.pair) blockquote').innerText")
     assert tab.evaluate("document.images.length > 30 && [...document.images].every(i => i.naturalWidth)")
     assert tab.evaluate("[...document.links].every(link => document.querySelector(link.hash))")
     assert tab.requests == [page.as_uri()]
@@ -127,3 +140,50 @@ def test_the_page_never_scrolls_sideways(tab, page, width):
     tab.open(page, width)
     tab.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true) || true")
     assert tab.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_picking_a_class_shows_only_its_row(tab, page):
+    tab.open(page)
+    shown = "[...document.querySelectorAll('#study-intents .classes tbody th')].filter(th => th.offsetHeight)"
+    assert tab.evaluate(f"{shown}.length") == 40
+    tab.evaluate("[...document.querySelectorAll('option')].find(o => o.text == 'intent_number_7').selected = true")
+    assert tab.evaluate(f"{shown}.map(th => th.innerText)") == ["intent_number_7"]
+
+
+def test_on_a_phone_a_wide_figure_scrolls_and_the_others_fit(tab, page):
+    tab.open(page, 375)
+    scrolling = "[...document.querySelectorAll('figure')].filter(f => f.scrollWidth > f.clientWidth)"
+    assert tab.evaluate(f"{scrolling}.map(f => f.firstElementChild.alt)") == ["intents: confusion"]
+
+
+def test_no_weight_spills_into_its_passage(tab, page):
+    tab.open(page)
+    cells = "[...document.querySelectorAll('#study-prices .passages .number')]"
+    assert set(tab.evaluate(f"{cells}.map(td => td.innerText + ' ' + (td.scrollWidth - td.clientWidth))")) == {
+        "12,345,679 0"
+    }
+
+
+@pytest.mark.parametrize(("scheme", "paper", "inverted"), [("light", 255, False), ("dark", 26, True)])
+def test_the_page_and_its_figures_follow_dark_mode(tab, page, scheme, paper, inverted):
+    tab.open(page, scheme=scheme)
+    assert tab.evaluate("getComputedStyle(document.body).backgroundColor") == f"rgb({paper}, {paper}, {paper})"
+    assert ("invert" in tab.evaluate("getComputedStyle(document.images[0]).filter")) == inverted
+
+
+def test_a_plug_in_adds_a_name_a_figure_and_a_section(tmp_path):
+    def draw_moods(canvas, table):
+        canvas.start("Moods")
+        canvas.axes("day").plot(table["mood"])
+
+    (tmp_path / "tasks").mkdir()
+    (tmp_path / "tasks/diary.html").write_text("{{ greeting }} {{ macros.figure(study, 'moods') }}")
+    parts = ReportParts("toy", {"joy": "JOY"}, lambda: {"moods": draw_moods}, tmp_path, lambda *_: {"greeting": "Hail"})
+    paths, outcome = StudyPaths("days", tmp_path), Outcome({"joy": 1}, tables={"moods": outcomes.frame("mood", [1, 2])})
+    REPORT_PARTS.register(parts)
+    try:
+        publish(paths, outcome, CorpusInfo(), "Days", "diary")
+        write_page([Results(paths)], tmp_path / "page.html", tmp_path)
+    finally:
+        REPORT_PARTS.unregister("toy")
+    assert re.search('JOY.*Hail.*alt="days: moods"', (tmp_path / "page.html").read_text("utf-8"), re.S)

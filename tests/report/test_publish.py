@@ -1,6 +1,4 @@
 import csv
-import subprocess
-import sys
 
 import matplotlib
 import pytest
@@ -86,9 +84,10 @@ def test_a_public_corpus_shares_its_words_but_never_its_passages(tmp_path):
     assert sorted(path.name for path in paths.plots.iterdir()) == ["words.csv", "words.png"]
 
 
-def test_the_same_outcome_gives_the_same_bytes_whatever_matplotlibs_settings(tmp_path):
+def test_the_same_outcome_gives_the_same_bytes_whatever_matplotlibs_settings(tmp_path, monkeypatch):
     outcome = only(outcomes.classified(("좋다", "差")), "learning_curve", "confusion")
     published(tmp_path / "first", outcome)
+    monkeypatch.setenv("WORDLAB_CACHE", str(tmp_path / "empty"))
     with matplotlib.rc_context({"font.family": "serif", "figure.facecolor": "black", "savefig.dpi": 30}):
         published(tmp_path / "second", outcome)
     assert contents(tmp_path / "first") == contents(tmp_path / "second")
@@ -102,6 +101,9 @@ def test_a_failure_leaves_the_earlier_results_whole(tmp_path):
     assert contents(tmp_path) == before
 
 
-def test_publishing_imports_neither_pyplot_nor_scikit_learn():
-    code = "import sys, wordlab.report.publish; sys.exit(bool({'matplotlib.pyplot', 'sklearn'} & {*sys.modules}))"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+def test_every_likely_wrong_label_is_in_an_untracked_file_that_a_spreadsheet_reads_as_text(tmp_path):
+    suspects = outcomes.frame("id actual text", [(str(number), "差", "=1+1") for number in range(181)])
+    paths = published(tmp_path, Outcome({"accuracy": 1.0}, details={"suspects": suspects}))
+    lines = (paths.results / "likely_wrong_labels.csv").read_text("utf-8").splitlines()
+    assert (lines[0], lines[-1], len(lines)) == ("\ufeffid,actual,text", "180,差,'=1+1", 182)
+    assert not list(paths.plots.iterdir())

@@ -60,6 +60,10 @@ def classified(labels=("ham", "spam"), term="offer", text="a fine offer for you"
             [(a, x, 1 - x ** (2 + n) / 2) for n, a in enumerate(labels) for x in grid],
         ),
         "calibration": frame("confidence accuracy count", [(0.6, 0.55, 10), (0.8, 0.82, 40), (0.95, 0.96, 150)]),
+        "coverage": frame(
+            "threshold answered accuracy low high",
+            [(1 - x / 2, x, 1 - x / 10, 0.9 - x / 20, 1 - x / 20) for x in grid[1:]],
+        ),
         "classes": frame("label precision recall f1 support", [(a, *random.uniform(0.7, 1, 3), 100) for a in labels]),
         "systems": frame(
             "system split metric value low high",
@@ -83,7 +87,11 @@ def classified(labels=("ham", "spam"), term="offer", text="a fine offer for you"
             [(labels[0], term, text[:start], term, text[start + len(term) :])],
         ),
         "mistakes": frame("id actual predicted confidence text shading", [("7", *labels[:2], 0.97, text, shading)]),
-        "suspects": frame("id actual predicted confidence text", [("9", *labels[:2], 0.99, text)]),
+        "suspects": frame("id split actual predicted confidence text", [("9", "train", *labels[:2], 0.99, text)]),
+        "confused": frame("id count out_of actual predicted text", [("7", 10, 100, *labels[:2], text)]),
+        "class_mistakes": frame(
+            "label taken_for times missed wrongly_given", [(a, labels[a == labels[0]], 4, 10, 9) for a in labels]
+        ),
         "duplicates": frame("id other same_split", [("1", "2", False)]),
     }
     metrics = {
@@ -97,6 +105,11 @@ def classified(labels=("ham", "spam"), term="offer", text="a fine offer for you"
             "verdict": "better",
         },
         "calibration": {"error": 0.02},
+        "decision": {
+            "rule": "min_accuracy", "goal": 0.95, "attainable": True, "summary": "It answers two in five.",
+            "judged_on": "held-out folds",
+            "held_out": {"accuracy": estimate(0.96) | {"rows": 120}, "answered": estimate(0.4) | {"rows": 300}},
+        },
         "audit": {"duplicate_rows": 2, "duplicate_clusters": 1, "leaked_rows": 0, "shared_groups": None},
         "errors": {"mistakes": 30, "suspects": 1, "shading": "held-out model"},
         "profile": {"documents": 300, "empty": 0, "words": {"mean": 20.0, "std": 5.0, "max": 400}},
@@ -111,7 +124,13 @@ def regressed():
     }
     systems = {"random": {"ours": {"rmse": estimate(0.5)}, "majority": {"rmse": estimate(0.7)}}}
     metrics = {"kind": "regression", "metric": "rmse", "split": "random", "systems": systems}
-    return Outcome({"rmse": 0.5}, metrics, tables, {"words": outcome.word_tables["words"]})
+    return Outcome(
+        {"rmse": 0.5},
+        metrics,
+        tables,
+        {"words": outcome.word_tables["words"].assign(weight=12_345_678.9)},
+        {"passages": outcome.details["passages"]},
+    )
 
 
 def topics(term="engine", text="the engine is loud"):

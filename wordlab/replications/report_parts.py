@@ -14,13 +14,15 @@ LEXICON_NAMES = {"vader": "VADER", "sentiwordnet": "SentiWordNet"}
 
 
 def _figures() -> Mapping[str, "Drawing"]:
-    return {}
+    from wordlab.replications.figures import baselines, groups
+
+    return {"baselines": baselines, "groups": groups}
 
 
 def _gather(studies: Sequence["Results"], root: Path) -> dict[str, Any]:
-    from wordlab.replications.claims.ledger import RULE, ledger_rows, write_ledger
+    from wordlab.replications.claims.ledger import RULE, ledger, write_ledger
 
-    claims = ledger_rows(root, [study.name for study in studies])
+    claims = ledger(root, [study.name for study in studies])
     write_ledger(root / "metrics/claims.csv", claims)
     return {"claims": claims, "claims_rule": RULE, "lexicon_names": LEXICON_NAMES}
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from wordlab.runtime.spreadsheet import safe_cell
 
 
-def write_csv(path: Path, header: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
+def write_csv(path: Path, header: Iterable[str], rows: Iterable[Iterable[object]], encoding: str = "utf-8") -> None:
+    with path.open("w", encoding=encoding, newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerows(map(_cell, row) for row in (header, *rows))
 

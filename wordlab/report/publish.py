@@ -1,15 +1,18 @@
 """Write a study's outcome: metrics and plots for git, and all that the report page needs for DVC."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from wordlab.corpora.table import CorpusInfo
 from wordlab.report.csv_files import write_csv
 from wordlab.report.dvc_plots import define_plots
-from wordlab.report.figures.catalogue import draw
-from wordlab.report.figures.sheet import Subject
+from wordlab.report.figures.draw import draw_figures
+from wordlab.report.figures.style import Subject
+from wordlab.report.wording import lower_is_better
 from wordlab.runtime.files import atomic_folder, write_json
 from wordlab.runtime.layout import StudyPaths
 from wordlab.runtime.rounding import places_for, rounded
@@ -17,15 +20,16 @@ from wordlab.tasks.outcome import Outcome
 
 # The other columns of these tables hold parameters, and rounding would turn an alpha of 1e-6 into 0.
 MEASURED = {"search": {"score", "std", "weight"}, "search_effects": {"best", "mean"}}
+# Of the tables that quote the corpus, those that people work through by hand.
+FOR_SPREADSHEETS = {"suspects": "likely_wrong_labels.csv"}
 
 
 def publish(paths: StudyPaths, outcome: Outcome, about: CorpusInfo, title: str, task: str) -> None:
     data = {name: getattr(about, name) for name in ("source", "origin", "notes", "private", "offensive")}
     head = {"title": title or paths.name, "task": task, "data": data, "headline": outcome.headline}
     metrics = rounded(head | about.facts | outcome.metrics)
-    metric = outcome.metrics.get("metric") or next(iter(outcome.headline), "score")
-    classes = list(outcome.tables["classes"]["label"]) if "classes" in outcome.tables else []
-    subject = Subject(paths.name, metric, about.origin == "made", classes)
+    subject = _subject(paths.name, metrics, outcome)
+    tables = {name: _round(name, table) for name, table in (outcome.tables | outcome.word_tables).items()}
 
     with atomic_folder(paths.results) as results, atomic_folder(paths.plots) as plots:
         # The results folder holds everything, so the report stage needs no other dependency.
@@ -33,23 +37,34 @@ def publish(paths: StudyPaths, outcome: Outcome, about: CorpusInfo, title: str, 
         for name, content in outcome.files.items():
             (results / name).write_bytes(content)
         for name, table in outcome.details.items():
-            _store(_round(name, table), results / f"{name}.parquet")
-        for name, table in (outcome.tables | outcome.word_tables).items():
-            files = _write_table(name, _round(name, table), subject, results)
+            _store(table := _round(name, table), results / f"{name}.parquet")
+            if name in FOR_SPREADSHEETS:
+                # Excel takes a CSV file for UTF-8 only if it starts with a byte order mark.
+                _write_csv(table, results / FOR_SPREADSHEETS[name], "utf-8-sig")
+        figures = draw_figures(tables, subject, results)
+        for name, table in tables.items():
+            _store(table, results / f"{name}.parquet")
+            _write_csv(table, csv_file := results / f"{name}.csv")
             if not (about.private and name in outcome.word_tables):
-                for file in files:
+                for file in filter(None, (csv_file, figures.get(name))):
                     shutil.copyfile(file, plots / file.name)
     write_json(paths.metrics, metrics)
     define_plots(paths.plots.parent)
 
 
-def _write_table(name: str, table: pd.DataFrame, subject: Subject, folder: Path) -> list[Path]:
-    """Write a table for the page, for people and as a figure. Return the last two."""
-    _store(table, folder / f"{name}.parquet")
-    path = folder / f"{name}.csv"
-    write_csv(path, table.columns, table.astype(object).where(table.notna(), None).itertuples(index=False))
-    figure = draw(name, table, subject, folder)
-    return [path, figure] if figure else [path]
+def _subject(study: str, metrics: dict[str, Any], outcome: Outcome) -> Subject:
+    metric = metrics.get("metric") or next(iter(outcome.headline), "score")
+    classes = list(outcome.tables["classes"]["label"]) if "classes" in outcome.tables else []
+    subject = Subject(study, metric, metrics["data"]["origin"] == "made", classes, lower_is_better(metric))
+    if (decision := metrics.get("decision")) and "answered" in decision["held_out"]:
+        answered, accuracy = (decision["held_out"][name]["value"] for name in ("answered", "accuracy"))
+        return replace(subject, rule=(decision["goal"], answered, accuracy))
+    return subject
+
+
+def _write_csv(table: pd.DataFrame, path: Path, encoding: str = "utf-8") -> None:
+    columns = (column.astype(object).where(column.notna(), None).tolist() for _, column in table.items())
+    write_csv(path, table.columns, zip(*columns, strict=True), encoding)
 
 
 def _round(name: str, table: pd.DataFrame) -> pd.DataFrame:

@@ -36,7 +36,7 @@ class Results:
     def figure_names(self) -> list[str]:
         return sorted(path.stem for path in self.paths.results.iterdir() if path.suffix in (".png", ".svg"))
 
-    def table(self, name: str) -> list[Row]:
-        """The table's rows; none if this study has no such table."""
+    def table(self, name: str, most: int | None = None) -> list[Row]:
+        """The table's rows, or the first `most`; none if this study has no such table."""
         path = self.paths.results / f"{name}.parquet"
-        return pq.ParquetFile(path).read().to_pylist() if path.exists() else []
+        return pq.ParquetFile(path).read(use_threads=False)[:most].to_pylist() if path.exists() else []

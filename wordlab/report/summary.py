@@ -1,11 +1,10 @@
-"""Each study's headline beside its published recipe: for metrics/summary.json, the terminal and the page."""
+"""Each study's headline beside its published recipe: for the terminal and the page."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from wordlab.report.results import Results
-from wordlab.report.wording import MADE, decimal, display_name
+from wordlab.report.wording import MADE, decimal, display_name, interval
 
 ORIGINS = {"real": "real", "subset": "real, a subset", "made": MADE}
 
@@ -27,7 +26,7 @@ class Headline:
 
     @property
     def interval(self) -> str:
-        return "" if self.low is None else f"{decimal(self.low)} to {decimal(self.high)}"
+        return interval(self.low, self.high)
 
 
 def headline(study: Results) -> Headline:
@@ -36,17 +35,12 @@ def headline(study: Results) -> Headline:
     systems, paired = metrics.get("systems", {}), metrics.get("paired", {})
     if "split" in metrics:
         systems = systems[metrics["split"]]
-        interval = systems["ours"][metric]
+        estimate = systems["ours"][metric]
         recipe = systems[paired["against"]][metric]["value"] if paired else None
     else:
-        interval = metrics.get("intervals", {}).get(metric, {})
+        estimate = metrics.get("intervals", {}).get(metric, {})
         recipe = systems.get("published", {}).get(metric)
-    return Headline(study, metric, ours, interval.get("low"), interval.get("high"), recipe, paired.get("verdict", ""))
-
-
-def summary(studies: Sequence[Results]) -> dict[str, dict[str, Any]]:
-    # Only invented samples carry the flag. It is short and never changes, so `--only-changed` hides its column.
-    return {study.name: study.metrics["headline"] | ({"made": True} if study.made else {}) for study in studies}
+    return Headline(study, metric, ours, estimate.get("low"), estimate.get("high"), recipe, paired.get("verdict", ""))
 
 
 def summary_text(studies: Sequence[Results]) -> str:

@@ -1,17 +1,14 @@
 """Names of metrics, splits and systems as people read them, the same in figures, on the page and in the terminal."""
 
+from wordlab.metrics.table import METRICS
 from wordlab.report.parts import REPORT_PARTS
 from wordlab.runtime.rounding import places_for
 
 MADE = "invented sample"
-DPI = 140
 NAMES = {
-    "roc_auc": "ROC AUC",
     "f1": "F1",
-    "macro_f1": "macro F1",
     "nmi": "NMI",
     "ari": "adjusted Rand",
-    "rmse": "RMSE",
     "lda": "LDA",
     "lsa": "LSA",
     "nmf": "NMF",
@@ -22,14 +19,40 @@ NAMES = {
     "random": "random split",
     "cross_validation": "cross-validation",
 }
+# Measures that no search can choose by. The others explain themselves, in the table of metrics.
+EXPLANATIONS = {
+    "precision": "Of the texts that were given a class, the share that have it.",
+    "recall": "Of the texts that have a class, the share that were given it.",
+    "f1": "Precision and recall in one figure, which is high only when both are.",
+    "calibration_error": "The mean gap between the probability that the model states and how often it is right.",
+    "answered": "The share of texts that the model is sure enough of to answer.",
+    "flagged": "The share of all texts that are given the class.",
+    "coherence": "How often a topic's main words occur together, from −1 (never) to 1 (always).",
+    "diversity": "The share of distinct words among all topics' main words; low when topics repeat each other.",
+    "stability": "How alike the results are when only the random seed changes; 1 means the same.",
+    "silhouette": "How much nearer texts are to their own cluster than to the next, from −1 to 1.",
+    "nmi": "How much the grouping says about the corpus's own labels, from 0 (nothing) to 1 (all).",
+    "ari": "How well the grouping agrees with the corpus's own labels: 0 by chance, 1 when they match.",
+}
 
 
 def display_names() -> dict[str, str]:
-    return NAMES | {key: name for parts in REPORT_PARTS.values() for key, name in parts.display_names.items()}
+    metrics = {name: metric.display_name for name, metric in METRICS.items()}
+    plugged = {name: shown for parts in REPORT_PARTS.values() for name, shown in parts.display_names.items()}
+    return NAMES | metrics | plugged
 
 
 def display_name(name: object) -> str:
     return display_names().get(str(name), str(name).replace("_", " "))
+
+
+def explanation(measure: str) -> str:
+    """One sentence on a measure; empty for anything else."""
+    return METRICS[measure].explanation if measure in METRICS else EXPLANATIONS.get(measure, "")
+
+
+def lower_is_better(measure: str) -> bool:
+    return measure in METRICS and METRICS[measure].lower_is_better
 
 
 def decimal(value: float | None, places: int | None = None) -> str:
@@ -38,3 +61,7 @@ def decimal(value: float | None, places: int | None = None) -> str:
     # An error in a target's own units can have any size.
     places = places_for(value, 3, 2) if places is None else places
     return f"{value:.4g}" if abs(value) >= 1e9 else f"{value:,.{places}f}"
+
+
+def interval(low: float | None, high: float | None) -> str:
+    return "" if low is None else f"{decimal(low)} to {decimal(high)}"

@@ -30,7 +30,7 @@ class _Comparison:
     detail: str
 
 
-def ledger_rows(root: Path, studies: Iterable[str]) -> list[dict[str, str]]:
+def ledger(root: Path, studies: Iterable[str]) -> list[dict[str, str]]:
     """A row for each claim about one of `studies`. A study on the user's own corpus has none."""
     folders = {name: StudyPaths(name, root).results for name in studies}
     metrics = {name: read_json(folder / "metrics.json") if folder.exists() else {} for name, folder in folders.items()}
@@ -39,12 +39,6 @@ def ledger_rows(root: Path, studies: Iterable[str]) -> list[dict[str, str]]:
     return [
         dict(zip(COLUMNS, _row(claim, metrics[claim.study], folders[claim.study]), strict=True)) for claim in claims
     ]
-
-
-def ledger(root: Path, studies: Iterable[str]) -> Any:
-    import pandas as pd
-
-    return pd.DataFrame(ledger_rows(root, studies), columns=COLUMNS, dtype=str)
 
 
 def write_ledger(path: Path, claims: Iterable[dict[str, str]]) -> None:

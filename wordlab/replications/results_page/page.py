@@ -7,7 +7,7 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from wordlab.replications.claims.ledger import RULE, ledger_rows
+from wordlab.replications.claims.ledger import RULE, ledger
 from wordlab.replications.results_page import tables
 from wordlab.report.results import Results
 from wordlab.report.wording import MADE
@@ -53,7 +53,7 @@ def write_results(root: Path, names: Sequence[str], path: Path, force: bool) -> 
     page = environment.get_template("results.md.j2").render(
         record=" ".join(f"{name}={origin}" for name, origin in origins.items()),
         studies=studies,
-        claims=ledger_rows(root, names),
+        claims=ledger(root, names),
         figures={name: caption for name, (_, caption) in figures.items()},
         tables=tables,
         rule=RULE,

@@ -8,7 +8,7 @@ from typing import Any
 from wordlab.replications.claims.ledger import VERDICTS, lookup
 from wordlab.report.results import Results, Row
 from wordlab.report.summary import headline
-from wordlab.report.wording import MADE, decimal, display_name
+from wordlab.report.wording import MADE, decimal, display_name, interval
 
 # An underscore inside a word, as in a study's name, is not emphasis.
 _MARKUP = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])")
@@ -140,8 +140,7 @@ def ledger(claims: Sequence[Row], study: str) -> str:
 
 
 def _estimate(estimate: dict[str, Any]) -> tuple[str, str]:
-    interval = "" if estimate["low"] is None else f"{decimal(estimate['low'])} to {decimal(estimate['high'])}"
-    return decimal(estimate["value"]), interval
+    return decimal(estimate["value"]), interval(estimate["low"], estimate["high"])
 
 
 def _count(value: int | None) -> str:

@@ -1,20 +1,25 @@
 """Which table gets which figure."""
 
-import warnings
 from collections.abc import Callable
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from wordlab.report.figures import curves, heat_maps, rows, words
-from wordlab.report.figures.sheet import Sheet, Subject, style
+from wordlab.report.parts import REPORT_PARTS
 
-FIGURES: dict[str, Callable[[pd.DataFrame, Subject], Sheet]] = {
+if TYPE_CHECKING:
+    from wordlab.report.figures.canvas import Canvas
+
+Drawing = Callable[["Canvas", pd.DataFrame], None]
+
+BUILT_IN: dict[str, Drawing] = {
     "learning_curve": curves.learning_curve,
     "search": curves.search,
     "roc": curves.roc,
     "precision_recall": curves.precision_recall,
     "calibration": curves.calibration,
+    "coverage": curves.coverage,
     "lengths": curves.lengths,
     "residuals": curves.residuals,
     "silhouette": curves.silhouette,
@@ -24,7 +29,6 @@ FIGURES: dict[str, Callable[[pd.DataFrame, Subject], Sheet]] = {
     "search_effects": rows.search_effects,
     "classes": rows.classes,
     "methods": rows.methods,
-    "baselines": rows.baselines,
     "labels": rows.labels,
     "topic_sizes": rows.topic_sizes,
     "confusion": heat_maps.confusion,
@@ -32,18 +36,9 @@ FIGURES: dict[str, Callable[[pd.DataFrame, Subject], Sheet]] = {
     "words": words.words,
     "topic_words": words.topic_words,
     "cluster_terms": words.cluster_terms,
-    "groups": words.groups,
 }
 
 
-def draw(name: str, table: pd.DataFrame, subject: Subject, folder: Path) -> Path | None:
-    """Write the figure of the table called `name`, if such a table has one, and return its path."""
-    if name not in FIGURES or table.empty:
-        return None
-    with style(), warnings.catch_warnings():
-        # Such labels go into an SVG as text, and are only measured here.
-        warnings.filterwarnings("ignore", "Glyph .* missing from font|Matplotlib currently does not support")
-        suffix, content = FIGURES[name](table, subject).encode()
-    path = folder / f"{name}{suffix}"
-    path.write_bytes(content)
-    return path
+def drawings() -> dict[str, Drawing]:
+    """By the name of the table, with those of plug-ins."""
+    return BUILT_IN | {name: drawing for parts in REPORT_PARTS.values() for name, drawing in parts.figures().items()}

@@ -1,163 +1,156 @@
 """Figures with two numeric axes."""
 
+import math
+from typing import TYPE_CHECKING
+
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 
-from wordlab.report.figures.sheet import (
-    COLOURS,
-    FAINT,
-    HEADER,
-    MUTED,
-    WIDTH,
-    Legend,
-    Look,
-    Sheet,
-    Subject,
-    dots,
-    look,
-    number,
-)
+from wordlab.report.figures.style import COLOURS, FAINT, GUIDE, MUTED, SMALL, Legend, Look, dots, look, number
 from wordlab.report.wording import display_name
 
-GUIDE: Look = {"color": MUTED, "linestyle": ":", "linewidth": 1.2}
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from wordlab.report.figures.canvas import Canvas
+
+PANEL_HEIGHT, PLOT_WIDTH = 1.2, 4.2  # inches
+MOST_TICKS = 9
 DASHES = ("-", "--", "-.", (0, (1, 1)))
 
 
-def learning_curve(table: pd.DataFrame, subject: Subject) -> Sheet:
-    metric = table["metric"].iloc[0] if "metric" in table else subject.metric
+def learning_curve(canvas: "Canvas", table: pd.DataFrame) -> None:
+    metric = table["metric"].iloc[0] if "metric" in table else canvas.subject.metric
     systems = sorted(table["system"].unique(), key=lambda system: (system != "winner", system != "published"))
     looks = {system: look(place) for place, system in enumerate(systems)}
     training: Look = {"linestyle": "--", "linewidth": 1.0}
     legend = [(display_name(system), style) for system, style in looks.items()]
     legend.append(("on its training rows", {"color": MUTED} | training))
-    sheet = Sheet(subject, "Learning curve", "held-out mean, shaded ± one deviation", legend=legend)
-    axes = _gridded(sheet, "training documents", display_name(metric))
+    canvas.start("Learning curve", "held-out mean, shaded ± one deviation", legend)
+    axes = canvas.axes("training documents", display_name(metric))
     for (system, part), rows in table.sort_values("size").groupby(["system", "part"], sort=False):
-        size, mean, spread = (rows[name].to_numpy(float) for name in ("size", "mean", "std"))
+        size, mean, deviation = (rows[name].to_numpy(float) for name in ("size", "mean", "std"))
         colour = looks[system]["color"]
         if part == "train":
             axes.plot(size, mean, color=colour, **training)
         else:
-            axes.fill_between(size, mean - spread, mean + spread, color=colour, alpha=0.15, linewidth=0)
+            axes.fill_between(size, mean - deviation, mean + deviation, color=colour, alpha=0.15, linewidth=0)
             axes.plot(size, mean, zorder=3 + (system == "winner"), **looks[system])
     _mark_sizes(axes, np.unique(table["size"]))
-    return sheet
 
 
-def search(table: pd.DataFrame, subject: Subject) -> Sheet:
-    ranked = table.sort_values("score", ascending=False, kind="stable")
-    rank, score, spread = np.arange(1, len(ranked) + 1), ranked["score"], ranked["std"]
+def search(canvas: "Canvas", table: pd.DataFrame) -> None:
+    ranked = table.sort_values("score", ascending=canvas.subject.lower_is_better, kind="stable")
+    rank, score, deviation = np.arange(1, len(ranked) + 1), ranked["score"], ranked["std"]
     kept = (ranked["weight"] > 0).to_numpy()
     chosen, others = dots(1), dots(0)
     legend = [("in our model", chosen), ("left out", others)]
-    sheet = Sheet(subject, "Search candidates", "mean over folds, ± one deviation", legend=legend)
-    axes = _gridded(sheet, "candidates, by score", "cross-validated score")
-    axes.vlines(rank, score - spread, score + spread, color=FAINT)
+    canvas.start("Search candidates", "mean over folds, ± one deviation", legend)
+    axes = canvas.axes("candidates, best first", canvas.subject.scale)
+    axes.vlines(rank, score - deviation, score + deviation, color=FAINT)
     axes.plot(rank[~kept], score[~kept], **others)
     axes.plot(rank[kept], score[kept], **chosen)
     axes.set_xlim(0.3, len(ranked) + 0.7)
-    axes.xaxis.set_major_locator(MaxNLocator(7, integer=True, min_n_ticks=1))
-    return sheet
+    axes.locator_params("x", nbins=7, integer=True, min_n_ticks=1)
 
 
-def roc(table: pd.DataFrame, subject: Subject) -> Sheet:
-    sheet, axes = _curve_per_label(
-        table, subject, "ROC curve", ("fpr", "tpr"), ("false positive rate", "true positive rate")
-    )
+def roc(canvas: "Canvas", table: pd.DataFrame) -> None:
+    axes = _curve_per_label(canvas, table, "ROC curve", ("fpr", "tpr"), ("false positive rate", "true positive rate"))
     axes.plot([0, 1], [0, 1], **GUIDE)
-    return sheet
 
 
-def precision_recall(table: pd.DataFrame, subject: Subject) -> Sheet:
+def precision_recall(canvas: "Canvas", table: pd.DataFrame) -> None:
     columns = ("recall", "precision")
-    return _curve_per_label(table, subject, "Precision and recall", columns, columns)[0]
+    _curve_per_label(canvas, table, "Precision and recall", columns, columns)
 
 
-def calibration(table: pd.DataFrame, subject: Subject) -> Sheet:
+def calibration(canvas: "Canvas", table: pd.DataFrame) -> None:
     table = table[table["count"] > 0]
     legend: Legend = [("our model", look(0)), ("perfectly calibrated", GUIDE)]
-    sheet = Sheet(subject, "Calibration", "larger dots hold more predictions", legend=legend)
-    axes = _gridded(sheet, "stated probability", "share that came true")
+    canvas.start("Calibration", "larger dots hold more predictions", legend)
+    axes = canvas.axes("stated probability", "share that came true")
     low = np.floor(min(table["confidence"].min(), table["accuracy"].min(), 0.5) * 10) / 10
     axes.plot([low, 1], [low, 1], **GUIDE)
     axes.plot(table["confidence"], table["accuracy"], color=COLOURS[0], linewidth=1.2)
     area = 10 + 130 * table["count"] / table["count"].max()
     axes.scatter(table["confidence"], table["accuracy"], area, COLOURS[0], linewidths=0, zorder=3)
-    return sheet
 
 
-def lengths(table: pd.DataFrame, subject: Subject) -> Sheet:
-    sheet = Sheet(subject, "Document lengths", f"{table['count'].sum():,} documents")
-    axes = sheet.axes("words in a document (log scale)", "documents per doubling of length")
-    axes.grid(axis="y")
-    # Bins of whole numbers differ in width, so a bar's area, not its height, is its count.
-    low, high = (np.log2(np.maximum(table[edge] - 0.5, 0.25)) for edge in ("low", "high"))
-    axes.bar(low, table["count"] / (high - low), high - low, align="edge", color=COLOURS[0], edgecolor="white")
-    first, last = table["low"].min(), table["high"].max()
-    steps = (1, 2, 5) if last < 300 * max(first, 1) else (1,)
-    ticks = [step * 10**power for power in range(9) for step in steps if first <= step * 10**power < last] or [first]
-    axes.set_xticks(np.log2(np.maximum(ticks, 0.35)), [number(tick) for tick in ticks])
-    return sheet
+def coverage(canvas: "Canvas", table: pd.DataFrame) -> None:
+    rule, curve = canvas.subject.rule, {"color": COLOURS[0]}
+    legend: Legend = [("the goal", GUIDE), ("our rule", dots(1))] if rule else []
+    canvas.start("Share answered and accuracy", "the surest texts first; shaded: 95% interval", legend)
+    axes = canvas.axes("share of the texts answered", "accuracy of those answers")
+    answered, accuracy, low, high = (table[name].to_numpy(float) for name in ("answered", "accuracy", "low", "high"))
+    axes.plot(answered, accuracy, marker="o" if len(table) == 1 else "", **curve)
+    if rule:
+        goal, *reached = rule
+        axes.axhline(goal, **GUIDE)
+        axes.plot(*np.array(reached, float), markersize=7, **dots(1))
+    # The interval of the first few answers is so wide that it would flatten the curve.
+    bottom = min(axes.get_ylim()[0], low[-1])
+    axes.fill_between(answered, low, high, alpha=0.15, linewidth=0, **curve)
+    axes.set(xlim=(0, 1.02), ylim=(bottom, 1 + 0.03 * (1 - bottom)))
 
 
-def residuals(table: pd.DataFrame, subject: Subject) -> Sheet:
-    sheet = Sheet(subject, "Residuals", "larger dots hold more documents")
-    axes = _gridded(sheet, "predicted value", "actual minus predicted")
+def lengths(canvas: "Canvas", table: pd.DataFrame) -> None:
+    """A bar for each range of lengths. The ranges widen, as lengths have a long tail."""
+    canvas.start("Document lengths", f"{table['count'].sum():,} documents")
+    unit = table["unit"].iloc[0] if "unit" in table else "words"
+    axes = canvas.axes(f"{unit} in a document", "documents", grid="y")
+    edges = np.arange(len(table) + 1) - 0.5
+    axes.stairs(table["count"], edges, fill=True, color=COLOURS[0], linewidth=0)
+    axes.vlines(edges[:-1], 0, table["count"], color="white", linewidth=1)
+    axes.locator_params("y", integer=True)
+    ranges = [
+        number(low) if high - low <= 1 else f"{number(low)}–{number(high - 1)}"
+        for low, high in zip(table["low"], table["high"], strict=True)
+    ]
+    room_for = PLOT_WIDTH // canvas.text_width(max(ranges, key=len) + "  ", SMALL)
+    marked = range(0, len(table), math.ceil(len(table) / min(room_for, MOST_TICKS)))
+    axes.set_xticks(marked, [ranges[bar] for bar in marked])
+
+
+def residuals(canvas: "Canvas", table: pd.DataFrame) -> None:
+    canvas.start("Residuals", "larger dots hold more documents")
+    axes = canvas.axes("predicted value", "actual minus predicted")
     axes.axhline(0, **GUIDE)
     area = 4 + 70 * table["count"] / table["count"].max()
     axes.scatter(table["predicted"], table["residual"], area, COLOURS[0], alpha=0.7, linewidths=0)
-    return sheet
 
 
-def silhouette(table: pd.DataFrame, subject: Subject) -> Sheet:
-    sheet = Sheet(subject, "Number of clusters", "higher means better separated")
-    axes = _gridded(sheet, "clusters", "mean silhouette")
+def silhouette(canvas: "Canvas", table: pd.DataFrame) -> None:
+    canvas.start("Number of clusters", "higher means better separated")
+    axes = canvas.axes("clusters", "mean silhouette")
     axes.plot(table["k"], table["silhouette"], **look(0))
-    axes.xaxis.set_major_locator(MaxNLocator(9, integer=True, min_n_ticks=1))
-    return sheet
+    axes.locator_params("x", nbins=9, integer=True, min_n_ticks=1)
 
 
-def sweep(table: pd.DataFrame, subject: Subject) -> Sheet:
+def sweep(canvas: "Canvas", table: pd.DataFrame) -> None:
     measures = [name for name in ("coherence", "diversity", "nmi") if name in table and table[name].notna().any()]
     looks = {method: look(place) for place, method in enumerate(table["method"].unique())}
-    panel = 1.25
-    size = (WIDTH, HEADER + 0.55 + panel * len(measures))
     legend = [(display_name(method), style) for method, style in looks.items()]
-    sheet = Sheet(subject, "Number of topics", "higher is better on each scale", size, legend)
-    for place, measure in enumerate(measures):
-        below = len(measures) - 1 - place
-        axes = sheet.axes(
-            "" if below else "topics", display_name(measure), bottom=0.55 + below * panel, top=place * panel + 0.15
-        )
-        axes.grid()
+    canvas.start("Number of topics", "higher is better on each scale", legend, PANEL_HEIGHT * len(measures))
+    panels = canvas.panels(len(measures), 1, "topics", [display_name(measure) for measure in measures])
+    for measure, axes in zip(measures, panels, strict=True):
         for method, rows in table.groupby("method", sort=False):
             axes.plot(rows["topics"], rows[measure], **looks[method])
         _mark_sizes(axes, np.unique(table["topics"]))
-        axes.tick_params(labelbottom=not below)
-    return sheet
+        axes.tick_params(labelbottom=axes is panels[-1])
 
 
-def cluster_map(table: pd.DataFrame, subject: Subject) -> Sheet:
+def cluster_map(canvas: "Canvas", table: pd.DataFrame) -> None:
     clusters = dict(list(table.groupby("cluster")))
     looks = {cluster: dots(place) for place, cluster in enumerate(clusters)}
     legend = [(f"cluster {cluster}", style) for cluster, style in looks.items()]
-    sheet = Sheet(subject, "Map of the clusters", "a dot is a document", (WIDTH, 4.2), legend)
-    axes = _gridded(sheet, "first component", "second component")
+    canvas.start("Map of the clusters", "a dot is a document", legend, height=3.0)
+    axes = canvas.axes("first component", "second component")
     for cluster, rows in clusters.items():
         size = 6 if len(table) < 300 else 3
         axes.plot(rows["x"], rows["y"], markersize=size, markeredgewidth=0, alpha=0.8, **looks[cluster])
-    return sheet
 
 
-def _gridded(sheet: Sheet, x_label: str, y_label: str) -> Axes:
-    axes = sheet.axes(x_label, y_label)
-    axes.grid()
-    return axes
-
-
-def _mark_sizes(axes: Axes, sizes: np.ndarray) -> None:
+def _mark_sizes(axes: "Axes", sizes: np.ndarray) -> None:
     """Put ticks on the sizes that were tried, on a log scale when that spaces them more evenly."""
     places = sizes.astype(float)
     if len(sizes) > 2 and np.median(sizes) < 0.8 * (sizes[0] + sizes[-1]) / 2:
@@ -166,14 +159,14 @@ def _mark_sizes(axes: Axes, sizes: np.ndarray) -> None:
         places = np.log(places)
     shown = [len(sizes) - 1]
     for place in reversed(range(len(sizes) - 1)):
-        if places[shown[-1]] - places[place] > (places[-1] - places[0]) / 9:
+        if places[shown[-1]] - places[place] > (places[-1] - places[0]) / MOST_TICKS:
             shown.append(place)
     axes.set_xticks(sizes[shown], [number(size) for size in sizes[shown]])
 
 
 def _curve_per_label(
-    table: pd.DataFrame, subject: Subject, title: str, columns: tuple[str, str], names: tuple[str, str]
-) -> tuple[Sheet, Axes]:
+    canvas: "Canvas", table: pd.DataFrame, title: str, columns: tuple[str, str], names: tuple[str, str]
+) -> "Axes":
     curves = {label: rows[list(columns)].to_numpy(float).T for label, rows in table.groupby("label", sort=False)}
     named, remark = list(curves), "our model, on held-out documents"
     if len(curves) > len(COLOURS):
@@ -183,9 +176,13 @@ def _curve_per_label(
     looks: dict[str, Look] = {
         label: {"color": COLOURS[place], "linestyle": DASHES[place % len(DASHES)]} for place, label in enumerate(named)
     }
-    sheet = Sheet(subject, title, remark, legend=list(looks.items()))
-    axes = _gridded(sheet, *names)
-    for label, (x, y) in curves.items():
-        axes.plot(x, y, **looks.get(label, {"color": FAINT, "linewidth": 0.7, "zorder": 1}))
+    canvas.start(title, remark, legend=list(looks.items()))
+    axes = canvas.axes(*names)
+    # All the faint curves are one line, broken by gaps, which is quicker than a line each.
+    gap = np.full((2, 1), np.nan)
+    others = [piece for label, curve in curves.items() if label not in looks for piece in (curve, gap)]
+    axes.plot(*np.hstack([gap, *others]), color=FAINT, linewidth=0.7)
+    for label, style in looks.items():
+        axes.plot(*curves[label], **style)
     axes.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
-    return sheet, axes
+    return axes

@@ -1,97 +1,103 @@
 """Square tables as heat maps."""
 
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 
-from wordlab.report.figures.lettering import fit
-from wordlab.report.figures.rows import MOST_ROWS
-from wordlab.report.figures.sheet import FAINT, HEADER, INK, SMALL, WIDTH, Sheet, Subject, margin, name_rows, number
+from wordlab.report.figures.style import (
+    FAINT,
+    INK,
+    MOST_ROWS,
+    PICKED_ROWS,
+    PLOT_HEIGHT,
+    POINTS_PER_INCH,
+    SMALL,
+    WIDTH,
+    number,
+)
 
-SCALE_ROOM, LABEL_ROOM = 0.85, 1.9
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from wordlab.report.figures.canvas import Canvas
+
+# In inches: a class's name at most, and the axis's label and the colour scale together.
+NAME_ROOM, SIDE_ROOM = 1.9, 1.35
+# Up to so many classes every cell carries its count; up to the second, those that hold this share of their class.
+FEW, SEVERAL, NOTABLE = 8, PICKED_ROWS, 0.03
+DARK = 0.35  # from this share on, a count is written in white
 
 
-def confusion(table: pd.DataFrame, subject: Subject) -> Sheet:
-    names = pd.unique(pd.concat([table["actual"], table["predicted"]]))
+def confusion(canvas: "Canvas", table: pd.DataFrame) -> None:
+    names = list(pd.unique(pd.concat([table["actual"], table["predicted"]])))
     remark = "our model, on held-out documents"
     if len(names) > MOST_ROWS:
-        remark = f"the largest {MOST_ROWS} of {len(names)} classes"
-        largest = table.groupby("actual", sort=False)["count"].sum().nlargest(MOST_ROWS).index
-        names = [name for name in names if name in largest]
+        remark = f"the {PICKED_ROWS} most confused of {len(names):,} classes"
+        names = _most_confused(table, names)
     shares, counts = (_square(table, "actual", "predicted", value, names) for value in ("share", "count"))
-    sheet, axes = _heat_map(
-        subject,
-        "Confusion matrix",
-        remark,
-        names,
-        shares,
-        ("predicted", "actual", "share of the actual class"),
-    )
-    if len(names) <= 24:
-        # With many classes, only the cells worth a look carry their count.
-        size, least = (SMALL, 0) if len(names) <= 8 else (6.5, 0.03)
+    titles = ("predicted", "actual", "share of the actual class")
+    axes = _heat_map(canvas, "Confusion matrix", remark, names, shares, titles)
+    if len(names) <= SEVERAL:
+        size, least = (SMALL, 0.0) if len(names) <= FEW else (6.5, NOTABLE)
         for row, column in np.argwhere(shares >= least):
-            colour = "white" if shares[row, column] > 0.35 else INK
-            count = counts[row, column]
+            count, colour = counts[row, column], "white" if shares[row, column] > DARK else INK
             text = number(count if count < 10_000 or len(names) <= 4 else round(count, -3))
-            axes.text(column, row, text, size=size, color=colour, ha="center", va="center_baseline")
-    return sheet
+            axes.text(column, row, text, size=size, color=colour, ha="center", va="center_baseline", in_layout=False)
 
 
-def similarity(table: pd.DataFrame, subject: Subject) -> Sheet:
-    names = pd.unique(pd.concat([table["a"], table["b"]]))[:MOST_ROWS]
+def similarity(canvas: "Canvas", table: pd.DataFrame) -> None:
+    names = list(pd.unique(pd.concat([table["a"], table["b"]]))[:MOST_ROWS])
     cosines = _square(table, "a", "b", "cosine", names)
     titles = ("document", "document", "cosine")
-    return _heat_map(subject, "Similar documents", "", names, np.maximum(cosines, cosines.T), titles)[0]
+    _heat_map(canvas, "Similar documents", "", names, np.maximum(cosines, cosines.T), titles)
 
 
-def _square(table: pd.DataFrame, rows: str, columns: str, value: str, names: list[str]) -> np.ndarray:
-    wide = table.pivot(index=rows, columns=columns, values=value)
+def _most_confused(table: pd.DataFrame, names: list[str]) -> list[str]:
+    """Both classes of each of the commonest mistakes, side by side."""
+    wrong = table[(table["actual"] != table["predicted"]) & (table["count"] > 0)]
+    pairs = wrong.sort_values("count", ascending=False, kind="stable")[["actual", "predicted"]]
+    return list(dict.fromkeys([*pairs.to_numpy().ravel(), *names]))[:PICKED_ROWS]
+
+
+def _square(table: pd.DataFrame, rows: str, columns: str, value: str, names: Sequence[str]) -> np.ndarray:
+    shown = table[table[rows].isin(names) & table[columns].isin(names)]
+    wide = shown.pivot(index=rows, columns=columns, values=value)
     return wide.reindex(index=names, columns=names).fillna(0).to_numpy(float)
 
 
 def _heat_map(
-    subject: Subject,
-    title: str,
-    remark: str,
-    names: list[str],
-    values: np.ndarray,
-    titles: tuple[str, str, str],
-) -> tuple[Sheet, Axes]:
+    canvas: "Canvas", title: str, remark: str, names: Sequence[str], values: np.ndarray, titles: tuple[str, str, str]
+) -> "Axes":
+    """`titles` are those of the columns, the rows and the colours."""
     count = len(names)
-    size, cell = (SMALL, 0.42) if count <= 8 else (8, 0.27) if count <= 24 else (7, 0.125)
-    side = max(2.6, count * cell)
-    room = margin([fit(name, size, LABEL_ROOM) for name in names], size)
-    level = room - 0.15 < side / count
-    left, bottom = room + 0.3, 0.55 if level else room + 0.25
-    width = max(WIDTH, left + side + SCALE_ROOM)
-    sheet = Sheet(subject, title, remark, (width, HEADER + side + bottom))
-    shown = [sheet.label(name, LABEL_ROOM, size) for name in names]
-    axes = sheet.axes(titles[0], titles[1], left, width - left - side, bottom)
-    _paint(axes, values)
-    rules = np.arange(0, count, 1 if count <= 24 else 5)[1:] - 0.5
+    size, cell = (SMALL, 0.42) if count <= FEW else (8, 0.25) if count <= SEVERAL else (7, 0.125)
+    side = max(PLOT_HEIGHT, count * cell)
+    shown = [canvas.label(name, NAME_ROOM, size) for name in names]
+    longest = max(shown, key=lambda name: canvas.text_width(name, size))
+    room = canvas.text_width(longest, size)
+    turned = room > 0.9 * side / count
+    canvas.start(title, remark, height=side + turned * (room - 0.15), width=max(WIDTH, room + side + SIDE_ROOM))
+    axes = canvas.axes(titles[0], titles[1], grid=None)
+    # On a square-root scale, so that a few percent still show beside the diagonal.
+    image = axes.imshow(np.sqrt(values.clip(0, 1)), "Blues", vmin=0, vmax=1, aspect="auto", interpolation="none")
+    scale = canvas.figure.colorbar(
+        image, shrink=PLOT_HEIGHT / side, anchor=(0, 1), fraction=0.05, pad=0.03, label=titles[2]
+    )
+    scale.set_ticks(np.sqrt([0, 0.1, 0.5, 1]).tolist(), labels=["0", "0.1", "0.5", "1"])
+    rules = np.arange(0, count, 1 if count <= SEVERAL else 5)[1:] - 0.5
     for draw_rules in (axes.hlines, axes.vlines):
         draw_rules(rules, -0.5, count - 0.5, color=FAINT, linewidth=0.4)
     axes.spines[:].set_visible(True)
-    name_rows(axes, shown, size)
+
+    # Names are plain texts, which are quicker than ticks, so the axes' labels must be moved clear of them.
+    canvas.name_rows(axes, shown, size)
     axes.set_xticks([])
-    below = axes.get_xaxis_transform()
-    turned = {"ha": "center", "va": "top"} if level else {"ha": "right", "va": "center_baseline", "rotation": 90}
+    below = {"transform": axes.get_xaxis_transform(), "size": size, "rotation_mode": "anchor"}
+    below |= {"ha": "right", "va": "center_baseline", "rotation": 90} if turned else {"ha": "center", "va": "top"}
     for column, name in enumerate(shown):
-        axes.text(column, -0.06 / side, name, transform=below, size=size, rotation_mode="anchor", **turned)
-    _draw_scale(sheet, left + side + 0.15, bottom, side - 2.6, titles[2])
-    return sheet, axes
-
-
-def _draw_scale(sheet: Sheet, left: float, bottom: float, spare: float, title: str) -> None:
-    axes = sheet.axes("", left=left, right=sheet.width - left - 0.12, bottom=bottom + spare)
-    _paint(axes, np.linspace(1, 0, 41)[:, None], extent=(0, 1, 0, 1))
-    axes.set(xticks=[], yticks=[0, 0.5, 1])
-    axes.yaxis.tick_right()
-    axes.text(4.8, 0.5, title, size=SMALL, ha="center", rotation=90, rotation_mode="anchor")
-
-
-def _paint(axes: Axes, values: np.ndarray, extent: tuple[int, int, int, int] | None = None) -> None:
-    # On a square-root scale, so that a few percent still show beside the diagonal.
-    shades = np.sqrt(values.clip(0, 1))
-    axes.imshow(shades, "Blues", vmin=0, vmax=1, extent=extent, aspect="auto", interpolation="none")
+        axes.text(column, -0.06 / side, name, in_layout=False, **below)
+    axes.yaxis.labelpad = POINTS_PER_INCH * room + 10
+    axes.xaxis.labelpad = (POINTS_PER_INCH * room if turned else size) + 10
+    return axes

@@ -4,8 +4,8 @@ import base64
 import struct
 from typing import NamedTuple
 
+from wordlab.report.figures.style import DPI, POINTS_PER_INCH
 from wordlab.report.results import Results
-from wordlab.report.wording import DPI
 
 # Figures are drawn at 10 points, so at this scale their text is about the size of the page's.
 PIXELS_PER_INCH = 100
@@ -25,7 +25,7 @@ def picture(study: Results, name: str) -> Picture | None:
     if svg.exists():
         content = svg.read_bytes()
         points = content.split(b'viewBox="0 0 ', 1)[1].split(b'"', 1)[0].split()
-        return _embed("svg+xml", content, [float(side) / 72 for side in points])
+        return _embed("svg+xml", content, [float(side) / POINTS_PER_INCH for side in points])
     return None
 
 

@@ -1,6 +1,7 @@
 """Fill the page's templates."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ from wordlab.report.page.shading import shade
 from wordlab.report.parts import REPORT_PARTS
 from wordlab.report.results import Results, Row
 from wordlab.report.summary import headline
-from wordlab.report.wording import MADE, decimal, display_name
+from wordlab.report.wording import MADE, decimal, display_name, explanation, interval
 from wordlab.runtime.files import atomic
 
 
@@ -24,11 +25,10 @@ def write_page(studies: Sequence[Results], path: Path, root: Path = Path()) -> N
         partial.write_text(render_page(studies, variables), "utf-8", newline="\n")
 
 
-def render_page(studies: Sequence[Results], variables: Mapping[str, Any]) -> str:
+def render_page(studies: Sequence[Results], variables: Mapping[str, Any] | None = None) -> str:
     """`variables` are for the plug-ins' templates."""
-    variables = variables if isinstance(variables, Mapping) else {"claims": variables}
     page = _environment().get_template("page.html")
-    return page.render(variables, headlines=[headline(study) for study in studies])
+    return page.render(variables or {}, headlines=[headline(study) for study in studies])
 
 
 def _environment() -> Environment:
@@ -48,15 +48,20 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters |= {"by": _by, "decimal": decimal, "display_name": display_name, "plain": _plain}
-    environment.globals |= {"picture": picture, "plugged": plugged, "shade": shade, "MADE": MADE}
+    environment.filters |= {"explanation": explanation, "numbered": _numbered}
+    environment.globals |= {"picture": picture, "plugged": plugged, "shade": shade, "interval": interval, "MADE": MADE}
     return environment
 
 
-def _by(rows: Iterable[Row], column: str) -> dict[Any, list[Row]]:
+def _numbered(rows: Iterable[Row]) -> list[Row]:
+    return [row | {"number": number} for number, row in enumerate(rows, 1)]
+
+
+def _by(rows: Iterable[Row], *columns: str) -> dict[Any, list[Row]]:
     """Group rows, keeping their order, which Jinja's own groupby does not."""
     groups: dict[Any, list[Row]] = {}
     for row in rows:
-        groups.setdefault(row[column], []).append(row)
+        groups.setdefault(itemgetter(*columns)(row), []).append(row)
     return groups
 
 

@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wordlab.runtime.errors import WordlabError
+from wordlab.params.features import View
 from wordlab.tasks.outcome import Outcome
+from wordlab.tasks.saved import UnsavedModel, load
 from wordlab.tasks.supervised.evaluation.held_out import HeldOut
 from wordlab.tasks.supervised.evaluation.passages import passage
-from wordlab.tasks.supervised.model.store import load
 from wordlab.tasks.supervised.model.text_model import TextModel
 
 # A word is narrow when this share of its uses comes from three groups or fewer, and a tenth of all at most.
@@ -27,20 +28,20 @@ Uses = dict[tuple[str, str], tuple[np.ndarray, np.ndarray]]
 def linear_model(folder: Path) -> TextModel | None:
     """None for an estimator that has no weights to save."""
     try:
-        return load(folder)
-    except WordlabError:
+        return load(folder, allow_code=True)
+    except UnsavedModel:
         return None
 
 
-def telling_words(held: HeldOut, model: TextModel | None) -> Outcome:
+def informative_words(held: HeldOut, model: TextModel | None) -> Outcome:
     study = held.study
     models = {"ours": model} | {name: linear_model(study.paths.predictions / "recipes" / name) for name in held.recipes}
     words = pd.DataFrame(
         [
-            (system, *found)
+            (system, *word)
             for system, each in models.items()
             if each is not None
-            for found in each.heaviest(study.params.evaluate.words)
+            for word in each.heaviest(study.params.evaluate.words)
         ],
         columns=["system", "label", "view", "term", "weight"],
     )
@@ -85,8 +86,8 @@ def _uses(held: HeldOut, words: pd.DataFrame) -> Uses:
 
 def _narrow(held: HeldOut, words: pd.DataFrame, uses: Uses) -> pd.DataFrame:
     names, groups = np.unique(held.groups[held.training.rows], return_inverse=True)
-    found = (uses[key] for key in zip(words["view"], words["term"], strict=True))
-    words = words.assign(groups=[groups_behind(groups[rows], counts) for rows, counts in found])
+    word_uses = (uses[key] for key in zip(words["view"], words["term"], strict=True))
+    words = words.assign(groups=[groups_behind(groups[rows], counts) for rows, counts in word_uses])
     return words[words["groups"] <= np.clip(len(names) // 10, 1, FEW_GROUPS)].drop(columns="view")
 
 
@@ -104,13 +105,16 @@ def _passages(held: HeldOut, words: pd.DataFrame, uses: Uses) -> Iterator[tuple[
     wanted = sorted({row for *_, row in chosen})
     texts = dict(zip(wanted, held.study.corpus.texts(wanted), strict=True))
     for label, term, view, row in chosen:
-        if found := passage(texts[row], term, views[view]):
-            yield label, term, *found
+        if quoted := passage(texts[row], term, cast(View, views[view])):
+            yield label, term, *quoted
 
 
 def _in_class(held: HeldOut, label: str) -> np.ndarray:
     training = held.training
-    if training.kind == "regression":
+    if training.target.numeric:
         return (training.y_true > training.y_true.mean()) == (label == "higher")
     number = training.classes.index(label)
-    return training.y_true[:, number] == 1 if training.kind == "multilabel" else training.y_true == number
+    return training.y_true[:, number] == 1 if training.target.several else training.y_true == number
+
+
+telling_words = informative_words

@@ -7,7 +7,7 @@ from pathlib import Path
 import matplotlib
 from matplotlib.ft2font import FT2Font, LoadFlags
 
-POINTS_PER_INCH = 72
+from wordlab.report.figures.style import POINTS_PER_INCH
 
 
 @cache
@@ -36,17 +36,18 @@ def drawable(text: str) -> bool:
     return all(map(_drawable, text))
 
 
-def inches(text: str, size: float) -> float:
+def text_width(text: str, size: float) -> float:
+    """In inches. Adding up advances is many times quicker than having matplotlib lay the text out."""
     return sum(map(_advance, text)) * size / POINTS_PER_INCH
 
 
-def fit(value: object, size: float, room: float) -> str:
+def shorten(value: object, size: float, room: float) -> str:
     """One printable line at most `room` inches wide. Long labels lose their middle: ends tell them apart."""
     text = "".join(c if c.isprintable() else " " for c in str(value))
     if len(text) > 200:
         text = text[:100] + text[-100:]
     shown, keep = text, len(text)
-    while keep > 2 and inches(shown, size) > room:
+    while keep > 2 and text_width(shown, size) > room:
         keep -= 1
         shown = f"{text[: keep - keep // 2]}…{text[len(text) - keep // 2 :]}"
     return shown

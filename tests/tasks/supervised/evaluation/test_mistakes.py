@@ -1,0 +1,69 @@
+import numpy as np
+import pytest
+
+from tests.support.evaluated import invented_rows, trained_study
+from wordlab.metrics.predictions import Output, Predictions
+from wordlab.runtime.errors import WordlabError
+from wordlab.tasks.supervised.evaluation.confusions import confused_pairs, mistakes_by_class
+from wordlab.tasks.supervised.evaluation.held_out import HeldOut
+from wordlab.tasks.supervised.evaluation.mistakes import error_analysis, errors
+from wordlab.tasks.supervised.evaluation.words import linear_model
+
+
+def answered(kind, y_true, y_pred):
+    """Later rows are surer."""
+    y_true, y_pred, rows = np.array(y_true), np.array(y_pred), np.arange(len(y_true))
+    chosen = y_pred == 1 if kind == "multilabel" else np.eye(3, dtype=bool)[y_pred]
+    sure = 0.6 + rows[:, None] / 100
+    ours = Output(y_pred, np.where(chosen, sure, 1 - sure))
+    return Predictions(kind, list("abc"[: chosen.shape[1]]), "given", rows, y_true, 0 * rows, {"ours": ours})
+
+
+def test_pairs_and_class_counts_by_hand():
+    predictions = answered("multiclass", [0, 0, 0, 0, 0, 0, 1, 1, 2], [1, 1, 1, 1, 2, 0, 1, 0, 2])
+    pairs = confused_pairs(errors(predictions), predictions)
+    assert pairs[["actual", "predicted", "count", "out_of", "row"]].to_numpy().tolist() == [
+        *(["a", "b", 4, 6, row] for row in (3, 2, 1)),
+        ["b", "a", 1, 2, 7],
+        ["a", "c", 1, 6, 4],
+    ]
+    table = mistakes_by_class(errors(predictions), predictions).fillna({"taken_for": "", "times": 0})
+    assert table.to_numpy().tolist() == [["a", "b", 4, 5, 1], ["b", "a", 1, 1, 4], ["c", "", 0, 0, 1]]
+
+
+def test_with_several_labels_a_label_is_missed_or_wrongly_given():
+    predictions = answered("multilabel", [[1, 0], [1, 0], [0, 1]], [[0, 0], [0, 1], [0, 1]])
+    pairs = confused_pairs(errors(predictions), predictions).drop_duplicates("label")
+    assert pairs[["label", "sign", "count", "out_of"]].to_numpy().tolist() == [["a", -1, 2, 2], ["b", 1, 1, 2]]
+    assert mistakes_by_class(errors(predictions), predictions).to_numpy().tolist() == [["a", 2, 0], ["b", 0, 1]]
+
+
+def test_without_mistakes_the_tables_are_empty(tmp_path):
+    study = trained_study(tmp_path, invented_rows(60))
+    details = error_analysis(HeldOut(study), linear_model(study.paths.model)).details
+    assert [len(details[name]) for name in ("mistakes", "suspects", "confused")] == [0, 0, 0]
+    assert details["class_mistakes"]["missed"].tolist() == [0, 0]
+
+    (study.paths.model / "model.json").write_text("{")
+    with pytest.raises(WordlabError, match="damaged"):
+        linear_model(study.paths.model)
+
+
+def test_wrong_labels_are_found_among_training_and_test_rows(tmp_path):
+    rows = invented_rows(400, test_share=0.1)
+    rows[10]["labels"] = rows[390]["labels"] = ["dogs"]
+    outcome = error_analysis(HeldOut(trained_study(tmp_path, rows)), None)
+    suspects = outcome.details["suspects"].sort_values("id")
+    assert suspects[["id", "split", "actual", "predicted", "text"]].to_numpy().tolist() == [
+        ["doc10", "train", "dogs", "cats", rows[10]["text"]],
+        ["doc390", "test", "dogs", "cats", rows[390]["text"]],
+    ]
+    assert outcome.metrics["errors"]["suspects"] == 2
+
+
+def test_a_suspect_number_is_given_in_the_users_own_units(tmp_path):
+    rows = [row | {"target": 10.0 + 90 * (n % 2), "labels": []} for n, row in enumerate(invented_rows(100))]
+    rows[7]["target"] = 90_000.0
+    study = trained_study(tmp_path, rows, task="regress", model={"kind": "ridge", "log_target": True})
+    (suspect,) = error_analysis(HeldOut(study), None).details["suspects"].itertuples()
+    assert (suspect.id, suspect.actual) == ("doc7", pytest.approx(90_000)) and 50 < suspect.predicted < 200

@@ -1,0 +1,53 @@
+"""Turn tables into figures. Each is kept by what made it, and matplotlib is loaded only to draw a new one."""
+
+import inspect
+from collections.abc import Mapping
+from importlib.metadata import version
+from pathlib import Path
+
+import pandas as pd
+
+from wordlab.report.figures.catalogue import Drawing, drawings
+from wordlab.report.figures.style import Subject
+from wordlab.report.wording import display_names
+from wordlab.runtime import memo, rounding
+
+LIBRARIES = ("matplotlib", "pillow", "numpy", "pandas")
+
+
+def draw_figures(tables: Mapping[str, pd.DataFrame], subject: Subject, folder: Path) -> dict[str, Path]:
+    """Write the figure of each table that has one. Returns their paths, by the table's name."""
+    wanted = {name: drawing for name, drawing in drawings().items() if name in tables and len(tables[name])}
+    shared = memo.key(subject, display_names(), *map(version, LIBRARIES), *_shared_code())
+    keys = {name: memo.key(shared, *_own_code(wanted[name]), *_content(tables[name])) for name in wanted}
+    figures = {name: content for name in wanted if (content := memo.get(keys[name]))}
+    if missing := [name for name in wanted if name not in figures]:
+        from wordlab.report.figures.canvas import Canvas, our_settings
+
+        with our_settings():
+            for name in missing:
+                canvas = Canvas(subject)
+                wanted[name](canvas, tables[name])
+                figures[name] = canvas.encode(".svg" if canvas.needs_viewer_fonts else ".png")
+                memo.put(keys[name], figures[name])
+    paths = {}
+    for name, content in figures.items():
+        paths[name] = folder / (f"{name}.png" if content.startswith(b"\x89PNG") else f"{name}.svg")
+        paths[name].write_bytes(content)
+    return paths
+
+
+def _content(table: pd.DataFrame) -> tuple[object, object]:
+    return list(table.dtypes.astype(str).items()), pd.util.hash_pandas_object(table, index=False).to_numpy()
+
+
+def _shared_code() -> list[bytes]:
+    here = Path(__file__).parent
+    return [
+        path.read_bytes() for path in (*sorted(here.glob("*.py")), here.parent / "wording.py", Path(rounding.__file__))
+    ]
+
+
+def _own_code(drawing: Drawing) -> tuple[str, bytes]:
+    """A plug-in's drawing lives in a file of its own."""
+    return drawing.__qualname__, Path(inspect.getfile(drawing)).read_bytes()

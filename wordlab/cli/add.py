@@ -14,11 +14,15 @@ def _column(help: str, *flags: str) -> Any:
     return Option(*flags, metavar="COL", help=help, show_default=False)
 
 
+def _share(help: str) -> Any:
+    return Option(metavar="SHARE", help=help, show_default=False)
+
+
 @options.with_file_options
 def add(
     name: Annotated[str, Argument(metavar="NAME", help="A name for the corpus and its study.")],
     path: Annotated[
-        Path, Argument(metavar="PATH", help="CSV, TSV, JSON Lines, Parquet, .xlsx, or a folder of text files.")
+        Path, Argument(metavar="PATH", help="CSV, TSV, JSON, fastText, Parquet, .xlsx, or a folder of text files.")
     ],
     text: Annotated[list[str] | None, _column("The column of text; repeat to join several. Default: text.")] = None,
     label: Annotated[list[str] | None, _column("The column of classes; repeat for several labels a row.")] = None,
@@ -31,9 +35,24 @@ def add(
     group: Annotated[str | None, _column("Rows that share this value, such as an author, stay together.")] = None,
     split: Annotated[str | None, _column("A column that says train or test.")] = None,
     test: Annotated[Path | None, Option(metavar="PATH", help="A second file or folder to test on.")] = None,
-    no_labels: Annotated[bool, Option("--no-labels", help="Do not take subfolders as classes.")] = False,
+    no_labels: Annotated[
+        bool, Option("--no-labels", help="Do not take subfolders or fastText's labels as classes.")
+    ] = False,
     id_column: options.Id = None,
     decimal: Annotated[str | None, Option(metavar="MARK", help="The target's decimal mark: '.' or ','.")] = None,
+    language: Annotated[
+        str | None, Option(metavar="CODE", help="The texts' language, such as fr. Default: detected.")
+    ] = None,
+    encoder: Annotated[
+        str | None, Option(metavar="NAME", help="A pretrained encoder to learn from too, by name or folder.")
+    ] = None,
+    no_encoder: Annotated[bool, Option("--no-encoder", help="Use no pretrained encoder.")] = False,
+    min_accuracy: Annotated[float | None, _share("Answer only the rows on which this accuracy can be kept.")] = None,
+    positive: Annotated[
+        str | None, Option(metavar="LABEL", help="The class that --min-precision or --min-recall is about.")
+    ] = None,
+    min_precision: Annotated[float | None, _share("Keep this precision for the --positive class.")] = None,
+    min_recall: Annotated[float | None, _share("Catch this share of the --positive class.")] = None,
     *,
     file_options: options.FileOptions,
 ) -> None:
@@ -45,12 +64,16 @@ def add(
     Examples:
       wordlab add reviews reviews.csv --text review --label stars
       wordlab add letters ~/letters      (a subfolder for each class)
+      wordlab add shelf ~/books --metadata books.xlsx --label genre --group author
     """
-    from wordlab.project.add import add_corpus, folder_roles
+    from wordlab.corpora.own.source import implied_columns
+    from wordlab.project.add import add_corpus
+    from wordlab.project.entries import StudyOptions
     from wordlab.project.home import require_project
 
     root = require_project()
-    roles = [] if no_labels else folder_roles(path)
+    plain = no_labels or file_options.metadata or file_options.lines or file_options.no_header
+    roles = [] if plain else implied_columns(path.expanduser())
     settings = {
         "path": path,
         "test": test,
@@ -65,7 +88,17 @@ def add(
         "decimal": decimal,
         **asdict(file_options),
     }
-    added = add_corpus(root, name, settings, log)
+    study_options = StudyOptions(
+        log_target=log,
+        language=language,
+        encoder=encoder,
+        no_encoder=no_encoder,
+        min_accuracy=min_accuracy,
+        positive=positive,
+        min_precision=min_precision,
+        min_recall=min_recall,
+    )
+    added = add_corpus(root, name, settings, study_options)
     print(printable("\n".join(added.remarks)))
     print(f"Added {' and '.join(added.studies)} to params.yaml. Next:")
     print("  dvc repro", *(f"evaluate@{study}" for study in added.studies))

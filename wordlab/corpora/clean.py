@@ -4,12 +4,14 @@ import html
 import re
 import unicodedata
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import partial
 from html.entities import html5
 from typing import Any
 
 from wordlab.corpora.boilerplate import strip_book
 from wordlab.runtime.errors import WordlabError, choices
+from wordlab.runtime.user_code import describe_failure, resolve
 
 _HEADER_FIELD = re.compile(r"^(?:From|Subject|Newsgroups): ", re.M)
 _END_OF_HEADERS = re.compile(r"\n\n|\r\n\r\n")
@@ -68,9 +70,31 @@ _OTHER_STEPS: dict[str, Callable[[str], str]] = {
 }
 
 
+@dataclass(frozen=True)
+class _UserStep:
+    name: str
+    function: Callable[[str], Any]
+
+    def __call__(self, text: str) -> str:
+        try:
+            cleaned = self.function(text)
+        except Exception as error:
+            raise WordlabError(f"The cleaning step {self.name} failed: {describe_failure(error)}. Mend it.") from None
+        if not isinstance(cleaned, str):
+            raise WordlabError(f"The cleaning step {self.name} gave {type(cleaned).__name__}. Make it return the text.")
+        return cleaned
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _user_step, (self.name,)  # by its name, since pickle cannot store a lambda
+
+
+def _user_step(name: str) -> _UserStep:
+    return _UserStep(name, resolve(name))
+
+
 def cleaner(spec: Mapping[str, Any]) -> Callable[[str], str]:
-    """The function that takes out whatever `spec` sets to true."""
-    known = [*_BOOK_STEPS, *_OTHER_STEPS]
+    """The function that takes out whatever `spec` sets to true, and then runs the user's own `steps`."""
+    known = [*_BOOK_STEPS, *_OTHER_STEPS, "steps"]
     for name in spec:
         if name not in known:
             raise WordlabError(f"'{name}' is not a cleaning step. {choices(name, known)}")
@@ -78,7 +102,7 @@ def cleaner(spec: Mapping[str, Any]) -> Callable[[str], str]:
     book: dict[str, Any] = {name: True for name in _BOOK_STEPS if spec.get(name)}
     if book:
         steps.insert(0, partial(strip_book, **book))
-    return partial(_apply, steps)
+    return partial(_apply, [*steps, *map(_user_step, spec.get("steps", ()))])
 
 
 def _apply(steps: list[Callable[[str], str]], text: str) -> str:

@@ -5,11 +5,11 @@ from typing import Annotated
 from pydantic import AfterValidator
 
 from wordlab.params.base import Section
+from wordlab.runtime.user_code import is_dotted
 
 
 def _check_dotted(name: str) -> str:
-    parts = name.split(".")
-    if len(parts) < 2 or not all(part.isidentifier() for part in parts):
+    if not is_dotted(name):
         raise ValueError(f"'{name}' does not name a function. Write its module first, as in my_code.strip_signatures.")
     return name
 

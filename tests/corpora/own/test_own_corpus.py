@@ -40,6 +40,7 @@ def test_spellings_merge_into_the_commonest_and_only_counts_reach_the_metrics(bu
         "without_text": 1,
         "without_label": 1,
         "merged_labels": 1,
+        "label": ["label"],
     }
     assert "  'very good' = 'Very  Good'" in lines
     assert not any(word in json.dumps(asdict(about)) for word in ("good", "secret", "t.csv"))

@@ -141,10 +141,9 @@ def test_the_encoding_is_decided_by_the_first_accent_however_late(tmp_path):
     assert source.encodings == {"cp1252"}
 
 
-def test_another_code_page_asks_for_its_name(tmp_path):
+def test_a_named_encoding_overrides_the_detected_one(tmp_path):
     path = saved(tmp_path, "t.csv", ("text,label\n" + "Это очень хороший фильм,да\n" * 9).encode("cp1251"))
-    with pytest.raises(WordlabError, match="--encoding"):
-        read(path)
+    assert read(path)[0] == ["Это очень хороший фильм", "да", ""]
     with pytest.raises(WordlabError, match="line 2 is not valid utf-8"):
         read(path, encoding="utf-8")
     with pytest.raises(WordlabError, match="'rot13' is not an encoding"):

@@ -1,11 +1,14 @@
 """What a caller asks of a file, what it gets back, and how column names are matched."""
 
-import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
+from wordlab.corpora.own.cells import as_text as as_text
+from wordlab.corpora.own.cells import fold
 from wordlab.runtime.errors import WordlabError, choices
 
 # A header may stand this far below titles and blank rows.
@@ -13,9 +16,10 @@ HEADER_ROWS = 50
 NAMES_SHOWN = 40
 LONGEST_NAME = 1000  # a row tried as the header may hold a whole book
 
-Cell = str | list[str]
 # Where the row stands in its file, and its cells: the wanted columns in order, then the id.
 Row = tuple[int | str, list[Any]]
+# The same, and then every cell of the row as the file has it, if the request asks for all columns.
+FullRow = tuple[int | str, list[Any], Sequence[Any]]
 
 
 class MissingColumn(WordlabError):
@@ -40,21 +44,37 @@ class Request:
     totals: bool | None = None
     metadata: Path | None = None
     file_column: str | None = None
+    all_columns: bool = False
 
 
 @dataclass
 class Source:
-    """An opened file. `rows` can be read once; the fields below it are complete after that."""
+    """An opened file. Its rows can be read once; the fields below them are complete after that."""
 
     name: str
-    unit: str = "line"
-    columns: Sequence[str] = ()
-    rows: Iterator[Row] = iter(())
+    unit: str = "line"  # what a row's place in the file counts
+    columns: Sequence[str] = ()  # the wanted ones
+    header: Sequence[str] = ()  # all that the file has, in its order
+    full_rows: Iterator[FullRow] = iter(())
     encodings: set[str] = field(default_factory=set)
-    notes: list[str] = field(default_factory=list)  # counts and rules, never content
+    # What the reader decided. Git tracks these two, so they hold rules and counts, never content.
+    notes: list[str] = field(default_factory=list)
+    counts: Counter[str] = field(default_factory=Counter)
+    details: list[str] = field(default_factory=list)  # for the terminal alone, since they may name files
+
+    @property
+    def rows(self) -> Iterator[Row]:
+        return map(itemgetter(0, 1), self.full_rows)
 
     def place(self, where: int | str) -> str:
         return f"{self.name}, {self.unit} {where}"
+
+    def all_notes(self) -> list[str]:
+        return [*self.notes, *count_notes(self.counts)]
+
+
+def count_notes(counts: Mapping[str, int]) -> list[str]:
+    return [f"{what}: {count:,}." for what, count in counts.items() if count]
 
 
 @dataclass(frozen=True)
@@ -64,20 +84,15 @@ class Header:
     positions: list[int | None]
 
 
-def fold(name: str) -> str:
-    """The form in which spellings that differ only by case or spaces are equal."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
-
-
 def match_header(names: Sequence[str], request: Request, file: str) -> Header | None:
     folded = [fold(name[:LONGEST_NAME]) for name in names]
 
     def position(column: str) -> int:
         alike = [number for number, name in enumerate(folded) if name == fold(column)]
-        found = [number for number in alike if names[number] == column] or alike
-        if len(found) > 1:
-            raise WordlabError(f"{file} has {len(found)} columns called '{column}'. Rename all but one.")
-        return found[0]
+        matches = [number for number in alike if names[number] == column] or alike
+        if len(matches) > 1:
+            raise WordlabError(f"{file} has {len(matches)} columns called '{column}'. Rename all but one.")
+        return matches[0]
 
     if request.id and fold(request.id) not in folded:
         return None
@@ -96,7 +111,7 @@ def require_header(names: Sequence[str], request: Request, file: str) -> Header:
     return header
 
 
-def missing_column(rows: Iterable[Sequence[str]], request: Request, file: str) -> MissingColumn:
+def missing_column(rows: Iterable[Sequence[str]], request: Request, file: str, hint: str = "") -> MissingColumn:
     """The error for a file that lacks a column, listing the row that looks most like its header."""
     wanted = [*request.alternatives[0], *filter(None, [request.id])]
 
@@ -113,44 +128,6 @@ def missing_column(rows: Iterable[Sequence[str]], request: Request, file: str) -
     names = min(named, key=unlike_a_header)
     column = absent(names)[0]
     shown = [repr(name[:40])[1:-1] for name in names[:NAMES_SHOWN]]
-    hint = " If it is UTF-16, give the encoding utf-16-le." if "\0" in "".join(names) else ""
+    if "\0" in "".join(names):
+        hint = " If it is UTF-16, give the encoding utf-16-le."
     return MissingColumn(f"{file} has no column '{column}'. {choices(column, shown)}{hint}")
-
-
-def pick_rows(rows: Iterable[tuple[int, list[str]]], names: list[str], header: Header, source: Source) -> Iterator[Row]:
-    """The wanted cells of a grid's rows, without blank rows and repeats of the header."""
-    width = len(names)
-    # In a table of one column, a blank row is an empty text.
-    single = sum(bool(name.strip()) for name in names) == 1
-    positions = [-1 if position is None else position for position in header.positions]
-    for where, cells in rows:
-        if len(cells) < width:
-            cells += [""] * (width - len(cells))
-        elif len(cells) > width and "".join(cells[width:]).strip():
-            raise WordlabError(
-                f"{source.place(where)} has {len(cells)} cells, but the header has {width}. "
-                "Put a text that holds the separator or a line break in double quotes."
-            )
-        cells.append("")  # stands in for a missing id
-        picked = [cells[position].strip() for position in positions]
-        if single or (cells[:width] != names and (picked[0] or "".join(cells).strip())):
-            yield where, picked
-
-
-def as_cell(value: Any) -> Cell:
-    """A typed value as a person would have written it."""
-    if isinstance(value, str):
-        return value.strip()
-    if value is None or value != value:
-        return ""
-    if isinstance(value, list):
-        return [as_text(as_cell(item)) for item in value]
-    if isinstance(value, bool):
-        return "true" if value else "false"
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return str(value)
-
-
-def as_text(cell: Cell) -> str:
-    return cell if isinstance(cell, str) else " ".join(cell)

@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 from wordlab.runtime.errors import WordlabError
+from wordlab.runtime.written import is_litter
 
 
 def locate(path: str, root: Path) -> Path:
@@ -15,19 +16,23 @@ def locate(path: str, root: Path) -> Path:
     return full
 
 
+def _is_litter(name: str) -> bool:
+    return name[0] == "." or is_litter(name)
+
+
 def files_under(folder: Path) -> list[str]:
-    """Paths relative to `folder`, in one order on every machine, without hidden files."""
+    """Paths relative to `folder`, in one order on every machine, without hidden files and the system's own."""
 
     def fail(error: OSError) -> None:
         raise error
 
-    found, visited = [], set()
+    names, visited = [], set()
     for parent, folders, files in os.walk(folder, onerror=fail, followlinks=True):
         visited.add(Path(parent).resolve())
         folders[:] = sorted(name for name in folders if name[0] != "." and Path(parent, name).resolve() not in visited)
         prefix = "".join(f"{part}/" for part in Path(parent).relative_to(folder).parts)
-        found += [prefix + name for name in files if name[0] != "."]
-    return sorted(found)
+        names += [prefix + name for name in files if not _is_litter(name)]
+    return sorted(names)
 
 
 def digest(path: Path) -> str:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from wordlab.corpora.limits import DOCUMENT_BYTES
-from wordlab.corpora.own.columns import Request, Row, Source, require_header
+from wordlab.corpora.own.cells import without_surrogates
+from wordlab.corpora.own.columns import FullRow, Request, Source, require_header
 from wordlab.corpora.own.files import files_under
-from wordlab.corpora.own.records import without_surrogates
 from wordlab.corpora.own.streams import read_document, too_long
 from wordlab.runtime.errors import WordlabError
 
@@ -27,26 +27,36 @@ def folder_columns(files: list[str]) -> list[str]:
     return ["text", *["label"] * labelled, *["split"] * split]
 
 
-def read_folder(folder: Path, request: Request, source: Source) -> None:
+def text_files(folder: Path, source: Source) -> list[str]:
     everything = files_under(folder)
     files = [name for name in everything if not NOT_TEXT.search(name)]
     if not files:
         raise WordlabError(f"{source.name} holds no text files. Give a folder of plain text files, or a table.")
-    if skipped := len(everything) - len(files):
-        source.notes.append(f"Files left out because they are not plain text: {skipped:,}.")
+    source.counts["Files left out because they are not plain text"] += len(everything) - len(files)
+    return files
+
+
+def read_text_file(folder: Path, file: str, request: Request, source: Source) -> str:
+    path, place = folder / file, source.place(without_surrogates(file))
+    if path.stat().st_size > DOCUMENT_BYTES:
+        raise too_long(place)
+    with path.open("rb") as stream:
+        return read_document(stream, request.encoding, place, source.encodings)
+
+
+def read_folder(folder: Path, request: Request, source: Source) -> None:
+    files = text_files(folder, source)
     names = [*folder_columns(files), "id"]
     header = require_header(names, request, source.name)
 
-    def rows() -> Iterator[Row]:
+    def rows() -> Iterator[FullRow]:
         for file in files:
-            path, name = folder / file, without_surrogates(file)
-            if path.stat().st_size > DOCUMENT_BYTES:
-                raise too_long(source.place(name))
-            with path.open("rb") as stream:
-                text = read_document(stream, request.encoding, source.place(name), source.encodings)
+            name = without_surrogates(file)
             above = name.split("/")[:-1]
             split = above.pop(0) if above and "split" in names else ""
+            text = read_text_file(folder, file, request, source)
             cells = {"text": text, "label": above[0] if above else "", "split": split, "id": name}
-            yield name, [cells[names[position or 0]] for position in header.positions]
+            everything = [cells[column] for column in names]
+            yield name, [everything[position or 0] for position in header.positions], everything
 
-    source.unit, source.columns, source.rows = "file", header.columns, rows()
+    source.unit, source.columns, source.header, source.full_rows = "file", header.columns, names, rows()

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from wordlab.runtime.errors import WordlabError
 
 MISSING = frozenset({"", "-", "na", "n/a", "#n/a", "nan", "none", "null"})
+LONGEST_NUMBER = 40
 ASK_FOR_MARK = "Give the decimal mark (--decimal, or decimal: in params.yaml)."
 _DECORATION = re.compile(r"[\s$€£¥₩₹'’]")
 _FORMS = {
@@ -16,6 +17,21 @@ _FORMS = {
     )
     for mark, thousands in (".,", ",.")
 }
+
+
+def _undecorated(cell: str) -> str:
+    return _DECORATION.sub("", unicodedata.normalize("NFKC", cell)).replace("\u2212", "-")
+
+
+def parse_number(cell: str, mark: str) -> float | None:
+    """The number that a cell shows with this decimal mark, if it shows one."""
+    if len(cell) > LONGEST_NUMBER or not _FORMS[mark].fullmatch(text := _undecorated(cell)):
+        return None
+    return _value(text, mark)
+
+
+def _value(text: str, mark: str | None) -> float:
+    return float(text.replace(".", "").replace(",", ".") if mark == "," else text.replace(",", ""))
 
 
 @dataclass
@@ -28,7 +44,7 @@ class NumberReader:
     def read(self, cell: str) -> float | None:
         if cell.lower() in MISSING:
             return None
-        text = _DECORATION.sub("", unicodedata.normalize("NFKC", cell)).replace("\u2212", "-")
+        text = _undecorated(cell)
         marks = [mark for mark, form in _FORMS.items() if form.fullmatch(text)]
         if not marks:
             raise WordlabError(f"the target {cell[:40]!r} is not a number. Mend the cell, or use --label for classes.")
@@ -38,8 +54,7 @@ class NumberReader:
             self.mark = marks[0]
         elif self.mark is None and ("," in text or ("." in text and self.undecided is None)):
             self.undecided = cell
-        text = text.replace(".", "").replace(",", ".") if self.mark == "," else text.replace(",", "")
-        if not math.isfinite(value := float(text)):
+        if not math.isfinite(value := _value(text, self.mark)):
             raise WordlabError(f"the target {cell[:40]!r} is too large. Mend the cell.")
         return value
 

@@ -1,4 +1,4 @@
-"""JSON Lines, and a JSON list of records."""
+"""JSON Lines, and JSON documents."""
 
 import json
 import re
@@ -6,68 +6,78 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
-from wordlab.corpora.own.columns import Cell, Request, Row, Source, as_cell, fold, require_header
+from wordlab.corpora.own.cells import Typed
+from wordlab.corpora.own.cells import without_surrogates as without_surrogates
+from wordlab.corpora.own.columns import Request, Source
+from wordlab.corpora.own.json_tables import RECORDS_SEARCHED, TOP, choose_table
+from wordlab.corpora.own.nested import RecordColumns
+from wordlab.corpora.own.streams import whole
 from wordlab.runtime.errors import WordlabError
 
-# A key may be absent from some records, so this many are searched for the columns.
-RECORDS_SEARCHED = 100
-_SURROGATE = re.compile("[\ud800-\udfff]")
-# Numbers stay as written, so that the label 1.10 is not 1.1.
-_DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
+_SPACE = re.compile(r"\s*")
 
 
-def without_surrogates(text: str) -> str:
-    """Half an emoji, left by a truncated export, cannot be stored as UTF-8."""
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+def _decoder(request: Request) -> json.JSONDecoder:
+    """Numbers stay as written, so that the label 1.10 is not 1.1."""
+    number = _typed_number if request.all_columns else str
+    return json.JSONDecoder(parse_int=number, parse_float=number, parse_constant=lambda _: None, strict=False)
 
 
-def _parse(text: str, line: int, source: Source) -> Any:
+def _typed_number(text: str) -> Typed:
+    return Typed.of(text, int(text) if text.lstrip("-").isdigit() and len(text) < 100 else float(text))
+
+
+def _values(decoder: json.JSONDecoder, text: str, line: int, source: Source) -> Iterator[Any]:
+    """The values that follow one another in a text which starts on this line."""
+    end = 0
     try:
-        return _DECODER.decode(text)
+        while (start := _SPACE.match(text, end).end()) < len(text):  # type: ignore[union-attr]
+            value, end = decoder.raw_decode(text, start)
+            yield value
     except json.JSONDecodeError as error:
-        place = source.place(line + error.lineno - 1)
-        raise WordlabError(f"{place} is not valid JSON ({error.msg}). Write one record on each line.") from None
+        place = f"{source.name}, line {line + error.lineno - 1}"
+        raise WordlabError(f"{place} is not valid JSON ({error.msg}). Mend it, or export it again.") from None
     except RecursionError:
-        raise WordlabError(f"{source.place(line)} is nested too deeply. Write flat records.") from None
+        raise WordlabError(f"{source.name}, line {line} is nested too deeply. Write flat records.") from None
 
 
-def read_json_lines(lines: Iterable[str], request: Request, source: Source) -> None:
-    numbered = ((number, line.rstrip()) for number, line in enumerate(lines, 1))
-    _read(((number, _parse(line, number, source)) for number, line in numbered if line), request, source)
+def _stands_alone(line: str) -> bool:
+    """Whether the line is complete, and not a whole table either."""
+    try:
+        return not isinstance(json.loads(line, parse_int=str, strict=False), list)
+    except (ValueError, RecursionError):
+        return False
 
 
-def read_json_list(text: str, request: Request, source: Source) -> None:
-    records = _parse(text, 1, source)
+def read_json(head: list[str], rest: Iterator[str], named_lines: bool, request: Request, source: Source) -> None:
+    """`named_lines` says that the file's name promises one record a line."""
+    decoder = _decoder(request)
+    head = [*head, *islice(rest, 1)]
+    opening = list(islice(filter(str.strip, head), 2))
+    if not opening or ((named_lines or len(opening) > 1) and _stands_alone(opening[0])):
+        lines = enumerate(chain(head, rest), 1)
+        values = ((number, each) for number, line in lines for each in _values(decoder, line.rstrip(), number, source))
+        _read_records(values, request, source)
+        return
+    documents = list(_values(decoder, whole(chain(head, rest), f"The JSON in {source.name}"), 1, source))
+    if len(documents) > 1 or not isinstance(documents[0], dict | list):
+        source.unit = "record"
+        _read_records(enumerate(documents, 1), request, source)
+        return
+    table = choose_table(documents[0], request, source.name)
     source.unit = "record"
-    _read(enumerate(records, 1), request, source)
+    if table.key != TOP and request.records is None:
+        source.details.append(f"Read the records under the key {table.key!r}.")
+    _read_records(enumerate(table.records, 1), request, source)
 
 
-def _read(values: Iterable[tuple[int, Any]], request: Request, source: Source) -> None:
+def _read_records(values: Iterable[tuple[int, Any]], request: Request, source: Source) -> None:
     def records() -> Iterator[tuple[int, dict[str, Any]]]:
         for number, value in values:
             if not isinstance(value, dict):
                 raise WordlabError(f'{source.place(number)} is not a record. Write each as {{"text": "..."}}.')
             yield number, value
 
-    def cell(record: dict[str, Any], key: str | None, number: int) -> Cell:
-        if key is None:
-            return ""
-        if key not in record:
-            key = next((other for other in record if fold(other) == fold(key)), key)
-        value = record.get(key)
-        if isinstance(value, dict):
-            raise WordlabError(f"{source.place(number)}: '{key}' holds a record. Give a text, a number or a list.")
-        value = as_cell(value)
-        return without_surrogates(value) if isinstance(value, str) else [*map(without_surrogates, value)]
-
     stream = records()
     first = list(islice(stream, RECORDS_SEARCHED))
-    names = list(dict.fromkeys(key for _, record in first for key in record))
-    header = require_header(names, request, source.name)
-    wanted = [None if position is None else names[position] for position in header.positions]
-
-    def rows() -> Iterator[Row]:
-        for number, record in chain(first, stream):
-            yield number, [cell(record, key, number) for key in wanted]
-
-    source.columns, source.rows = header.columns, rows()
+    RecordColumns.of(record for _, record in first).read(chain(first, stream), request, source)

@@ -7,19 +7,24 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from wordlab.corpora.clean import cleaner
+from wordlab.corpora.clean import cleaner, decode_entities
 from wordlab.corpora.limits import DOCUMENT_BYTES
-from wordlab.corpora.own.columns import Cell, Request, as_text
+from wordlab.corpora.own.cells import FAILED, Cell, as_text
+from wordlab.corpora.own.columns import Request
 from wordlab.corpora.own.files import locate
 from wordlab.corpora.own.labels import Labeller
 from wordlab.corpora.own.numbers import NumberReader
+from wordlab.corpora.own.sample import RowSample
 from wordlab.corpora.own.source import open_source
 from wordlab.corpora.own.streams import too_long
 from wordlab.corpora.table import SCHEMA
 from wordlab.params.own import OwnCorpus
 from wordlab.runtime.errors import WordlabError, choices
 
-SAMPLE_TEXTS = 500
+# The column of the corpus table that says where a row without an id stands in the user's file.
+PLACE = "place_in_file"
+# The settings that say how a file is read. A Request has fields of the same names.
+FILE_SETTINGS = ("encoding", "sheet", "lines", "quotes", "no_header", "header_rows", "separator", "records", "totals")
 # The search cross-validates, so a validation part is more training data.
 SPLITS = dict.fromkeys(["train", "training", "dev", "val", "valid", "validation"], "train") | {
     "test": "test",
@@ -35,14 +40,14 @@ def as_category(cell: Cell) -> str:
     return unicodedata.normalize("NFC", as_text(cell))
 
 
-def cleaning(spec: OwnCorpus) -> dict[str, bool]:
+def cleaning(spec: OwnCorpus) -> dict[str, Any]:
     """Tidying is a step of the cleaning so that a model repeats it, also when it is called from Python."""
-    return {"tidy": True} | spec.clean.model_dump(exclude_defaults=True)
+    return {"tidy": True} | spec.clean.model_dump(mode="json", exclude_defaults=True)
 
 
 def category_column(name: str) -> str:
     """Its name in the corpus table. Headers match in any case, so capitals avoid the table's own names."""
-    return name.upper() if name in SCHEMA.names else name
+    return name.upper() if name in (*SCHEMA.names, PLACE) else name
 
 
 @dataclass
@@ -61,9 +66,16 @@ class Reading:
     groups_of: dict[str, set[str | int]] = field(default_factory=lambda: defaultdict(set))
     lowest_target: float = float("inf")
     highest_target: float = float("-inf")
-    sample: list[str] = field(default_factory=list)  # how the first texts begin
+    has_entities: bool = False
+    drawn: RowSample = field(default_factory=RowSample)
     encodings: set[str] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
+    details: list[str] = field(default_factory=list)  # for the terminal alone
+
+    @property
+    def sample(self) -> list[str]:
+        """Passages of texts drawn evenly from the whole corpus."""
+        return [row.passage for row in self.drawn.rows]
 
     def rows(self) -> Iterator[dict[str, Any]]:
         yield from self._file(self.spec.path, "train" if self.spec.test else None)
@@ -75,25 +87,34 @@ class Reading:
         others = {category_column(name): name for name in spec.categories}
         others |= {role: name for role in ("target", "group", "split") if (name := getattr(spec, role))}
         columns = [*spec.text, *spec.label, *others.values()]
-        request = Request([columns], spec.id, spec.encoding, spec.sheet, spec.lines, spec.quotes)
         texts, labels = len(spec.text), len(spec.text) + len(spec.label)
         clean = cleaner(cleaning(spec))
-        prefix = "test-" if side == "test" else ""
-        with open_source(locate(path, self.root), request) as source:
+        id_prefix, place_prefix = ("test-", "test file, ") if side == "test" else ("", "")
+        with open_source(locate(path, self.root), self._request(columns)) as source:
             for number, (where, cells) in enumerate(source.rows, 1):
-                row = {"id": as_text(cells[-1]) or f"{prefix}{number}", "text": join_texts(cells[:texts])}
+                row = {"id": as_text(cells[-1]), "text": join_texts(cells[:texts])}
                 if len(row["text"]) > DOCUMENT_BYTES:
                     raise too_long(source.place(where))
-                row["text"] = clean(row["text"])
+                if not row["id"]:
+                    row["id"], row[PLACE] = f"{id_prefix}{number}", f"{place_prefix}{source.unit} {where}"
                 if others:
                     row.update(zip(others, map(as_category, cells[labels:]), strict=False))
                 try:
+                    row["text"] = clean(row["text"])
                     if self._complete(row, cells[texts:labels], side):
+                        self.drawn.offer(row, cells, texts)
                         yield row
                 except WordlabError as error:
                     raise WordlabError(f"{source.place(where)}: {error}") from None
         self.encodings |= source.encodings
-        self.notes += source.notes
+        self.notes += source.all_notes()
+        self.details += source.details
+
+    def _request(self, columns: list[str]) -> Request:
+        spec = self.spec
+        metadata = locate(spec.metadata, self.root) if spec.metadata else None
+        settings = {key: getattr(spec, key) for key in FILE_SETTINGS}
+        return Request([columns], spec.id, metadata=metadata, file_column=spec.file_column, **settings)
 
     def _complete(self, row: dict[str, Any], label_cells: list[Cell], side: str | None) -> bool:
         """Turn the row's cells into the table's values. False for a row that is left out."""
@@ -109,6 +130,9 @@ class Reading:
             self.lowest_target = min(self.lowest_target, row["target"])
             self.highest_target = max(self.highest_target, row["target"])
         elif label_cells:
+            if any(cell is FAILED for cell in label_cells):
+                self.counts["failed_label"] += 1
+                return False
             row["labels"] = self.labeller.read(label_cells)
             if not row["labels"] and not any(label_cells):
                 self.counts["without_label"] += 1
@@ -124,8 +148,8 @@ class Reading:
         row["split"] = side
         self.splits[side] += 1
         self.counts["characters"] += len(row["text"])
-        if len(self.sample) < SAMPLE_TEXTS:
-            self.sample.append(row["text"][:200])
+        if not self.has_entities and "&" in row["text"]:
+            self.has_entities = decode_entities(row["text"]) != row["text"]
         if side != "test":
             self._tally_training(row.get("labels", ()), row.get("group"))
         return True

@@ -17,10 +17,9 @@ from wordlab.corpora.limits import DOCUMENT_BYTES, MB, unpacked_limit
 from wordlab.runtime.errors import WordlabError
 
 BLOCK_BYTES = 1 << 18
-# With more candidates, charset-normalizer misreads ordinary cp1252 files.
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-# Its measure of garbled text, above which cp1252 is no match: Korean, Chinese or Russian in their own code pages.
-MAX_CHAOS = 0.5
+# The encoding is detected on this much, from the first block that is not plain ASCII.
+DETECTION_BYTES = 1 << 24
+FEWEST_TELLING_BYTES = 64
 ASK_FOR_ENCODING = "Name its encoding (--encoding, or encoding: in params.yaml), such as cp1252, cp1251 or gbk."
 
 
@@ -82,15 +81,23 @@ def open_bytes(path: Path) -> Iterator[tuple[IO[bytes], str]]:
 
 
 def _detect(sample: bytes, name: str) -> str:
-    from charset_normalizer import from_bytes
+    import chardet
 
-    matches = from_bytes(sample, cp_isolation=ENCODINGS, threshold=1e9, preemptive_behaviour=False)
-    # Its ranking puts cp1252 first for about one in fifty valid UTF-8 comments, so we choose.
-    for encoding in ENCODINGS:
-        for match in matches:
-            if encoding in match.could_be_from_charset and (encoding != "cp1252" or match.chaos < MAX_CHAOS):
-                return encoding
-    raise WordlabError(f"{name} is not text in UTF-8, UTF-16 or cp1252. {ASK_FOR_ENCODING}")
+    # Plain ASCII lines are alike in every code page, and many of them would outvote the few that tell.
+    telling = [] if b"\0" in sample else [line for line in sample.splitlines(keepends=True) if not line.isascii()]
+    data = b"".join(telling) if sum(map(len, telling)) >= FEWEST_TELLING_BYTES else sample
+    detected = chardet.detect(data, prefer_superset=True, exclude_encodings=["iso8859-15"], max_bytes=len(data))
+    if detected["encoding"] is None:
+        raise WordlabError(f"{name} does not seem to be text. If it is: {ASK_FOR_ENCODING}")
+    encoding = codecs.lookup(detected["encoding"]).name
+    # Some code page fits any bytes, so a UTF-8 file with one damaged line would be garbled without a word.
+    if not encoding.startswith("utf") and 2 * sum(map(_is_utf8, telling)) > len(telling):
+        return "utf-8"
+    return encoding.removesuffix("-sig")
+
+
+def _is_utf8(line: bytes) -> bool:
+    return line.decode(errors="ignore").encode() == line
 
 
 def _decoder(encoding: str) -> codecs.IncrementalDecoder:
@@ -110,17 +117,16 @@ def decode(
     size, line = 0, 1
     while True:
         block = stream.read(BLOCK_BYTES)
-        if encoding is None and not block.isascii():
-            block += stream.readline(DOCUMENT_BYTES)  # a sample must not end inside a character
-            if block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-                block += stream.read(len(block) % 2)
+        if encoding is None and (not block.isascii() or (size == 0 and b"\0" in block)):
+            block += stream.read(DETECTION_BYTES)
             encoding = _detect(block, name)
             decoder = _decoder(encoding)
         try:
             text = line_ends.decode(decoder.decode(block, not block), not block)
         except UnicodeError as error:
             line += block.count(b"\n", 0, getattr(error, "start", 0))
-            raise WordlabError(f"{name}, line {line} is not valid {encoding}. {ASK_FOR_ENCODING}") from None
+            remedy = f"If the other lines are, mend that one. If not: {ASK_FOR_ENCODING}"
+            raise WordlabError(f"{name}, line {line} is not valid {encoding}. {remedy}") from None
         yield text if size else text.lstrip("\ufeff")
         if not block:
             used.add(codecs.lookup(encoding or "utf-8").name)

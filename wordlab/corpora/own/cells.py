@@ -1,0 +1,90 @@
+"""Single cells: typed values as text, spreadsheets' errors, and when two cells are alike."""
+
+import re
+import unicodedata
+from decimal import Decimal
+from typing import Any
+
+Cell = str | list[str]
+
+# What spreadsheets show for a formula that failed, in the languages that translate it.
+ERROR_TEXTS = frozenset(
+    """#N/A #NAME? #VALUE! #REF! #DIV/0! #NUM! #NULL! #SPILL! #CALC! #ERROR! #FIELD! #BLOCKED! #CONNECT! #BUSY!
+    #UNKNOWN! #GETTING_DATA #NV #WERT! #BEZUG! #ZAHL! #NOM? #VALEUR! #NOMBRE! #N/D #¿NOMBRE? #¡VALOR! #¡REF! #¡DIV/0!
+    #¡NUM! #NOME? #VALOR! #VALORE! #RIF! #NÚM! #N/B #NAAM? #WAARDE! #VERW! #DEEL/0! #N/D! #NAZWA? #ARG! #ADR! #DZIEL/0!
+    #Н/Д #ИМЯ? #ЗНАЧ! #ССЫЛКА! #ДЕЛ/0! #ЧИСЛО! #YOK #AD? #DEĞER! #SAKNAS! #NAMN? Err:502 Err:504 Err:522""".split()  # noqa: SIM905
+)
+SENTENCE_WORDS = 4
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
+# Word processors and spreadsheets put these in for what was typed. The last few cannot be seen at all.
+_TYPOGRAPHY = str.maketrans("‘’‛ʼ′`´“”„‐‑‒–—−", "'''''''\"\"\"------", "\u00ad\u200b\u200e\u200f\u2060\ufeff")
+
+
+class _Failed(str):
+    pass
+
+
+# Stands for a cell that holds a spreadsheet's error: empty, but not left empty on purpose.
+FAILED = _Failed()
+
+
+class Typed(str):
+    """A number, date or truth value as text, with the value itself for those who write the row out again."""
+
+    value: Any
+
+    @classmethod
+    def of(cls, text: str, value: Any) -> "Typed":
+        cell = cls(text)
+        cell.value = value
+        return cell
+
+
+class NestedList(list[str]):
+    """A list whose items were lists themselves. It can be a text, but not labels."""
+
+
+def original(cell: Any) -> Any:
+    if isinstance(cell, list):
+        return list(map(original, cell))
+    return cell.value if isinstance(cell, Typed) else cell
+
+
+def fold(name: str) -> str:
+    """The form in which spellings that differ only by case, spaces or typography are equal."""
+    return " ".join(unicodedata.normalize("NFKC", name.translate(_TYPOGRAPHY)).casefold().split())
+
+
+def shape(cell: str) -> str:
+    """What the values of one column share: 12.5 and 7 have one shape, and so have T-1 and T-208."""
+    return _DIGITS.sub("0", cell.strip()[:100]).casefold().removeprefix("-")
+
+
+def is_sentence(cell: str) -> bool:
+    return len(cell.split(maxsplit=SENTENCE_WORDS)) >= SENTENCE_WORDS
+
+
+def without_surrogates(text: str) -> str:
+    """Half an emoji, left by a truncated export, cannot be stored as UTF-8."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+def as_cell(value: Any) -> Cell:
+    """A typed value as a person would have written it."""
+    if isinstance(value, str):
+        return without_surrogates(value.strip())
+    if value is None or value != value:
+        return ""
+    if isinstance(value, list):
+        kind = NestedList if any(isinstance(item, list) for item in value) else list
+        return kind(as_text(as_cell(item)) for item in value)
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, float) and value.is_integer():
+        return str(int(Decimal(repr(value))))  # int(1e23) would make up digits
+    return str(value)
+
+
+def as_text(cell: Cell) -> str:
+    return cell if isinstance(cell, str) else " ".join(cell)

@@ -1,0 +1,196 @@
+"""Rows that sum up a table instead of being part of it. The word Total is not proof: the numbers must add up."""
+
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice
+
+from wordlab.corpora.own.columns import Source
+from wordlab.corpora.own.headers import Grid, column_of
+from wordlab.corpora.own.numbers import parse_number
+from wordlab.runtime.errors import WordlabError
+
+GridRow = tuple[int, list[str]]
+
+LEFT_OUT = "Rows of totals, left out (--no-totals keeps them)"
+LONGEST_TITLE = 40
+FEW_TERMS, MANY_TERMS = 5, 10
+BATCH_ROWS = 200
+ROWS_BELOW_A_TOTAL = 200_000  # a total in the first row is checked against at most this many
+_WORDS = (
+    r"(?:grand|sub)?[ -]?tota(?:ls?|le|li|al|lt|ux)|sum|summe|suma|summa|somme|somma|soma|gesamt(?:summe|ergebnis)?"
+    r"|zwischensumme|insgesamt|ergebnis|razem|celkem|toplam|yhteensä|összesen|итого?|всего|合计|合計|总计|總計|総計|小计|小計"
+    r"|합계|총계|average|avg|mean|mittelwert|durchschnitt|moyenne|promedio|media|média|count|anzahl|rows"
+)
+_MENTIONS_TOTAL = re.compile(rf"\b(?:{_WORDS})\b", re.IGNORECASE)
+_SAYS_TOTAL = re.compile(rf"\W*(?:{_WORDS})(?: (?:général|general|geral|generale))?\W*", re.IGNORECASE)
+_SAYS_STATISTIC = re.compile(r"\W*(?:min|max|minimum|maximum|median|std|stdev|sd)\W*", re.IGNORECASE)
+_COUNT = re.compile(rf"\W*(?:(?:{_WORDS}|n)\W+)*(\d[\d,. ]*)(?:\w+(?: \w+)?)?\W*", re.IGNORECASE)
+
+
+@dataclass
+class _Sum:
+    """The numbers of one column, as far as they have been read."""
+
+    position: int
+    mark: str
+    total: float = 0
+    subtotal: float = 0  # since the last row of totals
+    count: int = 0
+    nonzero: int = 0
+    largest: float = 0
+    whole: bool = True
+
+    def add(self, rows: Grid) -> None:
+        values = self._values([row[self.position] for row in rows])
+        self.total += sum(values)
+        self.subtotal += sum(values)
+        self.count += len(values)
+        self.nonzero += len(values) - values.count(0)
+        self.largest = max(self.largest, max(map(abs, values), default=0))
+        self.whole = self.whole and all(map(float.is_integer, values))
+
+    def _values(self, cells: list[str]) -> list[float]:
+        try:
+            if self.mark == "." and math.isfinite(sum(values := list(map(float, cells)))):
+                return values
+        except ValueError:  # blanks, currency signs or separators of thousands, which take the slower way
+            pass
+        return [value for cell in cells if cell and (value := parse_number(cell, self.mark)) is not None]
+
+    def shown_in(self, row: Sequence[str]) -> float:
+        return parse_number(row[self.position], self.mark) or 0
+
+    def is_sum(self, value: float, fewest_terms: int) -> bool:
+        """Small whole numbers add up by chance, so they need more terms to count as proof."""
+        unusual = not float(value).is_integer() or abs(value) >= 100
+        for total in (self.total, self.subtotal):
+            exact, rounded = abs(value - total) < 0.00501, math.isclose(value, total, rel_tol=0.002)
+            if exact and unusual and self.nonzero > 1:
+                return True
+            if rounded and abs(value) > self.largest and self.nonzero >= fewest_terms:
+                return True
+        return False
+
+    def is_mean(self, value: float) -> bool:
+        decimals = len(f"{value:.6f}".rstrip("0").partition(".")[2])
+        precise = decimals > (0 if self.whole else 1)
+        return precise and self.count > 2 and abs(value - self.total / self.count) <= 0.501 * 10**-decimals
+
+
+@dataclass
+class _Table:
+    sums: list[_Sum]
+    rows: int = 0
+    pending: list[list[str]] = field(default_factory=list)  # not yet in the sums
+
+    def catch_up(self) -> None:
+        for column in self.sums:
+            column.add(self.pending)
+        self.rows += len(self.pending)
+        self.pending.clear()
+
+    def summed_by(self, row: Sequence[str], title: str) -> bool:
+        """The less plainly the row calls itself a total, the more proof it takes."""
+        self.catch_up()
+        shown = [(column, value) for column in self.sums if (value := column.shown_in(row))]
+        if _SAYS_TOTAL.fullmatch(title):
+            return any(column.is_sum(value, FEW_TERMS) or column.is_mean(value) for column, value in shown)
+        if not title:
+            shown = [(column, value) for column, value in shown if column.nonzero >= MANY_TERMS]
+            shown = [(column, value) for column, value in shown if abs(value) > column.largest]
+        return any(column.is_sum(value, MANY_TERMS) for column, value in shown)
+
+    def counted_by(self, row: Sequence[str]) -> bool:
+        """A column of numbers does not count: its last id may well be the number of rows."""
+        self.catch_up()
+        numeric = {column.position for column in self.sums}
+        counts = (
+            _COUNT.fullmatch(cell) for at, cell in enumerate(row) if at not in numeric and len(cell) <= LONGEST_TITLE
+        )
+        return self.rows >= FEW_TERMS and any(
+            match and re.sub(r"\D", "", match[1]) == str(self.rows) for match in counts
+        )
+
+    def dwarfed_by(self, row: Sequence[str]) -> bool:
+        return any(
+            column.nonzero >= FEW_TERMS and abs(column.shown_in(row)) > 2 * column.largest for column in self.sums
+        )
+
+
+def _numeric_columns(head: Grid) -> list[_Sum]:
+    columns = []
+    for position in range(len(head[0])):
+        cells = column_of(head, position)
+        numbers = {mark: sum(parse_number(cell, mark) is not None for cell in cells) for mark in ".,"}
+        mark = max(numbers, key=numbers.__getitem__)
+        if numbers[mark] > max(1, 0.6 * len(cells)):
+            columns.append(_Sum(position, mark))
+    return columns
+
+
+def _is_total(row: GridRow, title: str, table: _Table, last: bool, source: Source) -> bool:
+    where, cells = row
+    says_total = bool(_SAYS_TOTAL.fullmatch(title))
+    if table.summed_by(cells, title) or (title and (last or says_total) and table.counted_by(cells)):
+        return True
+    if says_total and table.dwarfed_by(cells):
+        raise WordlabError(
+            f"{source.place(where)} looks like a row of totals, but the other rows do not add up to it. "
+            "Use --totals to leave it out, or --no-totals to keep it (totals: true or false in params.yaml)."
+        )
+    return False
+
+
+def _title(cells: Sequence[str], text_position: int) -> str:
+    """The cell that calls the row a total, if the first cell or the text does."""
+    for cell in (cells[0] or next(filter(None, cells), ""), cells[text_position]):
+        if len(cell) <= LONGEST_TITLE and not cell.isdigit() and _MENTIONS_TOTAL.search(cell):
+            return cell
+    return ""
+
+
+def _with_last(rows: Iterable[GridRow]) -> Iterator[tuple[GridRow, bool]]:
+    stream = iter(rows)
+    row = next(stream, None)
+    for following in stream:
+        yield row, False  # type: ignore[misc]
+        row = following
+    if row:
+        yield row, True
+
+
+def without_totals(
+    head: list[GridRow], rest: Iterator[GridRow], text_position: int, trust_titles: bool, source: Source
+) -> Iterator[GridRow]:
+    """The rows of data. `head` is the table's opening, which shows the columns that hold numbers."""
+    opening = [cells for _, cells in head]
+    if not opening:
+        return
+    if not trust_titles and _SAYS_TOTAL.fullmatch(title := _title(opening[0], text_position)):
+        head = [*head, *islice(rest, ROWS_BELOW_A_TOTAL)]
+        below = [cells for _, cells in head[1:] if not _SAYS_TOTAL.fullmatch(_title(cells, text_position))]
+        if _is_total(head[0], title, _Table(_numeric_columns(opening), pending=below), False, source):
+            source.counts[LEFT_OUT] += 1
+            head = head[1:]
+    table, after_total = _Table(_numeric_columns(opening)), False
+    for row, last in _with_last(chain(head, rest)):
+        cells = row[1]
+        title = _title(cells, text_position)
+        if after_total and (_SAYS_TOTAL.fullmatch(title) or _SAYS_STATISTIC.fullmatch(cells[0])):
+            pass  # a block of statistics goes on
+        elif trust_titles and _SAYS_TOTAL.fullmatch(title):
+            after_total = True
+        else:
+            after_total = bool(title or last) and _is_total(row, title, table, last, source)
+        if after_total:
+            source.counts[LEFT_OUT] += 1
+            table.catch_up()
+            for column in table.sums:
+                column.subtotal = 0
+            continue
+        table.pending.append(cells)
+        if len(table.pending) >= BATCH_ROWS:
+            table.catch_up()
+        yield row

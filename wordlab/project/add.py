@@ -8,8 +8,6 @@ from typing import Any
 from pydantic import ValidationError
 
 from wordlab.corpora.own.corpus import summary, survey
-from wordlab.corpora.own.files import files_under
-from wordlab.corpora.own.folders import folder_columns
 from wordlab.params.base import check_name
 from wordlab.params.messages import describe
 from wordlab.params.own import PATH_KEYS, OwnCorpus
@@ -29,11 +27,6 @@ from wordlab.tasks.load import load_params
 class Added:
     studies: list[str]
     remarks: list[str]
-
-
-def folder_roles(path: Path) -> list[str]:
-    """Which of label and split the subfolders of a folder give."""
-    return folder_columns(files_under(path))[1:] if path.is_dir() else []
 
 
 def _check_free(names: list[str], root: Path) -> None:
@@ -75,9 +68,8 @@ def _stored_path(path: Path, root: Path, outputs: list[Path]) -> str:
     return (full.parent.resolve() / full.name).relative_to(root).as_posix()
 
 
-def add_corpus(root: Path, name: str, settings: dict[str, Any], options: StudyOptions | bool) -> Added:
+def add_corpus(root: Path, name: str, settings: dict[str, Any], options: StudyOptions) -> Added:
     """`settings` are OwnCorpus's, with paths as the user typed them. Nothing is written unless all is well."""
-    options = options if isinstance(options, StudyOptions) else StudyOptions(log_target=options)
     supervised = settings.get("label") or settings.get("target")
     names = [name] if supervised else [name, f"{name}_clusters"]
     _check_free(names, root)

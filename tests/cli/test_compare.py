@@ -12,6 +12,7 @@ from typer.testing import CliRunner
 from tests.support.evaluated import invented_rows, trained_study
 from wordlab.cli.main import app
 from wordlab.corpora.table import CorpusInfo
+from wordlab.project.freshness import Workspace
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import atomic_folder, read_json, write_json
 from wordlab.runtime.rounding import rounded
@@ -38,7 +39,9 @@ def git(*words):
 
 def record(root, rows, **model):
     """What `dvc repro` would leave behind."""
-    YAML().dump({"profile": "quick", "studies": {"made": {"model": model}}}, root / "params.yaml")
+    entry = {"task": "classify", "corpus": "made", "views": {"words": {}}, "model": model}
+    corpus = {"path": "texts.csv", "text": ["text"], "label": ["label"]}
+    YAML().dump({"own_corpora": {"made": corpus}, "studies": {"made": entry}}, root / "params.yaml")
     study = trained_study(root, rows, CorpusInfo(), model=model)
     outcome = evaluate(study)
     with atomic_folder(study.paths.results) as out:
@@ -131,6 +134,12 @@ def test_parameters_edited_since_the_run_get_no_verdict(project):
     assert "run dvc repro" in study_of()["reason"]
 
 
+def test_data_edited_since_the_run_get_no_verdict(project, monkeypatch):
+    monkeypatch.setattr(Workspace, "moved_on", lambda workspace, study: "the data has changed")
+    assert study_of("wide")["reason"] == "the data has changed in workspace since the last run; run dvc repro"
+    assert study_of("HEAD", "wide")["verdict"] == "better"
+
+
 @pytest.mark.parametrize(
     ("after", "intervals", "verdict"), [(0.52, True, "within noise"), (0.6, True, "better"), (0.6, False, "untested")]
 )
@@ -181,11 +190,14 @@ def test_other_cleaning_of_the_same_rows_is_paired(project):
 def test_odd_values_stay_text_and_fit_100_columns(project):
     with (project / "params.yaml").open("a") as file:
         file.write(f'{"key" * 30}: "[bold]a|b <i>\\e[31m\\n{"x" * 150}"\n')
-    for text in (compare(), compare("--rank", "made")):
+    git("commit", "-am", "Odd")
+    runs = "HEAD~1", "HEAD"
+    git("checkout", "HEAD~1", "params.yaml")
+    for text in (compare(*runs), compare("--rank", "made")):
         assert max(map(len, text.splitlines())) <= 100
-        assert "invented sample" in " ".join(text.split())
-    assert "[bold]a|b" in compare() and "\x1b" not in compare()
-    (row,) = (line for line in compare("--md").splitlines() if "keykey" in line)
+        assert "(invented" in text
+    assert "[bold]a|b" in compare(*runs) and "\x1b" not in compare(*runs)
+    (row,) = (line for line in compare(*runs, "--md").splitlines() if "keykey" in line)
     assert r"\[bold\]a\|b \<i\>" in row and row.endswith('x" |')
 
 

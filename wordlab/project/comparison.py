@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from math import hypot, isnan
+from pathlib import Path
 from typing import Any, Literal
 
 from wordlab.metrics.table import METRICS
+from wordlab.project.freshness import Workspace
 from wordlab.project.pairing import Pairing
 from wordlab.project.param_changes import ParamChange, is_stale, param_changes
 from wordlab.project.revisions import Run
@@ -127,6 +129,8 @@ def _refusal(a: Run, b: Run, study: str) -> str | None:
     for run in (b, a):
         if is_stale(run, study):
             return f"params.yaml in {run.name} has changed since the last run; run dvc repro"
+        if run.commit is None and (change := Workspace(Path(run.repo.root_dir)).moved_on(study)):
+            return f"{change} in {run.name} since the last run; run dvc repro"
     if "digest" not in before or "digest" not in after:
         return "a run does not say which data it was measured on"
     return next((reason for key, reason in SAME_TEST.items() if before.get(key) != after.get(key)), None)

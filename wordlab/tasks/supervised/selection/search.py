@@ -29,6 +29,7 @@ def search(study: Study[SupervisedStudy], out: Path) -> None:
     problem, settings = Problem.of(study, candidates), study.params.search
     splitter, has_groups = Splitter(study, problem.targets), problem.targets.groups is not None
     np.save(out / "duplicates.npy", splitter.every_copy)
+    np.save(out / "training_copies.npy", splitter.training_copies)
 
     validation = CrossValidation(problem, candidates, splitter.folds(), settings)
     validation.predictions(grouped=has_groups).save(out / "folds")

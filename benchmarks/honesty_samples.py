@@ -132,22 +132,25 @@ class Setting:
         return self.alter([pool[n] for n in own[: self.rows]], random), [pool[n] for n in others]
 
 
+WEAK_SIGNAL = Setting("Two classes", snippets, 200)
+SENT_AGAIN = Setting("Texts sent again", subjectivity, 200, alter=resent)
+A_FIFTH = Setting("One text fills a fifth", subjectivity, 200, alter=one_fills_a_fifth)
 SETTINGS = [
     Setting("Two classes", subjectivity, 40),
-    Setting("Two classes", snippets, 200),
+    WEAK_SIGNAL,
     Setting("Two classes", subjectivity, 1000),
-    Setting("Two classes, a test split of 40", subjectivity, 200, alter=a_fifth_for_testing),
+    Setting("Two classes, 40 of the rows for testing", subjectivity, 200, alter=a_fifth_for_testing),
     Setting("Two classes, one rare", toxic_or_not, 200, CLASSIFY | {"metric": "average_precision"}),
+    Setting("5 classes", few_intents, 40),
     Setting("20 classes", intents, 200),
     Setting("6 labels", comments, 200, LABELS),
     Setting("Skewed target", prices, 200, REGRESS),
     Setting("Skewed target", prices, 1000, REGRESS),
     Setting("20 groups", passages, 200, groups=20),
-    Setting("Texts sent again", subjectivity, 200, alter=resent),
-    Setting("One text fills a fifth", subjectivity, 200, alter=one_fills_a_fifth),
-    Setting("5 classes", few_intents, 40),
-    Setting("Skewed target", prices, 40, REGRESS),
-    Setting("6 labels", comments, 1000, LABELS),
-    Setting("30 groups", passages, 1000, groups=30),
-    Setting("20 classes", intents, 1000),
+    SENT_AGAIN,
+    A_FIFTH,
 ]
+# Run again with other folds and nothing else changed.
+RESEEDED = [WEAK_SIGNAL, SENT_AGAIN, A_FIFTH]
+# Run again with a model that loses about 0.03 of accuracy.
+LOSS, WEAKER = Setting("Two classes", subjectivity, 2000), {"max_features": 750}

@@ -89,7 +89,9 @@ def _few_units(bootstrap: Bootstrap, grouped: bool) -> list[str]:
 def _no_gain(bootstrap: Bootstrap, metric: str) -> list[str]:
     """An accuracy of 0.99 looks fine until one sees that 99% of the rows have one class."""
     systems = bootstrap.predictions.systems
-    test = bootstrap.paired(metric, systems["ours"], systems["majority"])
+    # A constant owes nothing to the folds, so none of their luck cancels.
+    no_folds = np.zeros_like(bootstrap.predictions.folds)
+    test = bootstrap.paired(metric, systems["ours"], systems["majority"], no_folds)
     no_better = "The model scores no better than giving every text the same answer"
     if METRICS[metric].gain(test.difference) <= 0:
         return [f"{no_better}."]

@@ -42,6 +42,7 @@ class WordSets:
     matrix: csr_matrix  # texts by words, in the words' sorted order
     one_off: np.ndarray  # for each word, whether its form shows it to be a one-off token
     code: np.ndarray  # whether it is one if it is also rare
+    words: pa.Array
 
     @classmethod
     def of(cls, batches: Iterable[pa.Array]) -> Self:
@@ -58,13 +59,13 @@ class WordSets:
         matrix.sum_duplicates()
         if len(words) and not words[0].as_py():  # what is left of bare punctuation
             matrix, words = matrix[:, 1:], words[1:]
-        return cls(matrix, _matches(words, _ONE_OFF), _matches(words, _CODE))
+        return cls(matrix, _matches(words, _ONE_OFF), _matches(words, _CODE), words)
 
     def take(self, rows: np.ndarray) -> "WordSets":
         """What `of` would give for these texts alone."""
         matrix = self.matrix[rows]
         used = np.flatnonzero(matrix.getnnz(axis=0))
-        return WordSets(matrix[:, used], self.one_off[used], self.code[used])
+        return WordSets(matrix[:, used], self.one_off[used], self.code[used], self.words.take(used))
 
 
 def _matches(texts: pa.Array, pattern: str) -> np.ndarray:

@@ -45,12 +45,12 @@ def words_and_signs(text: str) -> list[Token]:
 
 
 def words_and_pairs(text: str) -> list[Token]:
-    """The words, and for a run of an unspaced script each two letters that are neighbours."""
+    """The words, but for lone ASCII characters; and of an unspaced run, each two letters that are neighbours."""
     tokens = []
     for match in _compiled(f"{_WORD}|({_UNSPACED_LETTER})+").finditer(text):
         spans = [(first[0], second[1]) for first, second in pairwise(match.spans(1))] or [match.span()]
         tokens += [(text[start:end], start, end) for start, end in spans]
-    return tokens
+    return [token for token in tokens if len(token[0]) > 1 or not token[0].isascii()]
 
 
 def count_words(text: str) -> int:

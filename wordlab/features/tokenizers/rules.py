@@ -79,9 +79,7 @@ class UnicodeRule(Rule):
     def split(self, text: str) -> list[Token]:
         from wordlab.features import words  # not at the top: every check of params.yaml imports this file
 
-        if self.everything:
-            return words.words_and_signs(text)
-        return [token for token in words.words_and_pairs(text) if len(token[0]) > 1 or not token[0].isascii()]
+        return words.words_and_signs(text) if self.everything else words.words_and_pairs(text)
 
     def role(self, char: str) -> Role:
         from wordlab.features import words

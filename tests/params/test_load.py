@@ -90,3 +90,9 @@ def test_a_broken_or_missing_file_is_explained(tmp_path, text, message):
 def test_the_params_file_of_each_release_still_opens(release, toxic):
     studies = load_params(Path(__file__).with_name(f"params-{release}.yaml")).studies
     assert [len(studies[name].candidates()) for name in ("books", "toxic")] == [26, toxic]
+
+
+def test_a_multiple_in_the_grid_follows_the_model():
+    values = changed("studies.books.search.grid", [{"C": ["0.1x", "2x", 7]}])
+    values["studies"]["books"]["model"] = {"C": 0.3}
+    assert [each.C for each in check_params(values).studies["books"].candidates()] == [0.03, 0.6, 7]

@@ -13,6 +13,7 @@ from wordlab.cli.predict import predict
 from wordlab.cli.results import results
 from wordlab.cli.similar import similar
 from wordlab.cli.sources import sources
+from wordlab.cli.trials import try_values
 from wordlab.cli.upgrade import upgrade
 from wordlab.cli.workbook import workbook
 from wordlab.runtime.errors import WordlabError, plain_errors
@@ -55,6 +56,7 @@ app.command()(add)
 app.command()(predict)
 app.command()(explain)
 app.command()(similar)
+app.command("try")(try_values)
 app.command()(compare)
 app.command()(workbook)
 app.command()(results)

@@ -33,6 +33,8 @@ def _yaml(value: Any) -> str:
     """A value on one line, in quotes only where YAML would read it as something else."""
     if isinstance(value, tuple):
         return f"[{', '.join(map(_yaml, value))}]"
+    if isinstance(value, dict):
+        return f"{{{', '.join(f'{key}: {_yaml(item)}' for key, item in value.items())}}}"
     plain = isinstance(value, str) and re.fullmatch(r"[A-Za-z/][\w./-]*", value)
     # YAML 1.1, which other tools read, takes even more words for values: yes, no, on and off.
     if plain and YAML(typ="safe").load(f"%YAML 1.1\n---\n{value}") == value:
@@ -55,6 +57,7 @@ def _render(template: str, **values: Any) -> str:
 def corpus_entry(name: str, reading: Reading) -> str:
     given = reading.spec.model_dump(exclude_defaults=True)
     settings = {"path": reading.spec.path, "text": reading.spec.text} | given
+    settings["clean"] = given.get("clean", {}) | {"steps": ()}  # always there, for `dvc exp run -S` to find
     return _render("corpus", name=name, settings=settings)
 
 

@@ -126,7 +126,7 @@ class Fitter:
     @cached_property
     def _targets_digest(self) -> str:
         targets = self.problem.targets
-        return memo.key(targets.kind, len(targets.classes), targets.y, targets.groups)
+        return memo.key(targets.kind, targets.classes, targets.y, targets.groups, targets.score)
 
 
 @cache

@@ -22,9 +22,7 @@ class GridScores:
     outer folds, that one fit also serves outer j and inner i: 15 fits for five folds, not 30.
     """
 
-    def __init__(
-        self, problem: Problem, candidates: Sequence[Candidate], folds: np.ndarray, nested: bool, until: object = None
-    ) -> None:
+    def __init__(self, problem: Problem, candidates: Sequence[Candidate], folds: np.ndarray, nested: bool) -> None:
         self.folds, self.count = folds, int(folds.max()) + 1
         self._target = problem.targets.target
         left_out = [out for size in ((1, 2) if nested else (1,)) for out in combinations(range(self.count), size)]

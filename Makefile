@@ -8,6 +8,7 @@ INSTALL = .venv/bin/python -m pip install --quiet --constraint requirements.lock
 # The quick profile, or whatever params.yaml now says.
 repro: .venv/.installed
 	@git rev-parse --git-dir >/dev/null 2>&1 || git init --quiet  # a zip download has no repository; DVC needs one
+	$(RUN) wordlab upgrade --quiet  # mends a dvc.lock that a kill cut short
 	$(RUN) dvc repro
 
 # The full profile, in runs/full. Takes MIRROR=folder-or-URL, STUDY=name and BOOKS=number (docs/sources.md).

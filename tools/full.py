@@ -15,6 +15,7 @@ from ruamel.yaml import YAML
 
 from wordlab.cli.sources import sources
 from wordlab.corpora.fetching.fetcher import Origin
+from wordlab.project.lock_repair import repair_lock
 from wordlab.runtime.errors import WordlabError, choices, plain_errors
 from wordlab.runtime.files import remove
 from wordlab.tasks.load import load_params
@@ -23,7 +24,7 @@ from wordlab.tasks.schema import Params
 COPY = Path("runs/full")
 PAGE = Path("docs/results.md")
 COPIED = (
-    *("wordlab", "stages", "dvc.yaml", "requirements.lock", "data/samples", "data/overrides"),
+    *("wordlab", "stages", "dvc.yaml", "data/samples", "data/overrides"),
     *(".dvc/config", ".dvc/.gitignore", ".dvc/plots", ".dvcignore", ".gitignore", ".gitattributes"),
 )
 # The page's regression study. Its data need a login, so it runs only from a mirror folder that holds them.
@@ -47,6 +48,7 @@ def run_full(mirror: str | None = None, study: str | None = None, books: int | N
         sources(corpora, check=True, mirror=origin.mirror)
 
     _copy_project()
+    repair_lock(COPY)
     _write_params(origin.mirror, books)
     if origin.folder and (origin.folder / PRICES_FILE).is_file() and not study and "prices" not in params.studies:
         _run("wordlab", "add", "prices", str(origin.folder / PRICES_FILE), *PRICES_OPTIONS.split())

@@ -9,18 +9,32 @@ import sys
 import zipfile
 from pathlib import Path
 
+import pytest
 from hatchling.builders.wheel import WheelBuilder
 
 from tests.support.own_project import reviews, write_table
+from wordlab import __version__
 
 CHECKOUT = Path(__file__).parents[2]
 PLANTED = "zqxplantedword"
 
 
-def test_from_a_wheel_to_a_model_in_use(tmp_path):
-    wheel = next(WheelBuilder(str(CHECKOUT)).build(directory=str(tmp_path), versions=["standard"]))
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    return next(WheelBuilder(str(CHECKOUT)).build(directory=str(folder), versions=["standard"]))
+
+
+def test_the_wheel_holds_the_whole_package_and_the_stages_and_nothing_else(wheel):
     with zipfile.ZipFile(wheel) as archive:
-        assert {name.split("/")[0].split("-")[0] for name in archive.namelist()} == {"wordlab"}
+        names = set(archive.namelist())
+    assert {name.split("/")[0] for name in names} == {"wordlab", f"wordlab-{__version__}.dist-info"}
+    for folder, inside in (("wordlab", ""), ("stages", "wordlab/")):
+        files = [path for path in (CHECKOUT / folder).rglob("[!.]*.*") if "__pycache__" not in path.parts]
+        assert {inside + path.relative_to(CHECKOUT).as_posix() for path in files} <= names
+
+
+def test_from_a_wheel_to_a_model_in_use(wheel, tmp_path):
     site, project = tmp_path / "site", tmp_path / "project"
     # The libraries are borrowed from the tests' environment; PYTHONPATH puts the wheel's wordlab first.
     environment = {key: value for key, value in os.environ.items() if not key.startswith("GIT_")} | {
@@ -61,7 +75,7 @@ def test_from_a_wheel_to_a_model_in_use(tmp_path):
 
     with (site / "wordlab/report/publish.py").open("a") as file:
         file.write("# as after an upgrade\n")
-    assert stages_run("repro", "evaluate@mine") == {"fingerprint_code", "fingerprint@mine", "evaluate@mine"}
+    assert stages_run("repro", "evaluate@mine") == {"fingerprint", "evaluate@mine"}
 
     # A queued run works in a copy of the project, which lacks the ignored train.csv.
     write_table(tmp_path / "test.csv", rows[70:])

@@ -1,4 +1,4 @@
-"""Writes the made samples: python -m data.samples.maker [FOLDER]"""
+"""Writes the invented samples: python -m data.samples.maker [FOLDER]"""
 
 import shutil
 import sys

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
-from xml.etree.ElementTree import Element, ParseError, fromstring
+from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException, ElementTree
 
@@ -62,7 +62,7 @@ def records(path: Path) -> Iterator[Record]:
             yield Record("stray_record")
             continue
         try:
-            book = _parse(content).find(f"{_PG}ebook") if len(content) <= RECORD_BYTES else None
+            book = ElementTree.fromstring(content).find(f"{_PG}ebook") if len(content) <= RECORD_BYTES else None
         except DefusedXmlException:
             raise WordlabError(
                 f"{name.string} in {path} declares XML entities, which no real record does. Check where it came from."
@@ -70,12 +70,6 @@ def records(path: Path) -> Iterator[Record]:
         except (ParseError, LookupError, ValueError):
             book = None
         yield Record("unreadable") if book is None else _record(int(proper[1]), book)
-
-
-def _parse(content: bytes) -> Element:
-    # defusedxml is several times slower, and needed only where entities can be declared: after "<!", or in UTF-16.
-    may_declare_entities = b"<!" in content or b"\0" in content
-    return ElementTree.fromstring(content) if may_declare_entities else fromstring(content)
 
 
 def digest(path: Path) -> Path:

@@ -76,7 +76,7 @@ def test_a_trial_on_fewer_books_leaves_the_page_alone(checkout, monkeypatch):
 
 def test_a_mirror_with_the_prices_adds_their_study_to_the_copy_alone(checkout, monkeypatch):
     columns = ["train_id", "name", "item_description", "category_name", "brand_name", "item_condition_id", "shipping"]
-    rows = [[*columns, "price"], *([n, f"lamp {n}", "a lamp", "Home", "Acme", n % 3, n % 2, 5 + n] for n in range(40))]
+    rows = [[*columns, "price"], *([n, "red lamp", "a lamp", "Home", "Acme", n % 3, n % 2, 5 + n] for n in range(40))]
     (prices := Path(MIRROR, full.PRICES_FILE)).parent.mkdir()
     prices.write_text("".join("\t".join(map(str, row)) + "\n" for row in rows))
     run, before = full._run, changed_files()

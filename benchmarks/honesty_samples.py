@@ -153,4 +153,4 @@ SETTINGS = [
 # Run again with other folds and nothing else changed.
 RESEEDED = [WEAK_SIGNAL, SENT_AGAIN, A_FIFTH]
 # Run again with a model that loses about 0.03 of accuracy.
-LOSS, WEAKER = Setting("Two classes", subjectivity, 2000), {"max_features": 750}
+LOSS, WEAKER = Setting("Two classes", subjectivity, 2000), {"max_features": 650}

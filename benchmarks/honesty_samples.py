@@ -144,6 +144,7 @@ SETTINGS = [
     Setting("5 classes", few_intents, 40),
     Setting("20 classes", intents, 200),
     Setting("6 labels", comments, 200, LABELS),
+    Setting("Skewed target", prices, 40, REGRESS),
     Setting("Skewed target", prices, 200, REGRESS),
     Setting("Skewed target", prices, 1000, REGRESS),
     Setting("20 groups", passages, 200, groups=20),

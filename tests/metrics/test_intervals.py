@@ -96,3 +96,43 @@ def test_twenty_right_of_twenty_is_not_certainty():
     result = Predictions("binary", ["a", "b"], "given", np.arange(20), y_true, 0 * y_true, {"ours": perfect})
     estimate = Bootstrap(result, np.arange(20), 200, 0).estimate("accuracy", perfect)
     assert (estimate.low, estimate.high) == pytest.approx((0.83, 1), abs=0.015)  # Clopper and Pearson's bound
+
+
+def out_of_fold(y_true, kind="binary"):
+    rows = np.arange(len(y_true))
+    return Bootstrap(Predictions(kind, [], "random", rows, y_true, rows % 5, {}), rows, 200, 0)
+
+
+def test_out_of_fold_intervals_are_wider_and_reach_towards_the_model_fitted_on_all_rows():
+    y_true, answers = np.ones(500, int), right_on(np.arange(500) < 350)
+    tested = bootstrap(y_true, resamples=200).estimate("accuracy", answers)
+    folded, gaining, losing = (out_of_fold(y_true).estimate("accuracy", answers, gain) for gain in (0, 0.02, -0.02))
+    assert folded.low < tested.low and folded.high > tested.high
+    assert (gaining.low, gaining.high) == (folded.low, folded.high + 0.02)
+    assert losing == folded
+
+
+def test_a_pair_of_runs_on_other_folds_needs_a_wider_gap_but_renamed_folds_are_the_same():
+    draws, rows = out_of_fold(np.ones(500, int)), np.arange(500)
+    pair = right_on(rows < 400), right_on(rows < 380)
+    same, renamed, other = (draws.paired("accuracy", *pair, folds) for folds in (None, 4 - rows % 5, rows // 100))
+    assert same == renamed and other.low < same.low
+
+
+@pytest.mark.parametrize("rows", [200, 1000])
+def test_the_interval_of_a_skewed_target_holds_the_true_error(rows):
+    random, draws = np.random.default_rng(0), bootstrap(np.zeros(rows), kind="regression", resamples=100)
+    samples = random.lognormal(size=(200, rows)) - np.exp(0.5)
+    estimates = [draws.estimate("rmse", Output(errors, errors)) for errors in samples]
+    assert np.mean([each.low < np.sqrt(np.e**2 - np.e) < each.high for each in estimates]) > 0.9
+
+
+def test_an_error_in_tiny_units_keeps_its_interval():
+    errors, draws = np.random.default_rng(0).normal(size=200), bootstrap(np.zeros(200), kind="regression")
+    usual, tiny = (draws.estimate("rmse", Output(errors * unit, errors * unit)) for unit in (1, 1e-15))
+    assert [end * 1e15 for end in vars(tiny).values()] == pytest.approx(list(vars(usual).values()))
+
+
+def test_a_perfect_ranking_of_a_few_positives_is_not_certainty():
+    y_true = (np.arange(1000) < 6).astype(int)
+    assert bootstrap(y_true).estimate("average_precision", right_on(y_true)).low < 0.7

@@ -1,7 +1,7 @@
 """95% intervals, and the paired test of one system against another. docs/method.md gives the reasons."""
 
 from dataclasses import dataclass
-from math import exp, isfinite, isnan, sqrt
+from math import exp, isnan, sqrt
 from typing import Literal
 
 import numpy as np
@@ -19,11 +19,14 @@ MAX_UNITS = 5000
 MIN_UNITS = 6
 RESAMPLES_AT_ONCE = 100
 LEVEL = 0.05
+LEAST_P = 0.001  # further out, the t distribution is no guide to the tail
 # Each out-of-fold row also trains the other folds' models, so their errors move together, which a resample
 # of finished answers cannot see. These factors on the standard error were set on benchmarks/honesty.py.
-SHARED_TRAINING = 1.2
+SHARED_TRAINING = 1.25
 PAIRED_ON_SAME_FOLDS = 1.05
 PAIRED_ON_OTHER_FOLDS = 1.25
+# The allowance for a skewed target's unseen tail, set on prices and on lognormal and exponential errors.
+SLIGHT_SKEWNESS, TAIL_PER_SKEWNESS, MOST_TAIL = 0.5, 140, 6.1
 NAN = float("nan")
 
 Verdict = Literal["better", "worse", "within noise"]
@@ -76,8 +79,10 @@ class Bootstrap:
         reach = self._quantile * (SHARED_TRAINING if self.predictions.out_of_fold else 1)
         if metric.bounds == SHARE:
             low, high = _wilson(value, error, self._evidence(metric, rows), reach)
-        elif metric.bounds[0] == 0 and value > 0:
-            low, high = _lopsided(value, error, reach)
+        elif rows.target.numeric and metric.lower_is_better and value > 0:
+            # An error's size cannot be negative, and is far more often measured too low than too high.
+            low = value * exp(-self._quantile * error / value)
+            high = value + max(reach * error, value * _unseen_tail(rows.y_true - rows.y_pred.ravel()))
         else:
             low, high = value - reach * error, value + reach * error
         if metric.gain(learning_gain) > 0:
@@ -101,7 +106,7 @@ class Bootstrap:
         distance = abs(difference) / error if error else np.inf if difference else 0.0
         # A handful of disagreements prove nothing, so the sign test's least p is a floor.
         tail = max(float(stdtr(self._freedom, -distance)), 0.5 ** self._disagreeing_units(metric, output, against))
-        p_value = min(2 * tail, 1.0)
+        p_value = min(max(2 * tail, LEAST_P), 1.0)
         verdict: Verdict = "within noise" if p_value >= LEVEL else "better" if metric.gain(difference) > 0 else "worse"
         margin = self._quantile * error
         return Paired(difference, difference - margin, difference + margin, p_value, verdict)
@@ -170,8 +175,15 @@ def _wilson(share: float, error: float, evidence: float, reach: float) -> tuple[
     return min(centre - margin, share), max(centre + margin, share)
 
 
-def _lopsided(value: float, error: float, reach: float) -> tuple[float, float]:
-    return value * exp(-reach * error / value), value * exp(reach * error / value) if isfinite(value) else value
+def _unseen_tail(residuals: np.ndarray) -> float:
+    """By what share the true error may exceed the measured one, because a skewed target's worst misses are rare.
+
+    Most samples hold none of them, and then neither does any resample. The sample's skewness is the only sign.
+    """
+    centred = residuals - residuals.mean()
+    skewness = abs(np.mean((centred / (centred.std() or 1)) ** 3))
+    rows = len(residuals)
+    return float(np.clip(TAIL_PER_SKEWNESS * (skewness - SLIGHT_SKEWNESS) / rows, 0, MOST_TAIL / rows ** (1 / 3)))
 
 
 def _reshuffled(folds: np.ndarray, others: np.ndarray) -> float:

@@ -14,6 +14,7 @@ from wordlab.tasks.outcome import Outcome
 CURVE_POINTS = 100
 RESIDUAL_BINS = 30
 CLASSES_NAMED = 5
+ALL_CELLS_CLASSES = 100
 
 
 def diagnose(predictions: Predictions, metric: str) -> Outcome:
@@ -67,13 +68,14 @@ def class_figures(predictions: Predictions) -> pd.DataFrame:
 
 
 def confusion(predictions: Predictions) -> pd.DataFrame:
-    """`share` is of the actual class."""
+    """`share` is of the actual class. With very many classes, empty cells are left out."""
     width = len(predictions.classes)
     cells = predictions.y_true.astype(np.intp) * width + predictions.systems["ours"].y_pred
     counts = np.bincount(cells, minlength=width * width).reshape(width, width)
-    table = pd.MultiIndex.from_product([predictions.classes] * 2, names=["actual", "predicted"])
-    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-    return table.to_frame(index=False).assign(count=counts.ravel(), share=shares.ravel())
+    actual, predicted = np.nonzero(counts >= (1 if width > ALL_CELLS_CLASSES else 0))
+    names, count = np.array(predictions.classes, object), counts[actual, predicted]
+    share = count / np.maximum(counts.sum(axis=1), 1)[actual]
+    return pd.DataFrame({"actual": names[actual], "predicted": names[predicted], "count": count, "share": share})
 
 
 def curve_points(predictions: Predictions) -> pd.DataFrame:
@@ -83,7 +85,8 @@ def curve_points(predictions: Predictions) -> pd.DataFrame:
     """
     scores, curves = predictions.systems["ours"].scores, []
     has_label = predictions.target.indicator(predictions.y_true, scores.shape[1])
-    for column in range(scores.shape[1]) if predictions.target.several else [1]:
+    shown = 0 if rare_class(has_label.sum(axis=0)) == 0 else 1  # of two classes: the second, unless the first is rare
+    for column in range(scores.shape[1]) if predictions.target.several else [shown]:
         positive = has_label[:, column]
         if positive.all() or not positive.any():
             continue

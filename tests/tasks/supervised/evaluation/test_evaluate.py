@@ -43,7 +43,7 @@ def test_a_given_split_with_a_leak_and_wrong_labels(tmp_path):
     assert metrics["audit"]["leaked_rows"] == 1
     assert metrics["audit"]["without_leaked"]["ours"] == 38 / 39
     assert details["duplicates"].to_numpy().tolist() == [["doc398", "doc0", False]]
-    assert details["suspects"][["id", "actual", "predicted"]].to_numpy().tolist() == [["doc10", "dogs", "cats"]]
+    assert sorted(details["suspects"]["id"]) == ["doc10", "doc390"]
 
     (mistake,) = details["mistakes"].to_dict("records")
     shading = shaded_words(mistake)

@@ -15,7 +15,7 @@ from wordlab.tasks.supervised.evaluation.held_out import HeldOut
 from wordlab.tasks.supervised.evaluation.mistakes import error_analysis
 from wordlab.tasks.supervised.evaluation.search_effects import search_effects
 from wordlab.tasks.supervised.evaluation.systems import compare_systems
-from wordlab.tasks.supervised.evaluation.words import linear_model, telling_words
+from wordlab.tasks.supervised.evaluation.words import informative_words, linear_model
 from wordlab.tasks.supervised.params.study import SupervisedStudy
 from wordlab.tasks.supervised.selection.curves import learning_curves
 
@@ -32,7 +32,7 @@ def evaluate(study: Study[SupervisedStudy]) -> Outcome:
         diagnose(held.scored, held.metric),
         Outcome({}) if held.scored.target.numeric else calibration(held.scored),
         audit(held),
-        telling_words(held, model),
+        informative_words(held, model),
         error_analysis(held, model),
         search_effects(study.paths.search, held.metric),
         profile(study.corpus),

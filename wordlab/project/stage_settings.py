@@ -22,7 +22,7 @@ from wordlab.runtime.user_code import is_dotted, named_code, named_files
 
 STUDY_STAGES = ("vectorize", "search", "train", "evaluate")
 # The keys of a study that a stage never reads. Any other key counts, so a new one cannot be forgotten.
-UNREAD_KEYS = {"search": ("title", "recipes", "evaluate"), "train": ("title", "evaluate")}
+UNREAD_KEYS = {"search": ("title", "recipes", "decision", "evaluate"), "train": ("title", "evaluate")}
 # The keys of an own corpus that name its files, as `OwnCorpus.paths` lists them.
 INPUT_KEYS = ("path", "test", "metadata")
 _NAME = re.compile(r"[A-Za-z][\w-]*", re.ASCII)

@@ -3,7 +3,9 @@
 import re
 from pathlib import Path
 
+from wordlab.project.idle_settings import without_idle_settings
 from wordlab.project.lock_repair import repair_lock
+from wordlab.project.params_file import edit_params
 from wordlab.project.pipeline_file import upgraded_pipeline
 from wordlab.project.scaffold import IGNORE_LIST, check_not_newer, ignore_list, seed
 from wordlab.runtime.errors import WordlabError
@@ -17,10 +19,10 @@ def upgrade(root: Path) -> list[str]:
     if not (root / "dvc.yaml").is_file():
         raise WordlabError(f"{root} has no dvc.yaml. Restore it from git, or make a new project: wordlab init DIR")
     if (root / "stages/fingerprint.py").is_file() and (root / "wordlab").is_dir():
-        return repair_lock(root)  # wordlab's own checkout, where these files are the release's
+        return [*repair_lock(root), *_tidy_params(root)]  # wordlab's own checkout, where the other files are the release's
     check_not_newer(root)
     pipeline, stages = upgraded_pipeline(_read(root / "dvc.yaml"))  # first, since it alone can be refused
-    changes = repair_lock(root)
+    changes = [*repair_lock(root), *_tidy_params(root)]
     if _write(root / ".gitignore", _with_ignore_list(_read(root / ".gitignore"))):
         changes.append(".gitignore: git now ignores everything but the project's own files and your code.")
     for name in LINE_FILES:
@@ -32,6 +34,14 @@ def upgrade(root: Path) -> list[str]:
     if _write(root / "dvc.yaml", pipeline):  # last, since it is what marks the project as upgraded
         changes.append(f"dvc.yaml: renewed {', '.join(stages) or 'the list of metrics'}.")
     return changes
+
+
+def _tidy_params(root: Path) -> list[str]:
+    studies = without_idle_settings(_read(root / "params.yaml"))[1]
+    if not studies:
+        return []
+    edit_params(root, lambda text: without_idle_settings(text)[0])
+    return [f"params.yaml: removed settings that had no effect from {', '.join(studies)}."]
 
 
 def _with_ignore_list(text: str) -> str:

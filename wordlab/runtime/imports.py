@@ -1,6 +1,7 @@
 """The code that some modules can run, found by reading their source and never by importing it."""
 
 import ast
+import re
 import sys
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -11,6 +12,8 @@ from pathlib import Path
 PACKAGE = Path(__file__).resolve().parents[1]
 # Signs that a module reads files that lie beside it, such as templates.
 _READS_FILES = (b"__file__", b"importlib.resources", b"PackageLoader")
+# One of wordlab's objects, named as in an entry point, for a module that must not import it.
+_NAMED_OBJECT = re.compile(rf"^({PACKAGE.name}(?:\.\w+)+):\w+$")
 
 
 @dataclass
@@ -64,6 +67,7 @@ def _read(code: bytes, package: str) -> _Source:
                 mentions.add(node.id)
             elif isinstance(node, ast.Constant) and isinstance(node.value, str):
                 source.strings.add(node.value)
+                imports.update(_NAMED_OBJECT.findall(node.value))
             elif isinstance(node, ast.Import):
                 imports.update(alias.name for alias in node.names)
             elif isinstance(node, ast.ImportFrom):

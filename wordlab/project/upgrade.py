@@ -19,7 +19,7 @@ def upgrade(root: Path) -> list[str]:
     if not (root / "dvc.yaml").is_file():
         raise WordlabError(f"{root} has no dvc.yaml. Restore it from git, or make a new project: wordlab init DIR")
     if (root / "stages/fingerprint.py").is_file() and (root / "wordlab").is_dir():
-        return [*repair_lock(root), *_tidy_params(root)]  # wordlab's own checkout, where the other files are the release's
+        return [*repair_lock(root), *_tidy_params(root)]  # wordlab's checkout, whose other files are the release's
     check_not_newer(root)
     pipeline, stages = upgraded_pipeline(_read(root / "dvc.yaml"))  # first, since it alone can be refused
     changes = [*repair_lock(root), *_tidy_params(root)]

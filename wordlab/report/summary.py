@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from wordlab.report.results import Results
 from wordlab.report.wording import MADE, decimal, display_name, interval
+from wordlab.runtime.terminal import printable
 
 ORIGINS = {"real": "real", "subset": "real, a subset", "made": MADE}
 
@@ -28,6 +29,20 @@ class Headline:
     def interval(self) -> str:
         return interval(self.low, self.high)
 
+    @property
+    def remarks(self) -> list[str]:
+        """What the score alone would hide."""
+        metrics, remarks = self.study.metrics, []
+        if rare := metrics.get("rare_class"):
+            precision = "never predicted" if rare["precision"] is None else f"precision {decimal(rare['precision'])}"
+            remarks.append(
+                f"Rare class '{rare['label']}' ({rare['support']:,} held out): {precision}, recall {decimal(rare['recall'])}."
+            )
+        if with_leaked := metrics.get("systems", {}).get("with_leaked"):
+            value = decimal(with_leaked["ours"][self.metric]["value"])
+            remarks.append(f"Counting the test rows that copy training rows, {display_name(self.metric)} is {value}.")
+        return remarks
+
 
 def headline(study: Results) -> Headline:
     metrics = study.metrics
@@ -44,17 +59,22 @@ def headline(study: Results) -> Headline:
 
 
 def summary_text(studies: Sequence[Results]) -> str:
-    """A table for the terminal. It holds only checked names and numbers, so nothing needs escaping."""
+    """The table that closes a run in the terminal."""
     if not studies:
         return "No studies yet. Add one with: wordlab add NAME PATH --text COL --label COL"
+    headlines = [headline(study) for study in studies]
     rows: list[tuple[str, ...]] = [("study", "data", "metric", "recipe", "ours", "95% interval", "against the recipe")]
     rows += [
         (h.study.name, h.origin, display_name(h.metric), decimal(h.recipe), decimal(h.ours), h.interval, h.verdict)
-        for h in map(headline, studies)
+        for h in headlines
     ]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     rows.insert(1, tuple("-" * width for width in widths))
-    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    header, rule, *body = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    lines = [header, rule]
+    for line, row in zip(body, headlines, strict=True):
+        # A remark may quote a class's name.
+        lines += [line, *(f"  {printable(' '.join(remark.split()))}" for remark in row.remarks)]
     if any(study.made for study in studies):
         lines.append(f"\nAn {MADE} only shows that the pipeline runs: its figures are not results.")
     return "\n".join(lines)

@@ -15,6 +15,7 @@ NAMES = {
     "winner": "our best single model",
     "majority": "majority class",
     "given": "given split",
+    "with_leaked": "with copies of training rows",
     "grouped": "groups apart",
     "random": "random split",
     "cross_validation": "cross-validation",
@@ -25,6 +26,8 @@ EXPLANATIONS = {
     "recall": "Of the texts that have a class, the share that were given it.",
     "f1": "Precision and recall in one figure, which is high only when both are.",
     "calibration_error": "The mean gap between the probability that the model states and how often it is right.",
+    "calibration_error_when_likely": "The mean gap between a label's stated probability and how often it is right, "
+    "where that probability is a half or more.",
     "answered": "The share of texts that the model is sure enough of to answer.",
     "flagged": "The share of all texts that are given the class.",
     "coherence": "How often a topic's main words occur together, from −1 (never) to 1 (always).",

@@ -94,10 +94,9 @@ def coverage(canvas: "Canvas", table: pd.DataFrame) -> None:
 
 
 def lengths(canvas: "Canvas", table: pd.DataFrame) -> None:
-    """A bar for each range of lengths. The ranges widen, as lengths have a long tail."""
+    """A bar for each range of lengths, as tall as its count."""
     canvas.start("Document lengths", f"{table['count'].sum():,} documents")
-    unit = table["unit"].iloc[0] if "unit" in table else "words"
-    axes = canvas.axes(f"{unit} in a document", "documents", grid="y")
+    axes = canvas.axes("words in a document", "documents", grid="y")
     edges = np.arange(len(table) + 1) - 0.5
     axes.stairs(table["count"], edges, fill=True, color=COLOURS[0], linewidth=0)
     axes.vlines(edges[:-1], 0, table["count"], color="white", linewidth=1)

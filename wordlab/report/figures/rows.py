@@ -59,7 +59,9 @@ def search_effects(canvas: "Canvas", table: pd.DataFrame) -> None:
     table = table.iloc[order]
     names = [f"{name} = {value}" for name, value in zip(table["parameter"], table["value"], strict=True)]
     series = {"best candidate": table["best"], "mean of candidates": table["mean"]}
-    axes = dot_rows(canvas, "What each parameter did", "cross-validated", names, series, canvas.subject.scale)
+    axes = dot_rows(
+        canvas, "What each parameter did", "other settings held the same", names, series, canvas.subject.scale
+    )
     _rule_above(axes, np.flatnonzero(table["parameter"].ne(table["parameter"].shift()))[1:])
 
 

@@ -19,22 +19,22 @@ PAIR_EXCERPT = 300  # characters
 
 
 def error_analysis(held: HeldOut, model: TextModel | None) -> Outcome:
-    headline = held.headline
-    mistakes, suspects = errors(headline), _suspects(held)
+    scored = held.scored
+    mistakes, suspects = errors(scored), _suspects(held)
     surest = mistakes.drop_duplicates("row").head(held.study.params.evaluate.examples)
     details = {
         "predictions": predictions_table(held),
         "mistakes": _with_shading(held, model, surest),
         "suspects": _quoted(held, suspects, ["split"]),
     }
-    if not headline.target.numeric:
-        pairs = confused_pairs(mistakes, headline)
+    if not scored.target.numeric:
+        pairs = confused_pairs(mistakes, scored)
         details["confused"] = _quoted(held, pairs, ["count", "out_of", "label", "sign"], length=PAIR_EXCERPT)
-        details["class_mistakes"] = mistakes_by_class(mistakes, headline)
+        details["class_mistakes"] = mistakes_by_class(mistakes, scored)
     figures = {
-        "mistakes": None if headline.target.numeric else mistakes["row"].nunique(),
+        "mistakes": None if scored.target.numeric else mistakes["row"].nunique(),
         "suspects": suspects["row"].nunique(),
-        "shading": None if model is None else "held-out model" if headline.split == "given" else "final model",
+        "shading": None if model is None else "final model" if scored.out_of_fold else "held-out model",
     }
     return Outcome({}, {"errors": figures}, details=details)
 
@@ -94,9 +94,7 @@ def _spelled(predictions: Predictions, answers: np.ndarray) -> np.ndarray:
 
 def _suspects(held: HeldOut) -> pd.DataFrame:
     """Among the training rows and the test rows alike, the surest first."""
-    parts = [
-        likely_wrong_labels(part).assign(split="test" if part.split == "given" else "train") for part in held.labelled
-    ]
+    parts = [likely_wrong_labels(part).assign(split="train" if part.out_of_fold else "test") for part in held.labelled]
     return pd.concat(parts).sort_values("confidence", ascending=False, kind="stable")
 
 

@@ -35,9 +35,8 @@ class Headline:
         metrics, remarks = self.study.metrics, []
         if rare := metrics.get("rare_class"):
             precision = "never predicted" if rare["precision"] is None else f"precision {decimal(rare['precision'])}"
-            remarks.append(
-                f"Rare class '{rare['label']}' ({rare['support']:,} held out): {precision}, recall {decimal(rare['recall'])}."
-            )
+            scores = f"{precision}, recall {decimal(rare['recall'])}"
+            remarks.append(f"Rare class '{rare['label']}' ({rare['support']:,} held out): {scores}.")
         if with_leaked := metrics.get("systems", {}).get("with_leaked"):
             value = decimal(with_leaked["ours"][self.metric]["value"])
             remarks.append(f"Counting the test rows that copy training rows, {display_name(self.metric)} is {value}.")

@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from wordlab.replications.claims.published import Claim, published_claims
 from wordlab.report.csv_files import write_csv
 from wordlab.report.wording import MADE
 from wordlab.runtime.files import atomic, read_json
+from wordlab.runtime.fingerprints import while_code_is_unchanged
 from wordlab.runtime.layout import StudyPaths
 
 COLUMNS = ["study", "claim", "published", "ours", "verdict", "note"]
@@ -76,9 +78,7 @@ def _row(claim: Claim, metrics: dict[str, Any], folder: Path) -> list[str]:
 def _compare(claim: Claim, metrics: dict[str, Any], folder: Path) -> _Comparison | None:
     ours: Any
     if claim.example:
-        from wordlab.replications.claims.worked_examples import worked_examples
-
-        ours = worked_examples()[claim.example]
+        ours = _worked_examples()[claim.example]
     elif claim.table:
         ours = _column(folder / f"{claim.table.name}.csv", claim.table.where, claim.table.column)
     else:
@@ -88,6 +88,18 @@ def _compare(claim: Claim, metrics: dict[str, Any], folder: Path) -> _Comparison
     if isinstance(claim.published, list):
         return _compare_lists(claim, claim.published, [str(item) for item in ours])
     return _compare_figures(claim, claim.published, ours, metrics)
+
+
+@cache
+def _worked_examples() -> dict[str, float]:
+    """Remembered between runs: loading the counting code would take longer than all the rest of the report."""
+
+    def compute(_: list[Path]) -> dict[str, float]:
+        from wordlab.replications.claims.worked_examples import worked_examples
+
+        return worked_examples()
+
+    return while_code_is_unchanged("the worked examples", compute)
 
 
 def _compare_figures(claim: Claim, published: float, ours: Any, metrics: dict[str, Any]) -> _Comparison:

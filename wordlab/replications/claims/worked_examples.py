@@ -1,6 +1,5 @@
 """The sources' small worked examples, computed by the code that the studies use."""
 
-from functools import cache
 from itertools import combinations
 
 import pyarrow as pa
@@ -17,7 +16,6 @@ SENTENCES = (
 )
 
 
-@cache
 def worked_examples() -> dict[str, float]:
     return _cosines() | _tf_idf()
 

@@ -5,7 +5,9 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
-from jinja2 import ChainableUndefined, ChoiceLoader, Environment, FileSystemLoader, PrefixLoader
+import jinja2
+from jinja2 import BytecodeCache, ChainableUndefined, ChoiceLoader, Environment, FileSystemLoader, PrefixLoader
+from jinja2.bccache import Bucket
 
 from wordlab.report.page.pictures import picture
 from wordlab.report.page.shading import shade
@@ -13,6 +15,7 @@ from wordlab.report.parts import REPORT_PARTS
 from wordlab.report.results import Results, Row
 from wordlab.report.summary import headline
 from wordlab.report.wording import MADE, decimal, display_name, explanation, interval
+from wordlab.runtime import memo
 from wordlab.runtime.files import atomic
 
 
@@ -31,6 +34,19 @@ def render_page(studies: Sequence[Results], variables: Mapping[str, Any] | None 
     return page.render(variables or {}, headlines=[headline(study) for study in studies])
 
 
+class CompiledTemplates(BytecodeCache):
+    """Compiling the templates takes longer than filling them. Jinja itself notices a changed template."""
+
+    def __init__(self) -> None:
+        self.settings = memo.key(jinja2.__version__, Path(__file__).read_bytes())
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.bytecode_from_string(memo.get(memo.key(self.settings, bucket.key)) or b"")
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        memo.put(memo.key(self.settings, bucket.key), bucket.bytecode_to_string())
+
+
 def _environment() -> Environment:
     folders = {name: parts.templates for name, parts in REPORT_PARTS.items() if parts.templates}
 
@@ -41,6 +57,8 @@ def _environment() -> Environment:
     plug_ins = PrefixLoader({name: FileSystemLoader(folder) for name, folder in folders.items()})
     environment = Environment(
         loader=ChoiceLoader([FileSystemLoader(Path(__file__).parent / "templates"), plug_ins]),
+        bytecode_cache=CompiledTemplates(),
+        auto_reload=False,
         autoescape=True,
         # Studies differ in what they measure; the templates leave out what a study lacks.
         undefined=ChainableUndefined,
@@ -48,9 +66,14 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters |= {"by": _by, "decimal": decimal, "display_name": display_name, "plain": _plain}
-    environment.filters |= {"explanation": explanation, "numbered": _numbered}
+    environment.filters |= {"explanation": explanation, "largest": _largest, "numbered": _numbered}
     environment.globals |= {"picture": picture, "plugged": plugged, "shade": shade, "interval": interval, "MADE": MADE}
     return environment
+
+
+def _largest(rows: Iterable[Row], column: str) -> float:
+    """The largest size in a column, to scale bars by; never 0."""
+    return max(abs(row[column]) for row in rows) or 1
 
 
 def _numbered(rows: Iterable[Row]) -> list[Row]:

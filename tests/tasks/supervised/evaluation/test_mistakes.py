@@ -50,13 +50,13 @@ def test_without_mistakes_the_tables_are_empty(tmp_path):
 
 
 def test_wrong_labels_are_found_among_training_and_test_rows(tmp_path):
-    rows = invented_rows(400, test_share=0.1)
+    rows = [row | {"place_in_file": f"line {n + 2}"} for n, row in enumerate(invented_rows(400, test_share=0.1))]
     rows[10]["labels"] = rows[390]["labels"] = ["dogs"]
     outcome = error_analysis(HeldOut(trained_study(tmp_path, rows)), None)
     suspects = outcome.details["suspects"].sort_values("id")
-    assert suspects[["id", "split", "actual", "predicted", "text"]].to_numpy().tolist() == [
-        ["doc10", "train", "dogs", "cats", rows[10]["text"]],
-        ["doc390", "test", "dogs", "cats", rows[390]["text"]],
+    assert suspects[["id", "place_in_file", "split", "actual", "predicted", "text"]].to_numpy().tolist() == [
+        ["doc10", "line 12", "train", "dogs", "cats", rows[10]["text"]],
+        ["doc390", "line 392", "test", "dogs", "cats", rows[390]["text"]],
     ]
     assert outcome.metrics["errors"]["suspects"] == 2
 

@@ -16,6 +16,7 @@ from wordlab.tasks.supervised.model.text_model import TextModel
 SURE_ODDS = 9
 OUTLYING = 3  # times the RMSE
 PAIR_EXCERPT = 300  # characters
+ROW_NAMES = ("id", "place_in_file")  # the second, such as "line 17", where the ids of a user's file were made up
 
 
 def error_analysis(held: HeldOut, model: TextModel | None) -> Outcome:
@@ -104,9 +105,10 @@ def _quoted(held: HeldOut, mistakes: pd.DataFrame, columns: list[str], length: i
     if held.study.params.model.log_target:
         answers = np.expm1(answers)
     texts = pd.array([excerpt(text, length=length) for text in held.study.corpus.texts(rows)], "str")
-    table = mistakes.assign(id=held.cells("id", rows), **answers, text=texts)
+    names = {name: held.cells(name, rows) for name in ROW_NAMES if name in held.study.corpus.rows.column_names}
+    table = mistakes.assign(**names, **answers, text=texts)
     confidence = [] if held.headline.target.numeric else ["confidence"]
-    return table[["id", *columns, "actual", "predicted", *confidence, "text"]].reset_index(drop=True)
+    return table[[*names, *columns, "actual", "predicted", *confidence, "text"]].reset_index(drop=True)
 
 
 def _with_shading(held: HeldOut, model: TextModel | None, mistakes: pd.DataFrame) -> pd.DataFrame:

@@ -152,6 +152,15 @@ def test_a_study_without_predictions_is_judged_by_its_own_intervals(project, aft
     assert study_of()["verdict"] == verdict
 
 
+def test_a_metric_whose_code_is_not_at_hand_keeps_its_direction(project):
+    for value in (0.5, 0.2):
+        git("commit", "-am", "Own metric")
+        spread = {"loss": {"low": value - 0.02, "high": value + 0.02}}
+        figures = {"headline": {"loss": value}, "metric": "loss", "lower_is_better": True, "intervals": spread}
+        write_json(project / "metrics/made.json", figures | {"digest": "d"})
+    assert study_of()["verdict"] == "better"
+
+
 def test_a_second_metric_that_moved_is_shown_though_the_first_stayed(project):
     for value in (0.4, 0.3):
         git("commit", "-am", "Clusters")

@@ -85,7 +85,7 @@ def compare_study(a: Run, b: Run, study: str, only: str | None = None, split: st
             if pairing and pairing.covers(*key):
                 changes[number] = _paired(change, pairing)
             else:
-                changes[number] = _unpaired(change, old[key], new[key])
+                changes[number] = _unpaired(change, old[key], new[key], direction(change.metric, after))
     if changes[0].verdict == NO_VERDICT:
         return replace(result, reason=f"a run has no value for {changes[0].metric}")
     return replace(result, verdict=changes[0].verdict)
@@ -109,9 +109,11 @@ def is_invented(metrics: dict[str, Any]) -> bool:
     return metrics.get("data", {}).get("origin") == "made"
 
 
-def gain(metric: str, difference: float) -> float:
-    """Signed so that more is better, as it is for every figure outside the table of metrics, such as NMI."""
-    return METRICS[metric].gain(difference) if metric in METRICS else difference
+def direction(metric: str, metrics: dict[str, Any]) -> int:
+    """1 where more is better, as it is for NMI and other figures outside the table of metrics; -1 where less is."""
+    if metric in METRICS:
+        return -1 if METRICS[metric].lower_is_better else 1
+    return -1 if metric == metrics.get("metric") and metrics.get("lower_is_better") else 1
 
 
 def _worth_showing(old: Estimates, new: Estimates) -> Iterator[tuple[str, str]]:
@@ -159,7 +161,7 @@ def _paired(change: Change, pairing: Pairing) -> Change:
     return Change(change.system, change.metric, a, b, test.difference, low, high, "paired", test.verdict)
 
 
-def _unpaired(change: Change, old: dict[str, Any], new: dict[str, Any]) -> Change:
+def _unpaired(change: Change, old: dict[str, Any], new: dict[str, Any], sign: int) -> Change:
     """From each run's own interval. Their shared luck does not cancel, so this misses small gains."""
     difference = new["value"] - old["value"]
     change = replace(change, change=difference)
@@ -168,6 +170,6 @@ def _unpaired(change: Change, old: dict[str, Any], new: dict[str, Any]) -> Chang
     if len(widths) < 2 or not any(widths):
         return replace(change, verdict="untested" if difference else "within noise")
     margin = hypot(*widths) / 2
-    verdict = "better" if gain(change.metric, difference) > 0 else "worse"
+    verdict = "better" if sign * difference > 0 else "worse"
     verdict = verdict if abs(difference) > margin else "within noise"
     return replace(change, low=difference - margin, high=difference + margin, test="unpaired", verdict=verdict)

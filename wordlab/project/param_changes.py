@@ -52,8 +52,13 @@ def _same_blocks(a: Any, b: Any) -> bool:
     return lists and all(isinstance(block, dict) for block in a + b)
 
 
+def _stands_alone(run: Run, study: str) -> bool:
+    """Whether the study is a section of params.yaml, with a stage of the same name."""
+    return study in run.params and _look_up(run.params, f"studies.{study}") is None
+
+
 def _corpora(run: Run, study: str) -> list[str]:
-    if study == "baselines":
+    if _stands_alone(run, study):
         deps = (dep["path"].rpartition("/") for dep in run.stages.get(study, {}).get("deps", []))
         return [name for folder, _, name in deps if folder == "data/corpora"]
     return [_look_up(run.params, f"studies.{study}.corpus")]
@@ -61,7 +66,7 @@ def _corpora(run: Run, study: str) -> list[str]:
 
 def _sections(run: Run, study: str) -> set[str]:
     corpora = {f"{kind}.{name}" for kind in ("corpora", "own_corpora") for name in _corpora(run, study)}
-    return {"profile", "mirror", study if study == "baselines" else f"studies.{study}", *corpora}
+    return {"profile", "mirror", study if _stands_alone(run, study) else f"studies.{study}", *corpora}
 
 
 def _overlap(a: str, b: str) -> bool:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from wordlab.project.comparison import NO_VERDICT, UNCHANGED, Change, compare_study, estimates, gain, is_invented
+from wordlab.project.comparison import NO_VERDICT, UNCHANGED, Change, compare_study, direction, estimates, is_invented
 from wordlab.project.pairing import CROSS_VALIDATION
 from wordlab.project.param_changes import ParamChange, param_changes
 from wordlab.project.revisions import WORKSPACE, History, Run
@@ -59,7 +59,8 @@ def rank_experiments(history: History, study: str, baseline: str | None = None) 
             entries.append(entry)
 
     ranked = [entry for entry in entries if entry.result.verdict != NO_VERDICT]
-    gains = {entry.run: gain(metric, entry.result.b) for entry in ranked if entry.result.b is not None}
+    sign = direction(metric, base.metrics(study))
+    gains = {entry.run: sign * entry.result.b for entry in ranked if entry.result.b is not None}
     for entry in entries:
         if entry.run in gains:
             entry.rank = 1 + sum(other > gains[entry.run] for other in gains.values())

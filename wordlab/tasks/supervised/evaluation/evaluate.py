@@ -3,6 +3,7 @@
 from typing import Any
 
 from wordlab.metrics.predictions import Output
+from wordlab.metrics.table import METRICS
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import read_json
 from wordlab.tasks.outcome import Outcome
@@ -56,6 +57,8 @@ def _add_systems(held: HeldOut, systems: dict[str, Output]) -> None:
 def _summary(held: HeldOut, explainable: bool) -> Outcome:
     headline, notes = held.scored, []
     metrics: dict[str, Any] = {"kind": headline.kind, "metric": held.metric, "split": held.split}
+    # For `wordlab compare`, which may read this file without the code that declared the metric.
+    metrics["lower_is_better"] = METRICS[held.metric].lower_is_better
     if headline.target.numeric:
         metrics["scale"] = "log(1 + target)" if held.study.params.model.log_target else "target"
     if held.study.params.model.log_target:

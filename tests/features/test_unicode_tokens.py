@@ -4,15 +4,16 @@ import sys
 import unicodedata
 from collections import Counter
 
+import numpy as np
 import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.texts import plain_rows, quick, rows_of
-from wordlab.features.counting.composition import needs_composing
-from wordlab.features.counting.utf8 import characters_of
+from wordlab.features.counting.alphabet import alphabet
 from wordlab.features.folding import UnicodeNormalizer
+from wordlab.features.tokenizers.rules import UnicodeRule
 from wordlab.features.views import count_view, term_spans
 from wordlab.features.words import word_spans
 from wordlab.params.features import View
@@ -20,6 +21,11 @@ from wordlab.params.features import View
 FOLDING = ["unicode", "unicode_punctuation", "unicode_char_wb"]
 CHARACTERS = [chr(code) for code in range(0x20000) if unicodedata.category(chr(code)) not in ("Cn", "Cs", "Co")]
 MARKS = [char for char in CHARACTERS if unicodedata.category(char).startswith("M")]
+
+
+def needs_composing(texts):
+    _, unsettled = alphabet(UnicodeRule(everything=True), UnicodeNormalizer(lowercase=True))._look_up(texts)
+    return np.isin(np.arange(len(texts)), unsettled)
 
 
 def counted(texts, **options):
@@ -106,7 +112,7 @@ def test_every_mark_stays_between_two_letters():
 def test_every_character_is_counted_as_the_plain_rules_say():
     characters = CHARACTERS + [chr(code) for code in range(0x20000, sys.maxunicode, 997)]
     # A text that must be composed goes another way, so the two kinds are kept apart.
-    composed = needs_composing(*characters_of(characters))
+    composed = needs_composing(characters)
     for kind in (True, False):
         chosen = [
             char for char, own in zip(characters, composed, strict=True) if own == kind and not "㐀" < char < "힣"
@@ -129,18 +135,18 @@ JOINING = [
 )
 def test_a_text_that_is_not_composed_did_not_need_it(pieces):
     text, fold = "".join(pieces), UnicodeNormalizer(lowercase=True)
-    assert needs_composing(*characters_of([text]))[0] or fold.each_character(text) == fold(text)
+    assert needs_composing([text])[0] or fold.each_character(text) == fold(text)
 
 
 def test_every_pair_that_unicode_joins_is_composed():
     apart = [unicodedata.normalize("NFD", char) for char in CHARACTERS]
     joined = [text for text in apart if not unicodedata.is_normalized("NFC", text)]
-    assert len(joined) > 10_000 and needs_composing(*characters_of(joined)).all()
+    assert len(joined) > 10_000 and needs_composing(joined).all()
 
 
 def test_ordinary_texts_stay_in_the_compiled_path():
     texts = ["बढ़िया क्या", "ভালো যাওয়া", "நன்றாக", "น้ำดี", "été ❤️", "ㅠㅠ 한국", "مَرْحَبًا"]
-    assert not needs_composing(*characters_of(texts)).any()
+    assert not needs_composing(texts).any()
 
 
 def test_the_words_that_explanations_show():

@@ -1,5 +1,6 @@
 """What a corpus looks like: its lengths, its label shares, and a digest that tells it from any other."""
 
+import math
 from collections.abc import Iterable
 from hashlib import sha256
 from typing import Any
@@ -15,6 +16,7 @@ from wordlab.runtime.workers import threads
 from wordlab.tasks.outcome import Outcome
 
 LENGTH_BINS = 24
+_USUAL_SHARE = 0.99
 # A corpus with a few stray characters of a script that has no spaces is measured by its spaces, as published ones are.
 LEAST_UNSPACED_SHARE = 0.02
 
@@ -116,11 +118,14 @@ def _spread(values: np.ndarray) -> dict[str, float]:
 
 
 def _length_table(lengths: np.ndarray) -> pd.DataFrame:
-    """Bins grow geometrically, as lengths have a long tail. Each holds `low` <= words < `high`."""
+    """Bins of one width, then one for the long tail. Each holds `low` <= words < `high`."""
     longest = int(lengths.max(initial=0))
     shortest = int(lengths.min(initial=longest))
-    inner = np.geomspace(max(shortest, 1), longest + 1, LENGTH_BINS + 1).round().astype(int)
-    edges = np.unique([shortest, *inner])
+    usual = int(np.quantile(lengths, _USUAL_SHARE, method="higher")) if len(lengths) else 0
+    width = math.ceil((usual + 1 - shortest) / LENGTH_BINS)
+    edges = np.arange(shortest, usual + width + 1, width)
+    if edges[-1] <= longest:
+        edges = np.append(edges, longest + 1)
     return pd.DataFrame({"low": edges[:-1], "high": edges[1:], "count": np.histogram(lengths, edges)[0]})
 
 

@@ -6,7 +6,8 @@ from functools import cache
 import numpy as np
 from numba import uint64
 
-from wordlab.features.counting.composition import needs_composing
+from wordlab.features.counting.byte_spans import Spans
+from wordlab.features.counting.composition import START_OF_TEXT, character_traits, may_clash
 from wordlab.features.counting.utf8 import (
     APOSTROPHE_TAG,
     CODE_POINTS,
@@ -52,31 +53,39 @@ class Alphabet:
             self._entries[ord("Σ")] = _SIGMA_MET
 
     def rewrite(self, texts: Strings | list[str]) -> Strings:
+        rewritten, unsettled = self._look_up(texts)
+        if not len(unsettled):
+            return rewritten
+        # Python sees to the texts in which neighbours matter, and these take the place of the first try.
+        if isinstance(texts, Strings):
+            chosen = Spans.of(texts, unsettled).gather().to_list()
+        else:
+            chosen = [texts[row] for row in unsettled]
+        settled, _ = self._look_up([self._normalizer.settle(text) for text in chosen])
+        rows = np.arange(len(texts))
+        rows[unsettled] = len(texts) + np.arange(len(unsettled))
+        return Spans.of(Strings.joined([rewritten, settled]), rows).gather()
+
+    def _look_up(self, texts: Strings | list[str]) -> tuple[Strings, np.ndarray]:
+        """The texts rewritten a character at a time, and the numbers of those for which that may not be right."""
         data, offsets = characters_of(texts)
-        if self._composes and (unsettled := needs_composing(data, offsets)).any():
-            data, offsets = self._settled(texts, unsettled)
+        traits = character_traits() if self._composes and data.max(initial=0) >= 0x80 else None
         room = 3 * int(offsets[-1]) + len(texts) + _LONGEST
-        out_offsets = np.zeros(len(texts) + 1, np.int64)
+        out_offsets, unsettled = np.zeros(len(texts) + 1, np.int64), np.zeros(len(texts), np.bool_)
         while True:
             out = np.empty(room, np.uint8)
-            size = _rewrite(data, offsets, self._entries, self._pool, self._met, out, out_offsets)
+            size = _rewrite(data, offsets, self._entries, self._pool, self._met, traits, out, out_offsets, unsettled)
             if size >= 0:
-                return Strings(out[: size + PADDING], out_offsets)
+                return Strings(out[: size + PADDING], out_offsets), np.flatnonzero(unsettled)
             if size == _NO_ROOM:
                 room *= 4
             elif size == _SIGMA_MET:
-                data, offsets = self._settled(texts, np.ones(len(texts), bool))
+                plain = texts.to_list() if isinstance(texts, Strings) else texts
+                return self._look_up([self._normalizer.settle(text) for text in plain])
             else:
                 with self._lock:
                     met = np.flatnonzero(self._met)
                     self._learn(met[self._entries[met] == 0].tolist())
-
-    def _settled(self, texts: Strings | list[str], chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The texts, after Python has seen to the characters of the chosen ones that a table cannot decide."""
-        plain = texts.to_list() if isinstance(texts, Strings) else list(texts)
-        for row in np.flatnonzero(chosen).tolist():
-            plain[row] = self._normalizer.settle(plain[row])
-        return characters_of(plain)
 
     def _learn(self, code_points: list[int]) -> None:
         parts = [b"".join(map(self._spell, self._normalizer.each_character(chr(code)))) for code in code_points]
@@ -112,17 +121,24 @@ def _rewrite(
     entries: np.ndarray,
     pool: np.ndarray,
     met: np.ndarray,
+    traits: np.ndarray | None,
     out: np.ndarray,
     out_offsets: np.ndarray,
+    unsettled: np.ndarray,
 ) -> int:
-    """Returns the size written, or why it must be called again."""
+    """Returns the size written, or why it must be called again. numba compiles it apart for `traits` of None."""
     size, unknown = 0, False
     for row in range(len(offsets) - 1):
         at, end = offsets[row], offsets[row + 1]
+        before, clash = START_OF_TEXT, False
         while at < end:
             if size + _LONGEST > len(out):
                 return _NO_ROOM
             code, at = read_character(data, at)
+            if traits is not None:
+                own = np.int64(traits[uint64(code)])
+                clash |= may_clash(before, own)
+                before = own
             entry = entries[uint64(code)]
             if entry <= 0:
                 if entry < 0:
@@ -139,5 +155,5 @@ def _rewrite(
             return _NO_ROOM
         out[size] = SPACE
         size += 1
-        out_offsets[row + 1] = size
+        out_offsets[row + 1], unsettled[row] = size, clash
     return _UNKNOWN if unknown else size

@@ -39,11 +39,11 @@ class PackedTokens:
         return cls(tokens, len(joint), offsets_of_lengths(documents), np.arange(len(documents)))
 
     @classmethod
-    def between_spaces(cls, rewritten: Strings, shortest: int, in_bytes: bool = False) -> Self:
-        """The tokens of `shortest` characters (or bytes) or more. Packs `rewritten` in place."""
+    def between_spaces(cls, rewritten: Strings, shortest: int) -> Self:
+        """The tokens of `shortest` characters or more. Packs `rewritten` in place."""
         starts = np.empty(len(rewritten.data) // 2 + 2, np.int64)
         segments = np.empty(len(rewritten) + 1, np.int64)
-        count = _pack_tokens(rewritten.data, rewritten.offsets, shortest, in_bytes, starts, segments)
+        count = _pack_tokens(rewritten.data, rewritten.offsets, shortest, starts, segments)
         return cls(Strings(rewritten.data, starts[: count + 1]), 1, segments, np.arange(len(rewritten)))
 
     @classmethod
@@ -90,9 +90,7 @@ class PackedTokens:
 
 
 @kernel
-def _pack_tokens(
-    data: np.ndarray, offsets: np.ndarray, shortest: int, in_bytes: bool, starts: np.ndarray, segments: np.ndarray
-) -> int:
+def _pack_tokens(data: np.ndarray, offsets: np.ndarray, shortest: int, starts: np.ndarray, segments: np.ndarray) -> int:
     # No branch depends on the text: the processor would guess wrong at the end of nearly every word.
     count = size = token_start = length = 0
     starts[0] = segments[0] = 0
@@ -107,7 +105,7 @@ def _pack_tokens(
             size = choose(is_space, token_start, size)  # goes back over a second space, or a token that is too short
             count += ends_token
             starts[uint64(count)] = token_start
-            length = choose(is_space, 0, length + (in_bytes | starts_character(byte)))
+            length = choose(is_space, 0, length + starts_character(byte))
         segments[row + 1] = count
     return count
 

@@ -8,7 +8,7 @@ from wordlab.features.counting.byte_spans import Spans
 from wordlab.features.counting.packed_tokens import PackedTokens
 from wordlab.features.counting.shards import Shard
 from wordlab.features.counting.string_table import StringTable
-from wordlab.features.counting.unicode_words import resolve_tags
+from wordlab.features.counting.unicode_words import pack_words
 from wordlab.features.strings import Strings
 from wordlab.features.tokenizers.rules import CharacterRule, PatternRule, Rule, UnicodeRule
 
@@ -43,8 +43,7 @@ def _split(shard: Shard, analyzer: Analyzer) -> PackedTokens:
         case CharacterRule():
             return PackedTokens.characters(alphabet(split, analyzer.normalizer).rewrite(shard))
         case UnicodeRule():
-            spaced = resolve_tags(alphabet(split, analyzer.normalizer).rewrite(shard), split.everything)
-            return PackedTokens.between_spaces(spaced, 1 if split.everything else 2, in_bytes=True)
+            return pack_words(alphabet(split, analyzer.normalizer).rewrite(shard), split.everything)
     texts = [analyzer.normalizer(text) for text in (shard.to_list() if isinstance(shard, Strings) else shard)]
     by_text = [[token for token, _, _ in tokens] for tokens in split(texts, analyzer.options)]
     joined = analyzer.by_character and not analyzer.tokenizer.within_words

@@ -3,78 +3,99 @@
 import numpy as np
 from numba import uint64
 
-from wordlab.features.counting.utf8 import APOSTROPHE_TAG, FIRST_TAG, MARK_TAG, SPACE, UNSPACED_TAG, starts_character
+from wordlab.features.counting.packed_tokens import PackedTokens
+from wordlab.features.counting.utf8 import APOSTROPHE_TAG, FIRST_TAG, MARK_TAG, SPACE, UNSPACED_TAG, character_size
 from wordlab.features.strings import Strings
 from wordlab.features.words import ELISIONS
 from wordlab.runtime.compiled import kernel
-from wordlab.runtime.intrinsics import PADDING
+from wordlab.runtime.intrinsics import PADDING, choose, first_bytes, load8, store8
 
 _APOSTROPHE = ord("'")
-_LOWER_CASE = 0x20  # the bit that tells a from A
+_LOWER_CASE = 0x2020202020202020  # in each of eight bytes, the bit that tells a from A
 _LONGEST_ELISION = max(map(len, ELISIONS))
 _ELISION_KEYS = np.array([int.from_bytes(word.encode(), "little") for word in ELISIONS])
 _MOST_GROWTH = 3  # an apostrophe gets a space on either side; a letter that is in two pairs grows less
 
 
-def resolve_tags(tagged: Strings, everything: bool) -> Strings:
-    """The texts of an `Alphabet` without tags, so that spaces alone part their tokens."""
+def pack_words(tagged: Strings, everything: bool) -> PackedTokens:
+    """The tokens of texts that an `Alphabet` has rewritten for `UnicodeRule(everything)`."""
+    # Room costs nothing until it is written.
     out = np.empty(_MOST_GROWTH * len(tagged.data) + PADDING, np.uint8)
-    out_offsets = np.ones(len(tagged) + 1, np.int64)
-    out[0] = SPACE  # so that the first word has a start to look back to
-    _resolve(tagged.data, tagged.offsets, everything, _ELISION_KEYS, out, out_offsets)
-    return Strings(out[: out_offsets[-1] + PADDING], out_offsets)
+    starts, segments = np.empty(len(tagged.data) + 1, np.int64), np.empty(len(tagged) + 1, np.int64)
+    count = _pack_words(tagged.data, tagged.offsets, everything, _ELISION_KEYS, out, starts, segments)
+    return PackedTokens(Strings(out, starts[: count + 1]), 1, segments, np.arange(len(tagged)))
 
 
 @kernel
-def _resolve(
+def _pack_words(
     data: np.ndarray,
     offsets: np.ndarray,
     everything: bool,
     elisions: np.ndarray,
     out: np.ndarray,
-    out_offsets: np.ndarray,
-) -> None:
-    size = out_offsets[0]
+    starts: np.ndarray,
+    segments: np.ndarray,
+) -> int:
+    shortest = 1 if everything else 2  # bytes, so that only a lone ASCII character is too short
+    count = size = start = 0  # the token being written is out[start:size]
+    starts[0] = segments[0] = 0
     for row in range(len(offsets) - 1):
         at, end = offsets[row], offsets[row + 1]
         while at < end:
             byte = data[uint64(at)]
-            if byte < FIRST_TAG:
+            at += 1
+            if (byte < FIRST_TAG) | ((byte == MARK_TAG) & (size > start)):
+                # Letters, their marks and spaces take no branch: the processor would guess wrong in every word.
                 out[uint64(size)] = byte
-                at, size = at + 1, size + 1
-            elif byte == MARK_TAG:
-                at += 1
-                if out[uint64(size - 1)] == SPACE:  # it has no letter to belong to
-                    at = _end_of_character(data, at)
+                is_space = byte == SPACE
+                ends_token = is_space & (size - start >= shortest)
+                size += byte != MARK_TAG
+                start = choose(ends_token, size, start)
+                size = choose(is_space, start, size)
+                count += ends_token
+                starts[uint64(count)] = start
+            elif byte == MARK_TAG:  # it has no letter to belong to
+                at += character_size(data[uint64(at)])
             elif byte == APOSTROPHE_TAG:
-                at += 1
                 letter_follows = data[uint64(at)] != SPACE and data[uint64(at)] < FIRST_TAG
-                if letter_follows and out[uint64(size - 1)] != SPACE and not _ends_in_elision(out, size, elisions):
+                if letter_follows and size > start and not _is_elision(out, start, size, elisions):
                     out[size] = _APOSTROPHE
                     size += 1
                 else:
-                    out[size], out[size + 1], out[size + 2] = SPACE, _APOSTROPHE, SPACE
-                    size += 3 if everything else 1
-            else:
-                at, size = _write_unspaced_run(data, at, not everything, out, size)
-        out_offsets[row + 1] = size
+                    start, count = _end_token(out, start, size, shortest, starts, count)
+                    out[start] = _APOSTROPHE  # a token of one byte, if those are kept
+                    start, count = _end_token(out, start, start + 1, shortest, starts, count)
+                    size = start
+            else:  # a run of an unspaced script: each letter is a token, or starts a pair
+                start, count = _end_token(out, start, size, shortest, starts, count)
+                at -= 1
+                while data[uint64(at)] == UNSPACED_TAG:
+                    at, size = _copy_letter(data, at, out, start)
+                    if not everything and data[uint64(at)] == UNSPACED_TAG:
+                        after_pair, size = _copy_letter(data, at, out, size)
+                        if data[uint64(after_pair)] != UNSPACED_TAG:  # the last letter starts no pair
+                            at = after_pair
+                    start, count = _end_token(out, start, size, shortest, starts, count)
+                size = start
+        segments[row + 1] = count
+    return count
 
 
 @kernel(inline="always")
-def _end_of_character(data: np.ndarray, at: int) -> int:
-    at += 1
-    while not starts_character(data[uint64(at)]):
-        at += 1
-    return at
+def _end_token(
+    out: np.ndarray, start: int, size: int, shortest: int, starts: np.ndarray, count: int
+) -> tuple[int, int]:
+    """Keep `out[start:size]` if it is long enough. Returns where the next token starts, and how many there are."""
+    out[uint64(size)] = SPACE
+    kept = size - start >= shortest
+    next_start = choose(kept, size + 1, start)
+    starts[uint64(count + kept)] = next_start
+    return next_start, count + kept
 
 
 @kernel(inline="always")
-def _ends_in_elision(out: np.ndarray, size: int, elisions: np.ndarray) -> bool:
-    """Whether the word written last is one of them. It is read backwards into one number, as they are."""
-    key = length = 0
-    while length <= _LONGEST_ELISION and out[uint64(size - 1 - length)] != SPACE:
-        key = key << 8 | out[uint64(size - 1 - length)] | _LOWER_CASE
-        length += 1
+def _is_elision(out: np.ndarray, start: int, size: int, elisions: np.ndarray) -> bool:
+    key = first_bytes(load8(out, start) | _LOWER_CASE, min(size - start, _LONGEST_ELISION + 1))
     known = False
     for i in range(len(elisions)):
         known |= key == elisions[i]
@@ -82,25 +103,12 @@ def _ends_in_elision(out: np.ndarray, size: int, elisions: np.ndarray) -> bool:
 
 
 @kernel(inline="always")
-def _write_unspaced_run(data: np.ndarray, at: int, pairs: bool, out: np.ndarray, size: int) -> tuple[int, int]:
-    """Write each letter with its marks as a token, or each two neighbours. Returns the new `at` and `size`."""
-    out[uint64(size)] = SPACE
-    size += 1
-    is_first = more = True
+def _copy_letter(data: np.ndarray, at: int, out: np.ndarray, size: int) -> tuple[int, int]:
+    """Copy the tagged letter at `at` and its marks to `out[size:]`, without their tags. Returns where both end."""
+    more = True
     while more:
-        letter_start, tag = size, MARK_TAG
-        while tag == MARK_TAG:
-            for source in range(at + 1, _end_of_character(data, at + 1)):
-                out[uint64(size)] = data[uint64(source)]
-                at, size = source + 1, size + 1
-            tag = data[uint64(at)]
-        letter_end, more = size, tag == UNSPACED_TAG
-        if not (pairs and is_first and more):  # the first letter waits for its partner
-            out[uint64(size)] = SPACE
-            size += 1
-        if pairs and more and not is_first:  # a middle letter also starts the next pair
-            for source in range(letter_start, letter_end):
-                out[uint64(size)] = out[uint64(source)]
-                size += 1
-        is_first = False
+        length = character_size(data[uint64(at + 1)])
+        store8(out, size, load8(data, at + 1))
+        at, size = at + 1 + length, size + length
+        more = data[uint64(at)] == MARK_TAG
     return at, size

@@ -32,6 +32,11 @@ def starts_character(byte: int) -> bool:
 
 
 @kernel(inline="always")
+def character_size(first_byte: int) -> int:
+    return 1 + (first_byte >= 0xC0) + (first_byte >= 0xE0) + (first_byte >= 0xF0)
+
+
+@kernel(inline="always")
 def read_character(data: np.ndarray, at: int) -> tuple[int, int]:
     """The code point at `at`, in UTF-8 bytes or in whole code points, and where the next one starts."""
     code, length = int64(data[uint64(at)]), 1

@@ -39,6 +39,8 @@ def counted(documents, **options):
     ],
 )
 def test_each_kind_of_token(tokens, text, expected):
+    if tokens == "morphemes":
+        pytest.importorskip("kiwipiepy")
     assert counted([text, "", None], tokens=tokens) == [Counter(expected), {}, {}]
     assert [term for term, _, _ in term_spans(text, View(tokens=tokens))] == expected
 
@@ -142,6 +144,8 @@ def test_spans_point_into_the_text_as_given():
 
 @pytest.mark.parametrize("tokens", ["lemmas", "morphemes"])
 def test_language_libraries_survive_odd_characters(tokens):
+    if tokens == "morphemes":
+        pytest.importorskip("kiwipiepy")
     view, text = View(tokens=tokens), f"film \0 \ud800 😀 {'x' * 2500} film"
     assert ViewCounter(view, pa.array(["film"])).count([text]).toarray().tolist() == [[2]]
     assert [text[start:end] for term, start, end in term_spans(text, view) if term == "film"] == ["film"] * 2

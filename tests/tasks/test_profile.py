@@ -50,3 +50,32 @@ def test_batching_changes_nothing(profile_of, monkeypatch):
 @pytest.mark.parametrize("edit", [{"text": "x"}, {"labels": ["a"]}, {"split": "train"}, {"group": "g"}, {"target": 1}])
 def test_any_edit_changes_the_digest(profile_of, edit):
     assert profile_of([*ROWS[:3], ROWS[3] | edit]).metrics["digest"] != profile_of(ROWS).metrics["digest"]
+
+
+def test_the_digest_of_the_rows_ignores_only_the_texts(profile_of):
+    def digest(edit):
+        return profile_of([*ROWS[:3], ROWS[3] | edit]).metrics["rows_digest"]
+
+    assert digest({}) == digest({"text": "x"}) != digest({"labels": ["a"]})
+
+
+def longest(profile_of, texts):
+    return profile_of([{"id": str(row), "text": text} for row, text in enumerate(texts)]).metrics["profile"]["words"][
+        "max"
+    ]
+
+
+def test_each_letter_of_an_unspaced_script_counts_as_a_word(profile_of):
+    assert longest(profile_of, ["two words", "我的iPhone很好用。"]) == 6
+
+
+def test_a_stray_unspaced_text_leaves_a_corpus_measured_by_spaces(profile_of):
+    assert longest(profile_of, ["two words"] * 99 + ["我的手机很好用"]) == 2
+
+
+def test_lengths_have_bins_of_one_width_and_one_for_the_tail(profile_of):
+    sizes = [*range(1, 49)] * 5 + [900]
+    bins = profile_of([{"id": str(row), "text": "x " * (size - 1) + "x"} for row, size in enumerate(sizes)]).tables[
+        "lengths"
+    ]
+    assert bins.to_numpy().tolist() == [[low, low + 2, 10] for low in range(1, 49, 2)] + [[49, 901, 1]]

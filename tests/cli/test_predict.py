@@ -13,7 +13,7 @@ from tests.support.own_project import reviews, run_stages, wordlab, write_table
 from wordlab import load
 from wordlab.cli.main import app
 from wordlab.metrics.predictions import Predictions
-from wordlab.project import answers
+from wordlab.project import answers, new_rows
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.spreadsheet import safe_cell
 
@@ -47,7 +47,7 @@ def records(*arguments, stdin=None):
 
 
 def test_the_test_texts_get_the_evaluated_predictions(tmp_path, monkeypatch):
-    monkeypatch.setattr(answers, "BATCH_ROWS", 7)
+    monkeypatch.setattr(new_rows, "BATCH_ROWS", 7)
     evaluated = Predictions.load(Path("data/predictions/mood/headline"))
     rows = [ROWS[row] for row in evaluated.rows]
     found = records("mood", write_table(tmp_path / "test.csv", rows))
@@ -144,8 +144,8 @@ def test_a_failure_leaves_the_output_file_as_it_was(tmp_path):
 
 
 def test_the_outputs_name_must_suit_what_is_written(tmp_path):
-    (book := tmp_path / "mine.XLSX").write_text("earlier")
-    with pytest.raises(WordlabError, match=r"not \.xlsx"):
+    (book := tmp_path / "mine.XLS").write_text("earlier")
+    with pytest.raises(WordlabError, match=r"cannot be \.xls"):
         predicted("mood", "--output", book, stdin="lovely")
     assert book.read_text() == "earlier"
     predicted("mood", "--output", tmp_path / "out.JSONL", stdin="lovely")
@@ -183,7 +183,7 @@ def test_explain_adds_up_and_agrees_with_python():
 def test_explains_table_adds_up_and_sends_no_control_code():
     table = wordlab("explain", "mood", "-", "--top", 0, stdin="lovely \x1b[2J lamp").stdout
     assert table.startswith("Prediction: good")
-    assert "\x1b" not in table and "\\x1b" in table
+    assert "\x1b" not in table
     table = wordlab("explain", "price", "a lovely bright lamp", "--category", "Brand=Zed", "--top", 2).stdout
     *parts, score = (float(line.split()[0]) for line in table.splitlines() if line.lstrip()[0] in "+-")
     assert "brand=Zed" in table

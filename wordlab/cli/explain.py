@@ -18,9 +18,10 @@ from wordlab.runtime.rounding import places_for
 from wordlab.runtime.terminal import printable, remark
 
 if TYPE_CHECKING:
-    from wordlab.tasks.supervised.model.text_model import Explanation
+    from wordlab.tasks.supervised.model.explain import Explanation
 
 BAR_WIDTH = 20
+DECLINED = "none, since the model is not sure enough to keep its min_accuracy"
 
 
 def _names_a_file(text: str) -> bool:
@@ -31,7 +32,7 @@ def _names_a_file(text: str) -> bool:
 
 
 def _document(text: str, encoding: str | None) -> str:
-    from wordlab.corpora.own.records import without_surrogates
+    from wordlab.corpora.own.cells import without_surrogates
     from wordlab.corpora.own.streams import read_document
 
     if text == "-":
@@ -84,8 +85,14 @@ def explain(
     """
     from wordlab.project.answers import shown_number
     from wordlab.project.home import open_model
+    from wordlab.tasks.supervised.model.text_model import TextModel
 
     model = open_model(study, allow_code)
+    if not isinstance(model, TextModel):
+        raise WordlabError(
+            f"{study} was not trained on labels or a target, so it has no score to explain. Its report lists the "
+            "words of each topic or cluster, and `wordlab predict` places new texts."
+        )
     cells = dict.fromkeys(model.columns, "")
     columns = {name.lower(): name for name in model.columns if name != "text"}
     for name, equals, value in (pair.partition("=") for pair in category or ()):
@@ -103,6 +110,6 @@ def explain(
         heading = f"Prediction: {shown_number(answer)}"
     else:
         share = probabilities[0][model.classes.index(explanation.label)]
-        predicted = "; ".join(answer) or "no label" if isinstance(answer, list) else answer
+        predicted = "; ".join(answer) or "no label" if isinstance(answer, list) else answer or DECLINED
         heading = f"Prediction: {predicted}\nFor and against {explanation.label} (probability {share:.3f}):"
     print(printable("\n".join([heading, *_table(explanation, top)])))

@@ -1,6 +1,8 @@
 """wordlab predict"""
 
 import sys
+from collections.abc import Iterator
+from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -17,71 +19,107 @@ from wordlab.runtime.terminal import printable, remark
 class Format(StrEnum):
     csv = "csv"
     jsonl = "jsonl"
+    xlsx = "xlsx"
 
 
+TextColumns = Annotated[
+    list[str] | None,
+    Option("--text", metavar="COL", help="The column of text; repeatable. Default: as in training, else text."),
+]
+BY_SUFFIX = {".jsonl": Format.jsonl, ".ndjson": Format.jsonl, ".xlsx": Format.xlsx}
 # Text under one of these names would not open, and may well replace the user's own workbook.
-NOT_WRITTEN = {".xlsx", ".xls", ".ods", ".parquet", ".tsv", ".json", ".gz", ".bz2", ".xz", ".zst", ".zip"}
+NOT_WRITTEN = {".xls", ".xlsm", ".ods", ".parquet", ".tsv", ".json", ".gz", ".bz2", ".xz", ".zst", ".zip"}
 
 
-def _format_of(output: Path | None) -> Format:
+def _format_of(output: Path | None, asked: Format | None) -> Format:
     suffix = output.suffix.lower() if output else ""
-    if suffix in NOT_WRITTEN:
-        raise WordlabError(f"The output is CSV or JSON Lines, not {suffix}. Give --output a .csv or .jsonl name.")
-    return Format.jsonl if suffix in (".jsonl", ".ndjson") else Format.csv
+    if asked is None and suffix in NOT_WRITTEN:
+        raise WordlabError(f"The output cannot be {suffix}. Give --output a .csv, .jsonl or .xlsx name.")
+    if asked and (asked is Format.xlsx) != (suffix == ".xlsx"):
+        raise WordlabError("A workbook, and nothing else, goes to an --output name that ends in .xlsx. Change one.")
+    return asked or BY_SUFFIX.get(suffix, Format.csv)
 
 
+def _write_text(blocks: Iterator[str], output: Path | None) -> None:
+    if output:
+        with atomic(output.resolve()) as partial, partial.open("wb") as file:
+            file.writelines(block.encode(errors="replace") for block in blocks)
+        return
+    for block in map(printable, blocks) if sys.stdout.isatty() else blocks:
+        sys.stdout.buffer.write(block.encode(errors="replace"))
+        sys.stdout.buffer.flush()
+
+
+@options.with_file_options
 def predict(
     study: options.Model,
     path: Annotated[
         Path,
         Argument(metavar="[PATH]", help="A table, a text file or a folder of them. Default: - (standard input)."),
     ] = Path("-"),
-    text: Annotated[
-        list[str] | None,
-        Option(metavar="COL", help="The column of text; repeatable. Default: as in training, else text."),
-    ] = None,
+    text: TextColumns = None,
     id_column: options.Id = None,
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="FILE", help="Write here, not to standard output.")
     ] = None,
-    form: Annotated[Format | None, Option("--format", help="Default: csv, or jsonl for a .jsonl FILE.")] = None,
-    encoding: options.Encoding = None,
-    sheet: options.Sheet = None,
-    lines: options.Lines = False,
-    quotes: options.Quotes = None,
+    form: Annotated[Format | None, Option("--format", help="Default: by the FILE's name, else csv.")] = None,
+    keep_columns: Annotated[
+        bool, Option("--keep-columns", help="Give your own rows back, with the answers beside them.")
+    ] = False,
+    top: Annotated[
+        int | None, Option(min=1, metavar="N", help="The N likeliest classes, not a column for every class.")
+    ] = None,
     allow_code: AllowCode = False,
+    *,
+    file_options: options.FileOptions,
 ) -> None:
     """Label new texts: a row of id, label and probabilities for each.
 
     \b
     Examples:
       wordlab predict reviews new.csv > labelled.csv
+      wordlab predict tickets new.xlsx --keep-columns --top 3 --output routed.xlsx
       echo "A fine film" | wordlab predict data/models/reviews --format jsonl
     """
     from wordlab.corpora.own.columns import Request
     from wordlab.corpora.own.source import STANDARD_INPUT, open_source
-    from wordlab.project.answers import csv_blocks, json_blocks, wanted_columns
+    from wordlab.project.answer_text import csv_blocks, json_blocks
+    from wordlab.project.answers import AnswerTable
     from wordlab.project.home import open_model
+    from wordlab.project.new_rows import reading_notes, wanted_columns
     from wordlab.project.outputs import check_output
+    from wordlab.tasks.answering import Predictor
 
     if path == STANDARD_INPUT and sys.stdin.isatty():
         raise WordlabError("There is nothing to label. Give a PATH, or pipe texts in.")
+    form = _format_of(output, form)
     if output:
-        check_output(output, inputs=[path])
-    as_json = (form or _format_of(output)) is Format.jsonl
+        check_output(output, inputs=filter(None, [path, file_options.metadata]))
     model = open_model(study, allow_code)
-    columns = wanted_columns(model, text)
-    request = Request(columns, id_column, encoding, sheet, lines, quotes, headerless=not text, usual_id=model.id_column)
+    if not isinstance(model, Predictor):
+        raise WordlabError(f"The model of {study} cannot label new texts. Name a study of another task.")
+    for caveat in model.caveats:
+        remark(caveat)
+    request = Request(
+        wanted_columns(model, text),
+        id_column,
+        headerless=not text,
+        usual_id=model.id_column,
+        all_columns=keep_columns,
+        **asdict(file_options),
+    )
     with open_source(path, request) as source:
-        for note in source.notes:
+        # An endless stream never reaches the notes at the end.
+        for note in (first_notes := list(source.notes)):
             remark(note)
-        blocks = (json_blocks if as_json else csv_blocks)(model, source)
-        if output:
-            with atomic(output.resolve()) as partial, partial.open("wb") as file:
-                file.writelines(block.encode() for block in blocks)
+        table = AnswerTable(model, source, keep_columns, top, detailed=keep_columns or bool(top) or form is Format.xlsx)
+        if output and form is Format.xlsx:
+            from wordlab.project.answer_sheet import write_workbook
+
+            with atomic(output.resolve()) as partial:
+                write_workbook(table, partial)
         else:
-            for block in map(printable, blocks) if sys.stdout.isatty() else blocks:
-                sys.stdout.buffer.write(block.encode())
-                sys.stdout.buffer.flush()
-    if source.encodings - {"utf-8"}:
-        remark(f"Read with encoding {', '.join(sorted(source.encodings))}.")
+            _write_text((json_blocks if form is Format.jsonl else csv_blocks)(table), output)
+    for note in (*reading_notes(source), *table.notes()):
+        if note not in first_notes:
+            remark(note)

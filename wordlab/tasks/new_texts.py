@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from wordlab.corpora.clean import cleaner
-from wordlab.corpora.own.columns import fold
+from wordlab.corpora.own.cells import fold
 from wordlab.runtime.errors import WordlabError
 
 Columns = dict[str, list[str]]

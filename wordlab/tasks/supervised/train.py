@@ -1,7 +1,7 @@
 """The train stage of a supervised study: the chosen model, the recipes, and their held-out predictions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -11,8 +11,13 @@ from wordlab.features.weighting import TermWeighter, frequencies
 from wordlab.metrics.predictions import Output, Predictions
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import read_json, write_json
+from wordlab.runtime.terminal import remark
 from wordlab.runtime.workers import threads
 from wordlab.tasks.study import Study
+from wordlab.tasks.supervised.decision.evidence import Evidence
+from wordlab.tasks.supervised.decision.rule import RULE_FILE, positive_class
+from wordlab.tasks.supervised.decision.threshold import fit_rule
+from wordlab.tasks.supervised.drift.training import make_reference
 from wordlab.tasks.supervised.fits import Fitter, Scores, Split
 from wordlab.tasks.supervised.model.blend import PARTS, Blend
 from wordlab.tasks.supervised.model.member import Member
@@ -22,7 +27,12 @@ from wordlab.tasks.supervised.params.candidate import Candidate
 from wordlab.tasks.supervised.params.study import SupervisedStudy
 from wordlab.tasks.supervised.problem import Problem
 from wordlab.tasks.supervised.selection.search import counted_candidates
+from wordlab.tasks.supervised.splits.folds import join
 from wordlab.tasks.supervised.targets import Targets
+from wordlab.tasks.supervised.unseen import with_unseen_classes
+
+# Of the facts about reading the corpus, those that `wordlab score` needs. The others count test rows too.
+LABELLING = ("label", "label_separator", "target", "decimal", "group")
 
 
 def counted_recipes(study: Study[SupervisedStudy]) -> dict[str, Candidate]:
@@ -37,18 +47,27 @@ def train(study: Study[SupervisedStudy], model_out: Path, out: Path) -> None:
     ours, recipes = [grid[number] for number in chosen["numbers"]], counted_recipes(study)
     candidates = [*recipes.values(), *ours]  # recipes first: they are the slow ones
     fitter = Fitter(problem := Problem.of(study, candidates))
-    targets = problem.targets
+    targets, decision = problem.targets, study.params.decision
+    positive = positive_class(decision, targets.classes, targets.target.several)
     members = fitter.members(candidates, targets.train)
     blend = Blend(targets.kind, **{part: np.array(values) for part, values in chosen["blend"].items()})
     final = _Fitted(problem, members[len(recipes) :], blend, dict(zip(recipes, members, strict=False)))
 
-    save(_text_model(study, targets, final.members, blend), model_out)
+    out_of_fold = Predictions.load(study.paths.search / "folds")
+    evidence = _evidence(study, targets, out_of_fold)
+    model = _text_model(study, targets, final.members, blend)
+    model.reference = make_reference(study.corpus, out_of_fold, evidence, chosen["metric"])
+    if decision.rule:
+        model.rule = fit_rule(decision, positive, evidence)
+        write_json(out / RULE_FILE, asdict(model.rule))
+    save(model, model_out)
+    for caveat in model.caveats:
+        remark(f"{study.name}: {caveat}")
     for name, member in final.recipes.items():
         alone = Blend.alone(targets.kind, targets.outputs)
         save(_text_model(study, targets, [member], alone), out / "recipes" / name)
     write_json(out / "recipes.json", {name: _matrix(problem, member) for name, member in final.recipes.items()})
 
-    out_of_fold = Predictions.load(study.paths.search / "folds")
     if len(targets.test):
         out_of_fold.save(out / "train")
         _on_test_rows(final, out_of_fold).save(out / "headline")
@@ -61,6 +80,14 @@ def train(study: Study[SupervisedStudy], model_out: Path, out: Path) -> None:
         np.save(out / "unlabelled/rows.npy", targets.score)
         for name, output in final.outputs(targets.score).items():
             np.save(out / "unlabelled" / ("scores.npy" if name == "ours" else f"{name}.scores.npy"), output.scores)
+
+
+def _evidence(study: Study[SupervisedStudy], targets: Targets, out_of_fold: Predictions) -> Evidence:
+    """Copies are those found among the training rows alone, so that no test row bears on the saved model."""
+    copies = np.load(study.paths.search / "training_copies.npy")
+    return Evidence.of(
+        out_of_fold, copies, copies if targets.groups is None else join(copies, targets.groups[targets.train])
+    )
 
 
 @dataclass
@@ -95,15 +122,7 @@ def _on_test_rows(final: _Fitted, out_of_fold: Predictions) -> Predictions:
     rows = targets.test
     systems = final.outputs(rows) | {"majority": _constant(targets, targets.train, len(rows))}
     tested = replace(out_of_fold, split="given", rows=rows, y_true=targets.y[rows], folds=0 * rows, systems=systems)
-    if not targets.unseen:
-        return tested
-    # A column for each class that no training row has. No system ever chooses one.
-    padding = [(0, 0), (0, len(targets.unseen))]
-    systems = {
-        name: Output(output.y_pred, np.pad(output.scores, padding, constant_values=min(output.scores.min(), 0)))
-        for name, output in systems.items()
-    }
-    return replace(tested, kind="multiclass", classes=tested.classes + targets.unseen, systems=systems)
+    return with_unseen_classes(tested, targets.unseen)
 
 
 def _with_baselines(fitter: Fitter, recipes: dict[str, Candidate], ours: Predictions) -> Predictions:
@@ -145,10 +164,11 @@ def _text_model(study: Study[SupervisedStudy], targets: Targets, members: Sequen
 
     about = study.corpus.about
     return TextModel(
-        classes=targets.classes,
+        trained_classes=targets.classes,
         cleaning=about.cleaning,
         text_columns=about.facts.get("text_columns", ["text"]),
         id_column=about.facts.get("id_column"),
+        labelling={key: value for key, value in about.facts.get("reading", {}).items() if key in LABELLING},
         log_target=study.params.model.log_target,
         views=views,
         encoders=encoders,

@@ -50,16 +50,16 @@ def read_bayes(study: Study[SupervisedStudy], recipe: str | None) -> Bayes:
     assert isinstance(saved, TermWeighter) and isinstance(encoder, TermEncoder)  # naive Bayes takes only counts
     terms = encoder.terms.take(saved.columns)
     columns = pc.index_in(terms, counts.terms)
-    if columns.null_count or targets.classes != model.classes or counts.matrix.shape[0] != len(targets.y):
+    if columns.null_count or targets.classes != model.trained_classes or counts.matrix.shape[0] != len(targets.y):
         raise WordlabError(f"{name} was trained on other data than the study has now. Run: dvc repro")
     weighter = replace(saved, width=len(counts.terms), columns=columns.to_numpy())
     size = len(terms)
-    if size > (limit := min(MAX_TERMS, MAX_COUNTS // len(model.classes))):
+    if size > (limit := min(MAX_TERMS, MAX_COUNTS // len(model.trained_classes))):
         raise WordlabError(
-            f"{name} has {size:,} terms, and a workbook with {len(model.classes)} classes takes {limit:,}. "
+            f"{name} has {size:,} terms, and a workbook with {len(model.trained_classes)} classes takes {limit:,}. "
             "Set max_features or raise min_df."
         )
-    member_of = targets.y[targets.train, None] == np.arange(len(model.classes))
+    member_of = targets.y[targets.train, None] == np.arange(len(model.trained_classes))
     remarks = []
     if study.corpus.about.origin == "made":
         remarks.append("Trained on an invented sample: this shows the method, not a result.")
@@ -72,7 +72,7 @@ def read_bayes(study: Study[SupervisedStudy], recipe: str | None) -> Bayes:
         remarks=remarks,
         candidate=candidate,
         view=view,
-        classes=model.classes,
+        classes=model.trained_classes,
         documents=member_of.sum(axis=0),
         terms=terms.to_pylist(),
         idf=weighter.idf,

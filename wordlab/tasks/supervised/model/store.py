@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +12,15 @@ from wordlab.features.view_kinds import Arrays, kind_of, view_type
 from wordlab.runtime.files import write_json
 from wordlab.tasks.saved import FORMAT, UnsavedModel
 from wordlab.tasks.saved import load as load
+from wordlab.tasks.supervised.decision.rule import Rule
+from wordlab.tasks.supervised.drift.reference import ARRAYS, Reference
 from wordlab.tasks.supervised.model.blend import PARTS, Blend
 from wordlab.tasks.supervised.model.member import prefixed, under
 from wordlab.tasks.supervised.model.text_model import TextModel
 from wordlab.tasks.supervised.params.candidate import Candidate
 
-_PLAIN = ("classes", "cleaning", "text_columns", "id_column", "log_target")
+_PLAIN = ("cleaning", "text_columns", "id_column", "log_target")
+_REFERENCE = "_reference"  # no view can have this name
 
 
 def save(model: TextModel, folder: Path) -> None:
@@ -25,7 +29,8 @@ def save(model: TextModel, folder: Path) -> None:
     if unsaved := [member.candidate.kind for member in model.members if not member.savable]:
         write_json(folder / "model.json", description | {"unsaved": unsaved[0]})
         return
-    description |= {key: getattr(model, key) for key in _PLAIN}
+    description |= {"classes": model.trained_classes} | {key: getattr(model, key) for key in _PLAIN}
+    description |= {"labelling": model.labelling, "decision": model.rule and asdict(model.rule)}
     # Every value is spelled out, so that the file does not depend on a later release's defaults.
     description["views"] = {name: view.model_dump(mode="json") for name, view in model.views.items()}
     description["members"] = [member.candidate.model_dump(mode="json") for member in model.members]
@@ -34,6 +39,9 @@ def save(model: TextModel, folder: Path) -> None:
         arrays |= prefixed(name, encoder.save(folder / "views" / name))
     for number, member in enumerate(model.members):
         arrays |= prefixed(str(number), member.arrays())
+    if model.reference:
+        description["reference"] = {"rows": model.reference.rows, "metrics": model.reference.metrics}
+        arrays |= prefixed(_REFERENCE, {name: getattr(model.reference, name) for name in ARRAYS})
     arrays["checksum"] = np.array(_checksum(description))
     write_json(folder / "model.json", description)
     np.savez(folder / "arrays.npz", allow_pickle=False, **arrays)
@@ -58,7 +66,12 @@ def read(folder: Path, description: dict[str, Any]) -> TextModel:
     }
     widths = {name: encoder.width for name, encoder in encoders.items()}
     candidates = [Candidate(**settings) for settings in description["members"]]
+    rule, reference = description.get("decision"), description.get("reference")
     return TextModel(
+        trained_classes=description["classes"],
+        labelling=description.get("labelling", {}),
+        rule=rule and Rule(**rule),
+        reference=reference and Reference(**reference, **{name: arrays[f"{_REFERENCE}.{name}"] for name in ARRAYS}),
         **{key: description[key] for key in _PLAIN},
         views=views,
         encoders=encoders,

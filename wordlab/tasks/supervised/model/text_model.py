@@ -1,33 +1,35 @@
 """A trained model that takes raw text."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
-import pyarrow as pa
 
-from wordlab.corpora.clean import cleaner
 from wordlab.features.view_kinds import Encoder
+from wordlab.metrics.target_kinds import TargetKind
 from wordlab.params.view import ViewParams
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.workers import threads
+from wordlab.tasks.answering import Answers
+from wordlab.tasks.new_texts import Columns, NewTexts, without_text
+from wordlab.tasks.supervised.decision.rule import DECLINED, Rule, confidence
+from wordlab.tasks.supervised.drift.reference import Reference
 from wordlab.tasks.supervised.model.blend import Blend
+from wordlab.tasks.supervised.model.estimator import FittedEstimator, LabelLists
 from wordlab.tasks.supervised.model.explain import Explainer, Explanation
 from wordlab.tasks.supervised.model.member import Inputs, Member
 
 # Small enough that a slice's counts stay in the processor's cache, and that every core gets several.
 SLICE_CHARACTERS = 1_000_000
 
-Columns = dict[str, list[str]]
-
 
 @dataclass(repr=False, eq=False)
-class TextModel:
+class TextModel(FittedEstimator):
     """`texts` is a sequence of strings, or a mapping or data frame that has the model's `columns`."""
 
-    classes: list[str]
+    trained_classes: list[str]  # in the order of the members' outputs
     cleaning: dict[str, Any]
     text_columns: list[str]  # the headers of the training file that made up the text
     log_target: bool
@@ -36,6 +38,13 @@ class TextModel:
     members: list[Member]
     blend: Blend
     id_column: str | None = None  # the header of the training file's ids
+    labelling: dict[str, Any] = field(default_factory=dict)  # how its labels or targets were read
+    rule: Rule | None = None
+    reference: Reference | None = None
+
+    @property
+    def target(self) -> TargetKind:
+        return self.blend.target
 
     @property
     def kind(self) -> str:
@@ -45,8 +54,16 @@ class TextModel:
     def columns(self) -> list[str]:
         return sorted({view.column for view in self.views.values()}, key=lambda column: (column != "text", column))
 
+    @property
+    def caveats(self) -> list[str]:
+        return [self.rule.caveat] if self.rule and self.rule.caveat else []
+
+    def without_rule(self) -> Self:
+        """The same model, giving its likeliest answer for every text."""
+        return replace(self, rule=None)
+
     def predict(self, texts: Any) -> list[Any]:
-        """A class, a list of labels or a number for each text."""
+        """A class, a list of labels or a number for each text; "" for a text that the decision rule declines."""
         return self.answer(texts)[0]
 
     def predict_proba(self, texts: Any) -> np.ndarray:
@@ -58,11 +75,41 @@ class TextModel:
 
     def answer(self, texts: Any) -> tuple[list[Any], np.ndarray | None]:
         """`predict` and `predict_proba` in one pass."""
-        parts = self._outputs_by_slice(list(_slices(self.cleaned(texts))))
-        y_pred, probabilities = self.blend.answer([np.concatenate(outputs) for outputs in zip(*parts, strict=True)])
-        target = self.blend.target
-        answers = target.named(np.expm1(y_pred) if self.log_target else y_pred, self.classes)
-        return answers, None if target.numeric else probabilities
+        y_pred, probabilities = self.outputs(self.cleaned(texts))
+        decided = self.under_rule(y_pred, probabilities)
+        labels = self._named(decided, declined="")
+        if self.target.numeric:
+            return labels, None
+        if self.target.several:
+            return LabelLists(labels, decided), probabilities
+        return labels, probabilities.take(np.argsort(np.array(self.trained_classes, object)), axis=1)
+
+    def decide(self, texts: Any) -> Answers:
+        """What `wordlab predict` writes."""
+        columns = self.cleaned(texts)
+        y_pred, probabilities = self.outputs(columns)
+        decided, empty = self.under_rule(y_pred, probabilities), without_text(columns)
+        labels = self._named(decided, declined=None)
+        for row in np.flatnonzero(empty):
+            labels[row] = None
+        if self.target.numeric:
+            return Answers(labels, empty, np.empty((len(labels), 0)), None)
+        return Answers(labels, empty, probabilities, confidence(self.target, decided, probabilities))
+
+    def outputs(self, columns: Columns) -> tuple[np.ndarray, np.ndarray]:
+        """From what `cleaned` gave: the answers and scores as evaluation holds them, before any rule."""
+        parts = self._outputs_by_slice(list(_slices(columns)))
+        return self.blend.answer([np.concatenate(outputs) for outputs in zip(*parts, strict=True)])
+
+    def under_rule(self, y_pred: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
+        return self.rule.apply(self.target, y_pred, probabilities) if self.rule else y_pred
+
+    def _named(self, decided: np.ndarray, declined: str | None) -> list[Any]:
+        labels = self.target.named(np.expm1(decided) if self.log_target else decided, self.trained_classes)
+        if self.rule and self.rule.positive is None:
+            for row in np.flatnonzero(decided == DECLINED):
+                labels[row] = declined
+        return labels
 
     def explain(self, text: Any, label: str | None = None) -> Explanation:
         """Each word's share of the score for `label`, by default the likeliest. `text` may be one row's columns."""
@@ -74,17 +121,7 @@ class TextModel:
         return self._explainer.heaviest(count)
 
     def cleaned(self, texts: Any) -> Columns:
-        if isinstance(texts, str | bytes):
-            raise WordlabError("Expected several texts, not one. Pass a list: [text]")
-        if isinstance(texts, pa.Table):
-            texts = texts.to_pydict()
-        table = texts if isinstance(texts, Mapping) or hasattr(texts, "columns") else {"text": texts}
-        if missing := [column for column in self.columns if column not in table]:
-            raise WordlabError(f"The model also reads {', '.join(missing)}. Pass a table with {self.columns}.")
-        columns = {column: _strings(table[column]) for column in self.columns}
-        if self.cleaning and "text" in columns:
-            columns["text"] = list(map(self._clean, columns["text"]))
-        return columns
+        return NewTexts(self.columns, self.text_columns, self.cleaning).cleaned(texts)
 
     def encode(self, columns: Columns) -> Inputs:
         """From what `cleaned` gave."""
@@ -93,7 +130,7 @@ class TextModel:
 
     def _member_outputs(self, columns: Columns) -> list[np.ndarray]:
         inputs = self.encode(columns)
-        return [self.blend.target.as_outputs(member.scores(inputs)) for member in self.members]
+        return [self.target.as_outputs(member.scores(inputs)) for member in self.members]
 
     def _outputs_by_slice(self, slices: list[Columns]) -> list[list[np.ndarray]]:
         if len(slices) > 1:
@@ -103,25 +140,7 @@ class TextModel:
     @property
     def _explainer(self) -> Explainer:
         target_name = "log(1 + target)" if self.log_target else "target"
-        return Explainer(self.classes, self.views, self.encoders, self.members, self.blend, target_name)
-
-    @cached_property
-    def _clean(self) -> Any:
-        return cleaner(self.cleaning)
-
-
-def _strings(values: Any) -> list[str]:
-    """A missing value is an empty text."""
-    values = values.to_pylist() if hasattr(values, "to_pylist") else values
-    if hasattr(values, "isna"):
-        values = values.astype(object).where(~values.isna(), None)
-    return [value if isinstance(value, str) else _text_of(value) for value in values]
-
-
-def _text_of(value: Any) -> str:
-    if isinstance(value, bytes):
-        raise WordlabError("Expected text, not bytes. Decode it first.")
-    return "" if value is None or value != value else str(value)
+        return Explainer(self.trained_classes, self.views, self.encoders, self.members, self.blend, target_name)
 
 
 def _slices(columns: Columns) -> Iterator[Columns]:

@@ -1,0 +1,142 @@
+"""Whether decision rules keep their promise on unseen rows of CLINC150, and what `wordlab score` calls drift.
+
+The mirror must be a folder with clinc/data_full.json. This measures quality, not speed, and takes some minutes.
+"""
+
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+
+import wordlab
+from benchmarks.harness import Settings
+from wordlab.corpora.table import CorpusInfo, write_corpus
+from wordlab.runtime.files import atomic_folder
+from wordlab.runtime.layout import corpus_folder
+from wordlab.tasks.study import Study
+from wordlab.tasks.supervised.model.text_model import TextModel
+from wordlab.tasks.supervised.params.study import SupervisedStudy
+from wordlab.tasks.supervised.scoring import NewRows
+from wordlab.tasks.supervised.selection.search import search
+from wordlab.tasks.supervised.train import train
+
+HEADER = "| Case | Result |\n| --- | --- |"
+SEEDS = range(10)
+UNSEEN_SHARE = 0.25
+RARE_SHARE, RARE_ROWS = 0.03, 10_000
+FILE_SIZES, FILES = (5, 20, 100, 1000), 10
+ENTRY = {
+    "task": "classify",
+    "corpus": "clinc",
+    "views": {"words": {"tokens": "punctuation", "ngrams": [1, 2]}},
+    "model": {"view": "words", "contrast_alpha": 0.1},
+    "search": {"grid": [{"kind": "svm", "contrast": 0.5, "C": 2}, {"kind": "multinomial_nb", "alpha": 0.03}]},
+}
+
+Rows = Sequence[Sequence[str]]  # text and label
+
+
+def run(settings: Settings) -> Iterator[str]:
+    parts = json.loads(Path(settings.mirror, "clinc/data_full.json").read_text("utf-8"))
+    in_scope = [*parts["train"], *parts["val"], *parts["test"]]
+    out_of_scope = [*parts["oos_train"], *parts["oos_val"], *parts["oos_test"]]
+    for case, result in (
+        *accuracy_rule(in_scope, out_of_scope, SEEDS),
+        *recall_rule(in_scope, out_of_scope, SEEDS),
+        *published_split(parts["train"], parts["test"], parts["oos_test"]),
+    ):
+        yield f"| {case} | {result} |"
+
+
+def accuracy_rule(in_scope: Rows, out_of_scope: Rows, seeds: Sequence[int]) -> Iterator[tuple[str, str]]:
+    accuracy, answered, declined, alarms = [], [], [], []
+    for seed in seeds:
+        learnt, unseen = split(in_scope, seed)
+        model = trained(learnt, {"min_accuracy": 0.98})
+        answers, right = answers_and_labels(model, unseen)
+        accuracy.append((answers == right)[answers != ""].mean())
+        answered.append((answers != "").mean())
+        declined.append((answers_and_labels(model, out_of_scope)[0] == "").mean())
+        random = np.random.default_rng(seed)
+        files = [random.choice(len(unseen), size, replace=False) for size in FILE_SIZES for _ in range(FILES)]
+        alarms += [bool(drift(model, [unseen[row] for row in file])) for file in files]
+    yield "`min_accuracy: 0.98`: accuracy of the answers", kept(accuracy, 0.98)
+    yield "In-scope rows answered", spread(answered)
+    yield "Out-of-scope queries declined", spread(declined)
+    yield (
+        f"Files of {min(FILE_SIZES)} to {max(FILE_SIZES):,} unseen rows called drift",
+        f"{sum(alarms)} of {len(alarms)}",
+    )
+
+
+def recall_rule(in_scope: Rows, out_of_scope: Rows, seeds: Sequence[int]) -> Iterator[tuple[str, str]]:
+    """The rare class is the out-of-scope queries, which have no subject in common."""
+    recall, precision = [], []
+    for seed in seeds:
+        random, rare = np.random.default_rng(seed), round(RARE_SHARE * RARE_ROWS)
+        rows = [(out_of_scope[row][0], "rare") for row in random.permutation(len(out_of_scope))[:rare]]
+        rows += [(in_scope[row][0], "usual") for row in random.permutation(len(in_scope))[: RARE_ROWS - rare]]
+        learnt, unseen = split(rows, seed)
+        answers, right = answers_and_labels(trained(learnt, {"positive": "rare", "min_recall": 0.9}), unseen)
+        recall.append((answers == "rare")[right == "rare"].mean())
+        precision.append((right == "rare")[answers == "rare"].mean())
+    yield f"`min_recall: 0.9` for a class of {RARE_SHARE:.0%} in {RARE_ROWS:,} rows: recall", kept(recall, 0.9)
+    yield "Its precision", spread(precision)
+
+
+def published_split(learnt: Rows, test: Rows, out_of_scope: Rows) -> Iterator[tuple[str, str]]:
+    model = trained(learnt, {"min_accuracy": 0.98})
+    answers, right = answers_and_labels(model, test)
+    accuracy, answered = (answers == right)[answers != ""].mean(), (answers != "").mean()
+    yield "Published split, `min_accuracy: 0.98`", f"accuracy {accuracy:.4f}, answering {answered:.3f}"
+    yield "Published split: drift in the test rows", ", ".join(drift(model, test)) or "none"
+    yield "Published split: drift in the out-of-scope queries", ", ".join(drift(model, out_of_scope)) or "none"
+
+
+def split(rows: Rows, seed: int) -> tuple[Rows, Rows]:
+    shuffled = [rows[row] for row in np.random.default_rng(seed).permutation(len(rows))]
+    unseen = round(UNSEEN_SHARE * len(rows))
+    return shuffled[unseen:], shuffled[:unseen]
+
+
+def trained(rows: Rows, decision: dict[str, Any]) -> TextModel:
+    """By the pipeline's stages. They never meet the unseen rows."""
+    table = [
+        {"id": str(number), "text": text, "labels": [label], "split": "train"}
+        for number, (text, label) in enumerate(rows)
+    ]
+    # With a test row the search is not nested, which spares two thirds of the fits.
+    table.append({"id": "test", "text": "a stand-in", "labels": [rows[0][1]], "split": "test"})
+    with TemporaryDirectory() as folder:
+        study = Study("clinc", SupervisedStudy.model_validate(ENTRY | {"decision": decision}), Path(folder))
+        with atomic_folder(corpus_folder("clinc", study.root)) as out:
+            write_corpus(out, table, CorpusInfo())
+        with atomic_folder(study.paths.counts) as out:
+            study.encode_views("full", out)
+        with atomic_folder(study.paths.search) as out:
+            search(study, out)
+        with atomic_folder(study.paths.model) as model_out, atomic_folder(study.paths.predictions) as out:
+            train(study, model_out, out)
+        return wordlab.load(study.paths.model)
+
+
+def answers_and_labels(model: TextModel, rows: Rows) -> tuple[np.ndarray, np.ndarray]:
+    texts, labels = zip(*rows, strict=True)
+    return np.array(model.predict(texts)), np.array(labels)
+
+
+def drift(model: TextModel, rows: Rows) -> list[str]:
+    """The checks that flag these rows, without their labels."""
+    report = NewRows(model, model.cleaned([text for text, _ in rows]), [None] * len(rows)).report()
+    return [name.replace("_", " ") for name, check in report["drift"]["checks"].items() if check["drifted"]]
+
+
+def spread(values: Sequence[float]) -> str:
+    return f"{np.mean(values):.3f} ({min(values):.3f} to {max(values):.3f})"
+
+
+def kept(values: Sequence[float], goal: float) -> str:
+    return f"{spread(values)}; kept in {sum(value >= goal for value in values)} of {len(values)} splits"

@@ -1,0 +1,1 @@
+"""Decision rules: thresholds that keep a promised accuracy, precision or recall on new rows."""

@@ -1,0 +1,79 @@
+"""Sets new rows beside a model's reference. A difference is drift if it is both beyond chance and large."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from wordlab.tasks.supervised.drift.reference import Reference
+
+DRAWS = 4000
+P_VALUE = 0.002  # for each of the three checks
+# Beyond this many rows, any difference that is large enough to count is also beyond chance.
+ROWS_DRAWN = 1000
+# What is large: a share of the training rows' standard deviation, and for shares also a plain difference.
+LEAST_EFFECT = 0.4
+LEAST_DIFFERENCE = 0.03
+LEAST_MIX_DISTANCE = 0.3  # for two classes this is Cohen's h: from 50% to 65%, or from 3% to 10%
+
+
+@dataclass
+class Check:
+    training: float | dict[str, float] | None
+    new: float | dict[str, float]
+    p_value: float | None = None
+    drifted: bool | None = None  # None where there is nothing to compare with
+
+
+def unseen_words(reference: Reference, shares: np.ndarray) -> Check:
+    return _shift(reference.unseen, reference.rows, shares, np.positive, LEAST_DIFFERENCE)
+
+
+def lower_confidence(reference: Reference, confidence: np.ndarray) -> Check:
+    return _shift(reference.confidence, reference.rows, confidence, np.negative, LEAST_DIFFERENCE)
+
+
+def other_numbers(reference: Reference, usual: np.ndarray, numbers: np.ndarray) -> Check:
+    # Predictions of a weak model hardly vary, so a shift must also be large beside the targets.
+    return _shift(usual, reference.rows, numbers, np.abs, LEAST_EFFECT / 2 * float(reference.actual.std()))
+
+
+def _shift(
+    usual: np.ndarray, rows: int, new: np.ndarray, worse: Callable[[np.ndarray], np.ndarray], least: float
+) -> Check:
+    """Of the mean. `usual` stands for `rows` training rows; `worse` turns a difference into how bad it is."""
+    random, sizes = np.random.default_rng(0), (min(rows, ROWS_DRAWN), min(len(new), ROWS_DRAWN))
+    # If nothing has changed, both sides come from one population. Drawing from it, not from a normal curve,
+    # keeps the test true for a few rows of a skewed measure.
+    pool = np.r_[usual, new]
+    chances = np.r_[np.full(len(usual), rows / len(usual)), np.ones(len(new))] / (rows + len(new))
+    before, after = (random.choice(pool, (DRAWS, size), p=chances).mean(axis=1) for size in sizes)
+    change = worse(new.mean() - usual.mean(dtype=np.float64))
+    p_value = _p_value(worse(after - before), change)
+    large = change >= max(LEAST_EFFECT * usual.std(), least)
+    return Check(float(usual.mean(dtype=np.float64)), float(new.mean()), p_value, bool(large and p_value <= P_VALUE))
+
+
+def other_mix(reference: Reference, usual: np.ndarray, counts: np.ndarray, names: list[str]) -> Check:
+    """`usual` has the training rows' share of each class, and `counts` the new rows of each."""
+    random, rows = np.random.default_rng(0), int(counts.sum())
+    pool = (usual * reference.rows + counts) / (reference.rows + rows)
+    by_chance = _distance(*(random.multinomial(size, pool, DRAWS) / size for size in (reference.rows, rows)))
+    distance = _distance(usual, counts / rows)
+    p_value = _p_value(by_chance, distance)
+    # Few rows over many classes lie far from any mix, so what chance alone gives is taken off.
+    large = distance**2 - (by_chance**2).mean() >= LEAST_MIX_DISTANCE**2
+    return Check(named_shares(usual, names), named_shares(counts, names), p_value, bool(large and p_value <= P_VALUE))
+
+
+def named_shares(counts: np.ndarray, names: list[str]) -> dict[str, float]:
+    return dict(zip(names, (counts / counts.sum()).tolist(), strict=True))
+
+
+def _distance(shares: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Hellinger's, scaled: it gives a rare class's change its due, and is finite where a class is absent."""
+    return 2 * np.linalg.norm(np.sqrt(shares) - np.sqrt(others), axis=-1)
+
+
+def _p_value(by_chance: np.ndarray, observed: np.ndarray) -> float:
+    return float(np.count_nonzero(by_chance >= observed - 1e-12) + 1) / (DRAWS + 1)

@@ -1,0 +1,22 @@
+"""What a saved model remembers of its training rows, to set new rows beside them. No test row has a part in it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+ARRAYS = ("texts", "words", "unseen", "confidence", "predicted", "actual")
+
+
+@dataclass
+class Reference:
+    rows: int  # independent pieces of evidence: a group, or the copies of a text, is one
+    metrics: dict[str, dict[str, Any]]  # cross-validated, each with value, low and high; the first is the headline
+    texts: np.ndarray  # sorted hashes of the training texts
+    words: np.ndarray  # sorted hashes of the training texts' words
+    # Quantiles over the training texts, each seen as a new text would be:
+    unseen: np.ndarray  # the share of its words that no other text has
+    confidence: np.ndarray  # out of fold; empty in regression
+    # The share of each class among the out-of-fold answers, and among the labels; in regression, quantiles.
+    predicted: np.ndarray
+    actual: np.ndarray

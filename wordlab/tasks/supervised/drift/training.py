@@ -1,0 +1,76 @@
+"""Makes a model's reference from its training rows and their out-of-fold answers."""
+
+from dataclasses import asdict
+from itertools import compress
+
+import numpy as np
+from scipy.sparse import csr_matrix
+
+from wordlab.corpora.table import Corpus
+from wordlab.metrics.intervals import Bootstrap
+from wordlab.metrics.predictions import Predictions
+from wordlab.metrics.table import REPORTED
+from wordlab.runtime.rounding import rounded
+from wordlab.tasks.supervised.decision.evidence import Evidence
+from wordlab.tasks.supervised.decision.rule import confidence
+from wordlab.tasks.supervised.drift.measures import OPENING, Words, class_counts, first_of_each, text_hashes
+from wordlab.tasks.supervised.drift.reference import Reference
+
+QUANTILES = 500
+RESAMPLES = 200
+# The words are taken from a sample of a larger corpus.
+MAX_TEXTS = 50_000
+
+
+def make_reference(corpus: Corpus, out_of_fold: Predictions, evidence: Evidence, metric: str) -> Reference:
+    target, distinct = out_of_fold.target, first_of_each(evidence.copies)
+    once = evidence.only(distinct)
+    if target.numeric:
+        sureness, mixes = np.zeros(0, np.float32), [_quantiles(y, np.float64) for y in (once.y_pred, once.y_true)]
+    else:
+        sureness = _quantiles(confidence(target, once.y_pred, once.probabilities))
+        counts = [class_counts(target, y, len(out_of_fold.classes)) for y in (once.y_pred, once.y_true)]
+        mixes = [each / each.sum() for each in counts]
+
+    sample = np.sort(np.random.default_rng(0).permutation(len(out_of_fold.rows))[:MAX_TEXTS])
+    texts, words = _read(corpus, out_of_fold.rows, out_of_fold.rows[sample])
+    unseen = words.share_of(_in_one_unit(words.matrix, evidence.units[sample]))[first_of_each(evidence.copies[sample])]
+    metrics = _cross_validated(out_of_fold, evidence.units, metric)
+    units = len(np.unique(evidence.units))
+    return Reference(units, metrics, texts, np.unique(words.hashes), _quantiles(unseen), sureness, *mixes)
+
+
+def _read(corpus: Corpus, rows: np.ndarray, sample: np.ndarray) -> tuple[np.ndarray, Words]:
+    """The sorted hashes of the texts of `rows`, and the words of those of `sample`. Both lists rise."""
+    hashes, sampled, start = [], [], 0
+    for batch in corpus.batches():
+        inside = rows[(rows >= start) & (rows < start + len(batch))]
+        texts = batch.take(inside - start).fill_null("").to_pylist()
+        hashes.append(text_hashes(texts))
+        sampled += [text[:OPENING] for text in compress(texts, np.isin(inside, sample))]
+        start += len(batch)
+    return np.unique(np.concatenate(hashes)), Words.of(sampled)
+
+
+def _in_one_unit(matrix: csr_matrix, units: np.ndarray) -> np.ndarray:
+    """The words that would be unseen if their text, with its copies and its group, were new."""
+    members = csr_matrix((np.ones(len(units), np.int32), (units, np.arange(len(units)))))
+    return (members @ matrix).getnnz(axis=0) == 1
+
+
+def _quantiles(values: np.ndarray, dtype: type = np.float32) -> np.ndarray:
+    count = min(len(values), QUANTILES)
+    return np.sort(values)[((np.arange(count) + 0.5) * len(values) / count).astype(np.intp)].astype(dtype)
+
+
+def _cross_validated(out_of_fold: Predictions, units: np.ndarray, metric: str) -> dict[str, dict[str, float]]:
+    return rounded(our_estimates(Bootstrap(out_of_fold, units, RESAMPLES, seed=0), metric))
+
+
+def our_estimates(bootstrap: Bootstrap, headline: str) -> dict[str, dict[str, float]]:
+    """Value, low and high of the headline, and then of the other metrics that are reported for its target."""
+    rows = bootstrap.predictions
+    return {
+        name: asdict(bootstrap.estimate(name, rows.systems["ours"], rows.learning_gains.get(name, 0.0)))
+        for name in dict.fromkeys([headline, *REPORTED[rows.kind]])
+    }

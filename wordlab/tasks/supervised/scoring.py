@@ -1,0 +1,172 @@
+"""Measures a trained model on new rows: its metrics, its decision rule, and drift."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from wordlab.metrics.intervals import MIN_UNITS, Bootstrap
+from wordlab.metrics.predictions import Output, Predictions
+from wordlab.metrics.table import METRICS, default_metric
+from wordlab.runtime.errors import WordlabError
+from wordlab.tasks.new_texts import Columns
+from wordlab.tasks.supervised.decision.evidence import Evidence
+from wordlab.tasks.supervised.decision.figures import rule_figures, verdict
+from wordlab.tasks.supervised.drift.measures import first_of_each, text_hashes
+from wordlab.tasks.supervised.drift.report import drift_report
+from wordlab.tasks.supervised.drift.training import our_estimates
+from wordlab.tasks.supervised.model.text_model import TextModel
+from wordlab.tasks.supervised.splits.duplicates import clusters
+from wordlab.tasks.supervised.splits.folds import join
+from wordlab.tasks.supervised.splits.word_sets import WordSets
+from wordlab.tasks.supervised.unseen import with_unseen_classes
+
+BATCH_ROWS = 20_000
+RESAMPLES = 1000
+COPY_SIMILARITY = 0.8
+DRIFT_TEXTS = 20_000  # a sample of a larger file shows as much
+FEW_TEXTS = 30
+MOSTLY_LABELLED = 0.9
+
+
+@dataclass
+class NewRows:
+    model: TextModel
+    columns: Columns  # cleaned, and every row has a text
+    answers: list[Any]  # for each row its labels, its number or None
+    groups: list[str] | None = None
+
+    def report(self, headline: str | None = None) -> dict[str, Any]:
+        """`headline` is the metric that the model was chosen by."""
+        metrics = self._metrics(headline if headline in METRICS else None) if self._labelled.any() else None
+        return {
+            "rows": len(self.answers),
+            "labelled": int(self._labelled.sum()),
+            "metrics": metrics,
+            "decision": self._decision(),
+            "drift": self._drift(),
+            "notes": [*self.model.caveats, *self._notes()],
+        }
+
+    @cached_property
+    def _ours(self) -> Output:
+        parts = []
+        for start in range(0, len(self.answers), BATCH_ROWS):
+            parts.append(
+                self.model.outputs({name: cells[start : start + BATCH_ROWS] for name, cells in self.columns.items()})
+            )
+        return Output(*map(np.concatenate, zip(*parts, strict=True)))
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        return self.columns.get("text", next(iter(self.columns.values())))
+
+    @cached_property
+    def _copies(self) -> np.ndarray:
+        starts = range(0, len(self._texts), BATCH_ROWS)
+        words = WordSets.of(pa.array(self._texts[start : start + BATCH_ROWS], pa.large_string()) for start in starts)
+        return clusters(words, COPY_SIMILARITY)
+
+    @cached_property
+    def _units(self) -> np.ndarray:
+        if self.groups is None:
+            return self._copies
+        numbers: dict[str | int, int] = {}
+        groups = [numbers.setdefault(group or row, len(numbers)) for row, group in enumerate(self.groups)]
+        return join(self._copies, np.array(groups))
+
+    @cached_property
+    def _labelled(self) -> np.ndarray:
+        return np.array([answer is not None for answer in self.answers])
+
+    @cached_property
+    def _unknown_classes(self) -> list[str]:
+        if self.model.target.numeric:
+            return []
+        return sorted({name for answer in self.answers for name in answer or ()} - set(self.model.trained_classes))
+
+    @cached_property
+    def _y_true(self) -> np.ndarray:
+        """For every row, also those without a label. Classes that the model lacks are numbered on from its own."""
+        model = self.model
+        if model.target.numeric:
+            y = np.array([answer or 0.0 for answer in self.answers])
+            if model.log_target and y.min() <= -1:
+                raise WordlabError(f"The model is measured on log(1 + target), but one target is {y.min():g}. Mend it.")
+            return np.log1p(y) if model.log_target else y
+        named = {name for answer in self.answers for name in answer or ()}
+        if named and named.isdisjoint(model.trained_classes):
+            raise WordlabError(
+                f"None of the file's labels, such as {min(named)[:40]!r}, is a class of the model, such as "
+                f"{model.trained_classes[0]!r}. Name the right column with --label, or pass --no-labels."
+            )
+        if model.target.several:
+            return np.array(
+                [[name in (answer or ()) for name in model.trained_classes] for answer in self.answers], np.int8
+            )
+        if any(len(answer or ()) > 1 for answer in self.answers):
+            raise WordlabError("Some rows have several labels, but the model gives each text one class. Check --label.")
+        numbers = {name: number for number, name in enumerate([*model.trained_classes, *self._unknown_classes])}
+        return np.array([numbers[answer[0]] if answer else 0 for answer in self.answers])
+
+    def _metrics(self, headline: str | None) -> dict[str, dict[str, float]]:
+        model, rows, ours = self.model, np.arange(len(self.answers)), self._ours
+        scored = Predictions(
+            model.target.name, model.trained_classes, "given", rows, self._y_true, 0 * rows, {"ours": ours}
+        )
+        if not model.target.several:
+            scored = with_unseen_classes(scored, self._unknown_classes)
+        bootstrap = Bootstrap(scored.only(self._labelled), self._units[self._labelled], RESAMPLES, seed=0)
+        suits = headline is not None and scored.kind in METRICS[headline].targets
+        return our_estimates(bootstrap, headline if headline and suits else default_metric(scored.kind))
+
+    def _decision(self) -> dict[str, Any] | None:
+        rule, ours = self.model.rule, self._ours
+        if rule is None:
+            return None
+        decided = self.model.under_rule(ours.y_pred, ours.scores)
+        evidence = Evidence(self._y_true, ours.y_pred, ours.scores, self._copies, self._units)
+        figures = rule_figures(rule, evidence, decided, self._labelled)
+        return {
+            "rule": rule.name,
+            "goal": rule.goal,
+            "positive": None if rule.positive is None else self.model.trained_classes[rule.positive],
+            "threshold": rule.threshold,
+            "attainable": rule.attainable,
+            "verdict": verdict(rule, figures),
+            "new": figures,
+        }
+
+    @cached_property
+    def _distinct(self) -> np.ndarray:
+        return np.sort(np.random.default_rng(0).permutation(first_of_each(self._units))[:DRIFT_TEXTS])
+
+    def _drift(self) -> dict[str, Any]:
+        rows = self._distinct
+        ours = Output(self._ours.y_pred[rows], self._ours.scores[rows])
+        # People label the rows that catch their eye, so the mix of a few labels says nothing of the file.
+        labelled = rows[self._labelled[rows]]
+        y_true = self._y_true[labelled] if len(labelled) > MOSTLY_LABELLED * len(rows) else None
+        return drift_report(self.model, [self._texts[row] for row in rows], ours, y_true)
+
+    def _notes(self) -> list[str]:
+        notes, reference = [], self.model.reference
+        if unknown := self._unknown_classes:
+            fate = "left out" if self.model.target.several else "and so always wrong"
+            shown = ", ".join(repr(name[:40]) for name in unknown[:5])
+            notes.append(f"Classes that the model does not know, {fate}: {len(unknown):,} ({shown}).")
+        if 0 < len(np.unique(self._units[self._labelled])) < MIN_UNITS:
+            notes.append("Too few different texts have labels for the metrics to have intervals.")
+        if reference is None:
+            notes.append(
+                "This model is from an earlier release and remembers nothing of its training rows, so drift cannot "
+                "be judged. Train it again for that."
+            )
+            return notes
+        if seen := np.isin(text_hashes(self._texts), reference.texts).sum():
+            notes.append(f"Rows whose text was also in training, which flatters the model: {seen:,}.")
+        if len(self._distinct) < FEW_TEXTS:
+            notes.append(f"With only {len(self._distinct)} different texts or groups, only a gross drift would show.")
+        return notes

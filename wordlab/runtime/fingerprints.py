@@ -51,19 +51,18 @@ def while_code_is_unchanged(question: str, answer: Callable[[list[Path]], T], ca
 
     `answer` appends the files that it read to `read`. Those that lie outside wordlab are watched as well.
     """
-    folder, watched = cache_in or cache_folder(), [PACKAGE]
+    watched = [PACKAGE]
     # Installing, upgrading or removing a package changes the time of the folder that holds it.
     sites = [Path(place) for place in sys.path if Path(place).name in ("site-packages", "dist-packages")]
     installed = json.dumps([(str(site), site.stat().st_mtime_ns) for site in sites if site.is_dir()])
 
-    @cache
-    def work() -> tuple[T, list[str]]:
+    def work() -> T:
         read: list[Path] = []
-        return answer(read), sorted({str(file.resolve()) for file in read if not file.is_relative_to(PACKAGE)})
+        value = answer(read)
+        watched.extend({file.resolve() for file in read if not file.is_relative_to(PACKAGE)})
+        return value
 
-    question = f"{question} in {PACKAGE}"
-    outside = remembered(folder, f"files behind {question}", watched, lambda: work()[1], installed)
-    return remembered(folder, question, [*watched, *map(Path, outside)], lambda: work()[0], installed)
+    return remembered(cache_in or cache_folder(), f"{question} in {PACKAGE}", watched, work, installed)
 
 
 def fingerprint(*modules: str, skip: Iterable[str] = (), cache_in: Path | None = None) -> str:

@@ -26,26 +26,28 @@ def _statuses(path: str, visited: set[tuple[int, int]]) -> Iterator[tuple[str, o
                 yield from _statuses(entry.path, visited)
 
 
-def remembered(cache: Path, question: str, sources: Iterable[Path], answer: Callable[[], T], context: str = "") -> T:
+def _state(paths: Iterable[Path | str], context: str) -> tuple[str, int]:
+    """A digest of the files' sizes, inodes and times, and the time of the latest change."""
+    files = [file for path in paths for file in _statuses(str(path), set())]
+    marks = [(path, status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns) for path, status in files]
+    return hashlib.sha256(json.dumps([context, marks]).encode()).hexdigest(), max((m[-1] for m in marks), default=0)
+
+
+def remembered(cache: Path, question: str, sources: list[Path], answer: Callable[[], T], context: str = "") -> T:
     """`answer()`, which must be JSON data, or what it gave when `sources` (files or folders) and `context` were as now.
 
-    Files are compared by size, inode and times. Where `cache` cannot be written, the answer is worked out each time.
+    `answer` may append further files that it read to `sources`. Where `cache` cannot be written, nothing is remembered.
     """
-    try:
-        files = [file for source in sources for file in _statuses(str(source), set())]
-    except OSError:
-        return answer()
-    marks = [(path, status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns) for path, status in files]
-    state = hashlib.sha256(json.dumps([context, marks]).encode()).hexdigest()
-    settled = all(time.time_ns() - status.st_ctime_ns > CLOCK_TICK_NS for _, status in files)
     note = cache / "digests" / hashlib.sha256(os.fsencode(question)).hexdigest()[:32]
     with suppress(OSError, ValueError):  # a note that is missing or cut short is no note
-        noted_state, value = json.loads(note.read_bytes())
-        if noted_state == state:
+        paths, state, value = json.loads(note.read_bytes())
+        if _state(paths, context)[0] == state:
             return value
+    started = time.time_ns()
     value = answer()
-    if settled:
-        with suppress(OSError):
+    with suppress(OSError):
+        state, changed = _state(sources, context)
+        if changed < started - CLOCK_TICK_NS:
             note.parent.mkdir(parents=True, exist_ok=True)
-            note.write_text(json.dumps([state, value]), "ascii")
+            note.write_text(json.dumps([list(map(str, sources)), state, value]), "ascii")
     return value

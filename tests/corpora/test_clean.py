@@ -1,3 +1,5 @@
+import pickle
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -113,3 +115,20 @@ def test_html_breaks_become_line_breaks():
 def test_an_unknown_step_is_named():
     with pytest.raises(WordlabError, match="Did you mean 'headers'"):
         cleaner({"header": True})
+
+
+def test_entities_are_decoded_but_not_what_only_resembles_them():
+    clean = cleaner({"html_entities": True})
+    assert clean("didn&#x27;t &amp;quot;fit&quot; &amp; &eacute;&#39;") == "didn't \"fit\" & é'"
+    assert clean("R&D; ?a=1&copy=2 &nothing;") == "R&D; ?a=1&copy=2 &nothing;"
+
+
+def test_the_users_steps_run_last_survive_pickling_and_fail_by_name(tmp_path, monkeypatch):
+    (tmp_path / "my_steps.py").write_text("unsign = lambda text: text.partition('--')[0]\nlost = lambda text: None\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    clean = pickle.loads(pickle.dumps(cleaner({"steps": ["my_steps.unsign"], "tidy": True, "html_entities": True})))
+    assert clean(" thanks&#45;-Sam") == "thanks"
+    with pytest.raises(WordlabError, match=r"my_steps\.lost gave NoneType"):
+        cleaner({"steps": ["my_steps.lost"]})("words")
+    with pytest.raises(WordlabError, match=r"json\.loads failed: JSONDecodeError"):
+        cleaner({"steps": ["json.loads"]})("words")

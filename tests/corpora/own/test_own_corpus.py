@@ -3,29 +3,10 @@
 import json
 from dataclasses import asdict
 
-import pyarrow.parquet as pq
 import pytest
 
-from wordlab.corpora.own.corpus import build, summary
 from wordlab.corpora.own.files import digest
-from wordlab.corpora.table import Corpus
-from wordlab.params.own import OwnCorpus
 from wordlab.runtime.errors import WordlabError
-
-
-@pytest.fixture
-def built(tmp_path):
-    def run(files, **settings):
-        files = files if isinstance(files, dict) else {"t.csv": files}
-        for name, text in files.items():
-            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-        out = tmp_path / "out"
-        out.mkdir(exist_ok=True)
-        reading = build(OwnCorpus(**{"path": next(iter(files))} | settings), tmp_path, out)
-        return pq.read_table(out / "table.parquet").to_pydict(), Corpus(out).about, summary(reading)
-
-    return run
 
 
 def test_spellings_merge_into_the_commonest_and_only_counts_reach_the_metrics(built):

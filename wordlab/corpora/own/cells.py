@@ -61,6 +61,10 @@ def shape(cell: str) -> str:
     return _DIGITS.sub("0", cell.strip()[:100]).casefold().removeprefix("-")
 
 
+def has_digits(cell: str) -> bool:
+    return bool(_DIGITS.search(cell, 0, 100))
+
+
 def is_sentence(cell: str) -> bool:
     return len(cell.split(maxsplit=SENTENCE_WORDS)) >= SENTENCE_WORDS
 

@@ -20,6 +20,8 @@ LONGEST_NAME = 1000  # a row tried as the header may hold a whole book
 Row = tuple[int | str, list[Any]]
 # The same, and then every cell of the row as the file has it, if the request asks for all columns.
 FullRow = tuple[int | str, list[Any], Sequence[Any]]
+# A row of a delimited file or a sheet, before any column is picked.
+GridRow = tuple[int, list[str]]
 
 
 class MissingColumn(WordlabError):

@@ -11,6 +11,7 @@ from typing import Any
 from wordlab.corpora.limits import DOCUMENT_BYTES
 from wordlab.corpora.own.columns import (
     HEADER_ROWS,
+    GridRow,
     Header,
     MissingColumn,
     Request,
@@ -22,7 +23,6 @@ from wordlab.corpora.own.grids import ABOVE_HEADER, read_grid
 from wordlab.corpora.own.headers import filled, header_at, lacks_header, no_header_error, numbered_header
 from wordlab.corpora.own.stray_quotes import StrayQuotes
 from wordlab.corpora.own.streams import too_long
-from wordlab.corpora.own.totals import GridRow
 from wordlab.runtime.errors import WordlabError
 
 # A table of one column has no separator, and its commas are text. This noncharacter stands for none.
@@ -33,6 +33,7 @@ SEPARATORS = (NO_SEPARATOR, ",", "\t", ";", "|")
 SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 # Never assumed, but suggested when nothing else divides the lines evenly.
 RARE_SEPARATORS = ("|||", "::", "@", "~", "^", "#", ":", "§", "¦", "¬", "$", "*", "=", "\x1f", "\x01")
+CODE_FENCE = "```"
 EVEN = 0.8  # the share of rows with the same width at which a character is taken to divide them
 
 csv.field_size_limit(DOCUMENT_BYTES)
@@ -204,4 +205,8 @@ def read_delimited(head: list[str], rest: Iterator[str], request: Request, sourc
     if layout is None:
         raise _refusal(head, separator, request, source.name)
     source.counts[ABOVE_HEADER] += layout.rows_above
+    if (
+        layout.rows_above and head[0].startswith(CODE_FENCE) and head[-1].strip() == CODE_FENCE
+    ):  # the table was copied from Markdown
+        head = head[:-1]
     read_grid(_rows(head[layout.line :], rest, layout, request, source), layout.names, layout.header, request, source)

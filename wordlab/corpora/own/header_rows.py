@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from wordlab.corpora.own.cells import fold, shape
-from wordlab.corpora.own.headers import Grid, column_of
+from wordlab.corpora.own.cells import fold, has_digits, shape
+from wordlab.corpora.own.headers import Grid, column_of, has_few_values, holds_codes
 from wordlab.corpora.own.numbers import MISSING
 
 # A column's habits are judged only on this many cells or more.
@@ -13,10 +13,12 @@ _TYPE = re.compile(
     r"[cdst]|continuous|discrete|string|str|text|time|date|datetime|timestamp|category|categorical|nominal|numeric"
     r"|number|integer|u?int\d*|float\d*|double|bool|boolean|object|character|factor|n?varchar(\(\w+\))?|<\w+>"
 )
-_ROLE = re.compile(r"((class|meta|ignore|weight|[cmiw]|\w+=\S*) ?)+")  # Orange's third row
+_ROLE = re.compile(r"class|meta|ignore|weight|[cmiw]|\w+=\S*")  # Orange's third row
 _RULE = re.compile(r"[-=:+_ ]{3,}")
+_UNIT = re.compile(r"[-%$€£¥₩₹]|usd|eur|gbp|[(\[][^\d]{1,12}[)\]]")
 _ANSWER_KINDS = frozenset({"open-ended response", "open ended response", "other (please specify)"})  # SurveyMonkey's
 _IMPORT_ID = re.compile(r"""\{["']ImportId["']:""")  # Qualtrics's last header row
+_QUESTION_MARKS = ("?", "？", "؟")
 LONGEST_MARKER = 60
 
 
@@ -30,13 +32,19 @@ def extra_header_rows(names: Sequence[str], rows: Grid) -> int:
     first, second = ([fold(cell[:LONGEST_MARKER]) for cell in row if cell.strip()] for row in rows[:2])
     if _recurs(rows[0], rows[1:]):
         return 0
-    if any(map(_TYPE.fullmatch, first)) and second and all(map(_ROLE.fullmatch, second)):
+    if any(map(_TYPE.fullmatch, first)) and second and all(map(_ROLE.fullmatch, " ".join(second).split())):
         return 0 if _recurs(rows[1], rows[2:]) else 2
     types = len(first) > 1 and all(map(_TYPE.fullmatch, first))
     rule = len(first) > 1 and all(map(_RULE.fullmatch, first))
-    answer_kinds = bool(_ANSWER_KINDS.intersection(first)) and not rows[0][0].strip()
-    answer_kinds |= bool(first) and _ANSWER_KINDS.union({"response"}).issuperset(first) and first != ["response"]
-    return int(types or rule or answer_kinds or _restates(names, rows[0], rows[1:]))
+    units = bool(first) and all(map(_UNIT.fullmatch, first)) and _above_numbers(rows[0], rows[1:])
+    return int(types or rule or units or _names_kinds_of_answer(rows[0], first) or _restates(names, rows[0], rows[1:]))
+
+
+def _names_kinds_of_answer(row: Sequence[str], folded: list[str]) -> bool:
+    """SurveyMonkey's second row, which is blank under the respondent's id."""
+    if _ANSWER_KINDS.isdisjoint(folded):
+        return False
+    return not row[0].strip() or _ANSWER_KINDS.union({"response"}).issuperset(folded)
 
 
 def _recurs(row: Sequence[str], below: Grid) -> bool:
@@ -44,6 +52,10 @@ def _recurs(row: Sequence[str], below: Grid) -> bool:
     if any(fold(cell[:LONGEST_MARKER]) in _ANSWER_KINDS for cell in row):
         return False
     return any(cell.strip() and shape(cell) in map(shape, column_of(below, at)) for at, cell in enumerate(row))
+
+
+def _above_numbers(row: Sequence[str], below: Grid) -> bool:
+    return all(set(map(shape, column_of(below, at))) == {"0"} for at, cell in enumerate(row) if cell.strip())
 
 
 def _restates(names: Sequence[str], row: Sequence[str], below: Grid) -> bool:
@@ -54,11 +66,7 @@ def _restates(names: Sequence[str], row: Sequence[str], below: Grid) -> bool:
 
     same = [at for at, name in enumerate(names) if letters(name) and letters(name) == letters(row[at])]
     # In a column of free text, one such cell can be a real answer.
-    return len(same) > 1 or any(all(map(_has_digits, column_of(below, at))) for at in same)
-
-
-def _has_digits(cell: str) -> bool:
-    return any(map(str.isdigit, cell[:LONGEST_MARKER]))
+    return len(same) > 1 or any(holds_codes(column_of(below, at)) for at in same)
 
 
 def may_be_header(row: Sequence[str], below: Grid) -> bool:
@@ -70,11 +78,6 @@ def may_be_header(row: Sequence[str], below: Grid) -> bool:
         cells = column_of(below, at)
         if len(cells) < FEWEST_CELLS or cell.strip().lower() in MISSING:
             continue
-        shapes = set(map(shape, cells))
-        numbers = len(shapes) <= 2 and all(map(_has_digits, cells)) and not _has_digits(cell)
-        few_values = 4 * len(shapes) <= len(cells)
-        asks = cell.rstrip().endswith(("?", "？")) and not any(each.endswith(("?", "？")) for each in cells)
-        # One odd cell is just a rare class, unless it is a question or heads a column of numbers.
-        signs += 2 * (few_values and asks) + (numbers or few_values)
-    has_numbers = any(set(map(shape, column_of(below, at))) == {"0"} for at in range(len(row)))
-    return signs > 2 or (signs == 2 and has_numbers)
+        asks = cell.rstrip().endswith(_QUESTION_MARKS) and not any(each.endswith(_QUESTION_MARKS) for each in cells)
+        signs += asks + has_few_values(cells) + (holds_codes(cells) and not has_digits(cell))
+    return signs > 1  # one odd cell is just a rare class, or a note in place of a number

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from wordlab.corpora.own.cells import is_sentence, shape
+from wordlab.corpora.own.cells import has_digits, is_sentence, shape
 from wordlab.corpora.own.columns import NAMES_SHOWN, Header, MissingColumn, Request, match_header
 
 Grid = Sequence[Sequence[str]]
@@ -59,8 +59,22 @@ def lacks_header(rows: Grid) -> bool:
     if first is None or list(rows[first]) == [str(number) for number in range(len(rows[first]))]:  # as pandas has it
         return False
     below = [row for row in rows[first + 1 :] if row != rows[first]]
-    alike = [shape(cell) in map(shape, column_of(below, at)) for at, cell in enumerate(rows[first])]
-    return any(alike)
+    columns = [(cell, cells) for at, cell in enumerate(rows[first]) if cell.strip() and (cells := column_of(below, at))]
+    if any(len(cells) > 2 and holds_codes(cells) and not has_digits(cell) for cell, cells in columns):
+        return False  # a name above numbers, dates or codes
+    if any(shape(cell) in map(shape, cells) for cell, cells in columns):
+        return True
+    names_classes = any(has_few_values(cells) and not is_sentence(cell) for cell, cells in columns)
+    return not names_classes and any(is_sentence(cell) and cell.strip()[-1] not in "?:" for cell, _ in columns)
+
+
+def holds_codes(cells: Sequence[str]) -> bool:
+    """Whether all are numbers, dates or ids."""
+    return all(has_digits(cell) and not is_sentence(cell) for cell in cells)
+
+
+def has_few_values(cells: Sequence[str]) -> bool:
+    return 4 * len(set(map(shape, cells))) <= len(cells)
 
 
 def no_header_error(rows: Grid, file: str, other_options: str = "") -> MissingColumn:

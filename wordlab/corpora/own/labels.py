@@ -17,6 +17,7 @@ NO = frozenset({"0", "0.", "0.0", "0,0", "0.00", "0,00", "false", "no", "n"})
 _BITS = (YES | NO) - {"yes", "y", "x", "no", "n"}
 # Not 1.000, which may be a thousand, nor 007 or 1.10, which are codes.
 _WHOLE_NUMBER = re.compile(r"\+?(-?(?:0|[1-9]\d*))(?:[.,]0{1,2})?")
+_EXPONENT_FORM = re.compile(r"-?\d(?:\.\d+)?e\+0\d")  # as NumPy saves numbers
 _DECIMAL_COMMA = re.compile(r"-?\d+,\d{1,2}")
 _PROBABILITY = re.compile(r"0\.\d*[1-9]\d*(?:e-?\d+)?")
 
@@ -33,6 +34,9 @@ class _Form(Enum):
 def label_key(spelling: str) -> str:
     """The form in which two spellings of one class are equal."""
     folded = fold(decode_entities(spelling))
+    folded = folded.removesuffix(".") or folded
+    if _EXPONENT_FORM.fullmatch(folded):
+        folded = str(float(folded))
     if number := _WHOLE_NUMBER.fullmatch(folded):
         return number[1]
     return folded.replace(",", ".") if _DECIMAL_COMMA.fullmatch(folded) else folded

@@ -19,15 +19,19 @@ def _is_file_text(column: str) -> bool:
     return fold(column) == "text"
 
 
+def _usable(request: Request) -> list[Sequence[str]]:
+    return [columns for columns in request.alternatives if any(map(_is_file_text, columns))]
+
+
 def _sheet_columns(columns: Sequence[str], request: Request) -> list[str]:
     return [request.file_column or USUAL_FILE_COLUMN, *(column for column in columns if not _is_file_text(column))]
 
 
 def sheet_request(request: Request) -> Request:
     """What to read of the table: the files' names, and each wanted column but `text`, which the files hold."""
-    if not all(any(map(_is_file_text, columns)) for columns in request.alternatives):
+    if not _usable(request):
         raise WordlabError("The files' contents are the column 'text'. To add a column to them, repeat --text.")
-    alternatives = [_sheet_columns(columns, request) for columns in request.alternatives]
+    alternatives = [_sheet_columns(columns, request) for columns in _usable(request)]
     return replace(request, alternatives=alternatives, metadata=None, file_column=None, headerless=False, lines=False)
 
 
@@ -78,7 +82,7 @@ def read_with_metadata(folder: Path, sheet: Source, request: Request, source: So
     source.encodings |= sheet.encodings
     _report("Files with no row in the metadata", [file for file in files if file not in partners], source)
     _report("Rows of the metadata with no file", unmatched, source)
-    columns = next(each for each in request.alternatives if _sheet_columns(each, request) == list(sheet.columns))
+    columns = next(each for each in _usable(request) if _sheet_columns(each, request) == list(sheet.columns))
 
     def rows() -> Iterator[FullRow]:
         for file, (_, cells, everything) in partners.items():

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from wordlab.corpora.own.cells import shape
-from wordlab.corpora.own.columns import Source
+from wordlab.corpora.own.columns import GridRow, Source
 from wordlab.corpora.own.headers import Grid, column_of, filled
-from wordlab.corpora.own.totals import GridRow
 from wordlab.runtime.errors import WordlabError
 
 MOST = 0.75

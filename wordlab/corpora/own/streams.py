@@ -17,8 +17,9 @@ from wordlab.corpora.limits import DOCUMENT_BYTES, MB, unpacked_limit
 from wordlab.runtime.errors import WordlabError
 
 BLOCK_BYTES = 1 << 18
-# The encoding is detected on this much, from the first block that is not plain ASCII.
+# The encoding is detected on this much at most, from the first block that is not plain ASCII.
 DETECTION_BYTES = 1 << 24
+ENOUGH_TELLING_BYTES = 10_000
 FEWEST_TELLING_BYTES = 64
 ASK_FOR_ENCODING = "Name its encoding (--encoding, or encoding: in params.yaml), such as cp1252, cp1251 or gbk."
 
@@ -80,6 +81,17 @@ def open_bytes(path: Path) -> Iterator[tuple[IO[bytes], str]]:
         raise WordlabError(f"{path.name} is damaged, or not a {suffix} file ({error}). Save it again.") from None
 
 
+def _sample(block: bytes, stream: IO[bytes]) -> bytes:
+    """The block, and as much after it as it takes to hold many bytes that are not ASCII."""
+    blocks, size, telling = [], 0, 0
+    while block:
+        blocks.append(block)
+        size += len(block)
+        telling += len(block) - len(block.decode("ascii", errors="ignore"))
+        block = stream.read(BLOCK_BYTES) if telling < ENOUGH_TELLING_BYTES and size < DETECTION_BYTES else b""
+    return b"".join(blocks)
+
+
 def _detect(sample: bytes, name: str) -> str:
     import chardet
 
@@ -114,12 +126,13 @@ def decode(
     """Blocks of text with plain line ends. ASCII needs no decision, so the first other block makes it."""
     decoder = _decoder(encoding or "ascii")
     line_ends = io.IncrementalNewlineDecoder(None, translate=True)
-    size, line = 0, 1
+    size, line, read_ahead = 0, 1, io.BytesIO()
     while True:
-        block = stream.read(BLOCK_BYTES)
+        block = read_ahead.read(BLOCK_BYTES) or stream.read(BLOCK_BYTES)
         if encoding is None and (not block.isascii() or (size == 0 and b"\0" in block)):
-            block += stream.read(DETECTION_BYTES)
-            encoding = _detect(block, name)
+            sample = _sample(block, stream)
+            read_ahead = io.BytesIO(sample[len(block) :])
+            encoding = _detect(sample, name)
             decoder = _decoder(encoding)
         try:
             text = line_ends.decode(decoder.decode(block, not block), not block)

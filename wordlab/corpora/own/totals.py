@@ -2,21 +2,21 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
+from operator import itemgetter
 
-from wordlab.corpora.own.columns import Source
+from wordlab.corpora.own.columns import GridRow, Source
 from wordlab.corpora.own.headers import Grid, column_of
 from wordlab.corpora.own.numbers import parse_number
 from wordlab.runtime.errors import WordlabError
-
-GridRow = tuple[int, list[str]]
 
 LEFT_OUT = "Rows of totals, left out (--no-totals keeps them)"
 LONGEST_TITLE = 40
 FEW_TERMS, MANY_TERMS = 5, 10
 BATCH_ROWS = 200
+ROWS_EXAMINED = 5000
 ROWS_BELOW_A_TOTAL = 200_000  # a total in the first row is checked against at most this many
 _WORDS = (
     r"(?:grand|sub)?[ -]?tota(?:ls?|le|li|al|lt|ux)|sum|summe|suma|summa|somme|somma|soma|gesamt(?:summe|ergebnis)?"
@@ -43,9 +43,9 @@ class _Sum:
     whole: bool = True
 
     def add(self, rows: Grid) -> None:
-        values = self._values([row[self.position] for row in rows])
-        self.total += sum(values)
-        self.subtotal += sum(values)
+        values = self._values(list(filter(None, map(itemgetter(self.position), rows))))
+        self.total += (added := sum(values))
+        self.subtotal += added
         self.count += len(values)
         self.nonzero += len(values) - values.count(0)
         self.largest = max(self.largest, max(map(abs, values), default=0))
@@ -55,9 +55,9 @@ class _Sum:
         try:
             if self.mark == "." and math.isfinite(sum(values := list(map(float, cells)))):
                 return values
-        except ValueError:  # blanks, currency signs or separators of thousands, which take the slower way
+        except ValueError:  # currency signs or separators of thousands, which take the slower way
             pass
-        return [value for cell in cells if cell and (value := parse_number(cell, self.mark)) is not None]
+        return [value for cell in cells if (value := parse_number(cell, self.mark)) is not None]
 
     def shown_in(self, row: Sequence[str]) -> float:
         return parse_number(row[self.position], self.mark) or 0
@@ -90,6 +90,11 @@ class _Table:
             column.add(self.pending)
         self.rows += len(self.pending)
         self.pending.clear()
+
+    def start_section(self) -> None:
+        self.catch_up()
+        for column in self.sums:
+            column.subtotal = 0
 
     def summed_by(self, row: Sequence[str], title: str) -> bool:
         """The less plainly the row calls itself a total, the more proof it takes."""
@@ -143,54 +148,63 @@ def _is_total(row: GridRow, title: str, table: _Table, last: bool, source: Sourc
     return False
 
 
-def _title(cells: Sequence[str], text_position: int) -> str:
-    """The cell that calls the row a total, if the first cell or the text does."""
-    for cell in (cells[0] or next(filter(None, cells), ""), cells[text_position]):
-        if len(cell) <= LONGEST_TITLE and not cell.isdigit() and _MENTIONS_TOTAL.search(cell):
-            return cell
-    return ""
+def _batches(rows: Iterator[GridRow]) -> Iterator[tuple[list[GridRow], bool]]:
+    """Batches of rows, each with whether it is the last. The last holds the table's whole ending."""
+    batch = list(islice(rows, BATCH_ROWS))
+    while len(following := list(islice(rows, BATCH_ROWS))) == BATCH_ROWS:
+        yield batch, False
+        batch = following
+    yield batch + following, True
 
 
-def _with_last(rows: Iterable[GridRow]) -> Iterator[tuple[GridRow, bool]]:
-    stream = iter(rows)
-    row = next(stream, None)
-    for following in stream:
-        yield row, False  # type: ignore[misc]
-        row = following
-    if row:
-        yield row, True
+@dataclass
+class TotalsFilter:
+    text_position: int
+    trust_titles: bool  # the user has said that rows which say Total are totals
+    source: Source
+    _after_total: bool = False
 
+    def data_rows(self, head: list[GridRow], rest: Iterator[GridRow]) -> Iterator[GridRow]:
+        """`head` is the table's opening, which shows the columns that hold numbers."""
+        return chain.from_iterable(self._data_batches(head, rest) if head else ())
 
-def without_totals(
-    head: list[GridRow], rest: Iterator[GridRow], text_position: int, trust_titles: bool, source: Source
-) -> Iterator[GridRow]:
-    """The rows of data. `head` is the table's opening, which shows the columns that hold numbers."""
-    opening = [cells for _, cells in head]
-    if not opening:
-        return
-    if not trust_titles and _SAYS_TOTAL.fullmatch(title := _title(opening[0], text_position)):
-        head = [*head, *islice(rest, ROWS_BELOW_A_TOTAL)]
-        below = [cells for _, cells in head[1:] if not _SAYS_TOTAL.fullmatch(_title(cells, text_position))]
-        if _is_total(head[0], title, _Table(_numeric_columns(opening), pending=below), False, source):
-            source.counts[LEFT_OUT] += 1
-            head = head[1:]
-    table, after_total = _Table(_numeric_columns(opening)), False
-    for row, last in _with_last(chain(head, rest)):
+    def _data_batches(self, head: list[GridRow], rest: Iterator[GridRow]) -> Iterator[list[GridRow]]:
+        opening = [cells for _, cells in head]
+        if not self.trust_titles and _SAYS_TOTAL.fullmatch(title := self._title(opening[0])):
+            head = [*head, *islice(rest, ROWS_BELOW_A_TOTAL)]
+            below = [cells for _, cells in head[1:] if not _SAYS_TOTAL.fullmatch(self._title(cells))]
+            if _is_total(head[0], title, _Table(_numeric_columns(opening), pending=below), False, self.source):
+                self.source.counts[LEFT_OUT] += 1
+                head = head[1:]
+        table = _Table(_numeric_columns(opening))
+        for batch, last in _batches(chain(head, rest)):
+            # Looking at every title would halve the speed, so the middle of a long table with no subtotal is let by.
+            if last or table.rows < ROWS_EXAMINED or self.trust_titles or self.source.counts[LEFT_OUT]:
+                yield [row for row in batch if self._is_data(row, table, last and row is batch[-1])]
+            else:
+                table.pending = [cells for _, cells in batch]
+                yield batch
+            table.catch_up()
+
+    def _is_data(self, row: GridRow, table: _Table, last: bool) -> bool:
         cells = row[1]
-        title = _title(cells, text_position)
-        if after_total and (_SAYS_TOTAL.fullmatch(title) or _SAYS_STATISTIC.fullmatch(cells[0])):
-            pass  # a block of statistics goes on
-        elif trust_titles and _SAYS_TOTAL.fullmatch(title):
-            after_total = True
+        title = self._title(cells)
+        # One total is often followed by more statistics, which need no proof of their own.
+        statistic = self._after_total and _SAYS_STATISTIC.fullmatch(cells[0])
+        if statistic or ((self._after_total or self.trust_titles) and _SAYS_TOTAL.fullmatch(title)):
+            self._after_total = True
         else:
-            after_total = bool(title or last) and _is_total(row, title, table, last, source)
-        if after_total:
-            source.counts[LEFT_OUT] += 1
-            table.catch_up()
-            for column in table.sums:
-                column.subtotal = 0
-            continue
-        table.pending.append(cells)
-        if len(table.pending) >= BATCH_ROWS:
-            table.catch_up()
-        yield row
+            self._after_total = bool(title or last) and _is_total(row, title, table, last, self.source)
+        if self._after_total:
+            self.source.counts[LEFT_OUT] += 1
+            table.start_section()
+        else:
+            table.pending.append(cells)
+        return not self._after_total
+
+    def _title(self, cells: Sequence[str]) -> str:
+        """The cell that calls the row a total, if the first cell or the text does."""
+        for cell in (next(filter(None, cells), ""), cells[self.text_position]):
+            if len(cell) <= LONGEST_TITLE and _MENTIONS_TOTAL.search(cell):
+                return cell
+        return ""

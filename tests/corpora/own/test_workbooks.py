@@ -1,0 +1,53 @@
+from datetime import date
+
+import pytest
+
+from tests.support.tables import delimited, workbook
+from wordlab.corpora.own.columns import Request
+from wordlab.corpora.own.source import open_source
+
+
+def test_a_merged_cell_holds_for_each_row_that_it_spans_and_no_further(opened):
+    rows = [["label", "text"], ["a", "one"], [None, "two"], [None, "three"], ["b", "tall"], [None, None]]
+    read, notes = opened("t.xlsx", workbook(rows, ["A2:A3", "A5:A6", "B5:B6"]))
+    assert read == [["one", "a"], ["two", "a"], ["three", ""], ["tall", "b"]]
+    assert notes == "Rows that take a value from a merged cell above: 1."
+
+
+@pytest.mark.parametrize(("name", "saved"), [("t.xlsx", workbook), ("t.csv", delimited)])
+def test_errors_are_neither_texts_nor_labels(built, name, saved):
+    rows = [["text", "l"], ["#NAME?", "a"], ["t", "#N/A"], ["#great!", "a;b"], ["u", "a"], ["v", ""]]
+    table, about, _ = built({name: saved(rows)}, label=["l"], label_separator=";")
+    assert list(zip(table["text"], table["labels"], strict=True)) == [("#great!", ["a", "b"]), ("u", ["a"]), ("v", [])]
+    assert "Cells with a spreadsheet's error such as #N/A, taken as empty: 2." in about.notes
+
+
+def test_a_long_number_keeps_the_digits_that_the_sheet_shows(opened):
+    content = workbook([["text", "n"], ["a", 1.23456789012345e18], ["b", 1e23]])
+    assert [row[1] for row in opened("t.xlsx", content, "text", "n")[0]] == ["1234567890123450000", "1" + "0" * 23]
+
+
+def test_ids_that_a_spreadsheet_has_rounded_are_reported(opened):
+    assert "rounded" in opened("t.csv", "id,text\n1.23457E+18,a\n", "text")[1]
+    assert "rounded" in opened("t.xlsx", workbook([["id", "text"], [1.23456789012345e18, "a"]]), "text")[1]
+    assert not opened("t.csv", "id,text\n1234567890123456789,a\n", "text")[1]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "place", "cells"),
+    [
+        (
+            "t.xlsx",
+            workbook([["Title"], ["n", "text", "on"], [2.5, None, date(2024, 1, 2)]]),
+            3,
+            [2.5, "", date(2024, 1, 2)],
+        ),
+        ("t.csv", "n,text,on\n\n007,,x \n", 3, ["007", "", "x "]),
+        ("t.jsonl", '{"n": 7, "text": null, "on": [true, 1.5]}', 1, [7, None, [True, 1.5]]),
+    ],
+    ids=["sheet", "csv", "json"],
+)
+def test_whole_rows_keep_their_order_their_types_and_their_place(save, name, content, place, cells):
+    with open_source(save(name, content), Request([["text"]], all_columns=True)) as source:
+        assert source.header == ["n", "text", "on"]
+        assert list(source.full_rows) == [(place, ["", ""], cells)]

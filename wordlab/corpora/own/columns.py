@@ -7,7 +7,6 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
-from wordlab.corpora.own.cells import as_text as as_text
 from wordlab.corpora.own.cells import fold
 from wordlab.runtime.errors import WordlabError, choices
 

@@ -80,14 +80,11 @@ def add_corpus(root: Path, name: str, settings: dict[str, Any], options: StudyOp
     except ValidationError as error:
         place, message = describe(error, OwnCorpus)[0]
         raise WordlabError(": ".join([*map(str, place), message])) from None
-    if options.log_target and not spec.target:
-        raise WordlabError("--log needs --target, the column of numbers.")
+    options.check(spec)
     if spec.categories and not supervised:
         raise WordlabError("--category needs --label or --target: topics and clusters use only the text.")
     reading = survey(spec, root)
-    if options.log_target and reading.lowest_target < 0:
-        raise WordlabError(f"--log needs targets of 0 or more, but one is {reading.lowest_target:g}. Leave it out.")
-    studies = study_entries(name, reading, options.log_target)
+    studies, choices = study_entries(name, reading, options)
 
     def with_entries(text: str) -> str:
         _check_free(names, root)  # again: another command may have taken a name while the files were read
@@ -99,4 +96,4 @@ def add_corpus(root: Path, name: str, settings: dict[str, Any], options: StudyOp
     edit_params(root, with_entries)
     inside = [path for path in spec.paths if not Path(path).is_absolute()]
     ignoring = [remark for path in inside for remark in git.keep_out(root, path, at_any_commit=True)]
-    return Added(names, summary(reading) + ignoring)
+    return Added(names, summary(reading) + choices + ignoring)

@@ -2,7 +2,6 @@
 
 import json
 import re
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -10,23 +9,12 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from ruamel.yaml import YAML
 
 from wordlab.corpora.own.rows import Reading, category_column
-
-# Thai, Lao, Myanmar, Khmer, kana and Chinese characters: scripts written without spaces between words.
-_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
-
-
-@dataclass(frozen=True)
-class StudyOptions:
-    """What `wordlab add` was told about the study, as against the file."""
-
-    log_target: bool = False
-    language: str | None = None
-    encoder: str | None = None
-    no_encoder: bool = False
-    min_accuracy: float | None = None
-    positive: str | None = None
-    min_precision: float | None = None
-    min_recall: float | None = None
+from wordlab.features.language import find_languages, parse_languages, with_stop_words
+from wordlab.features.words import words_and_pairs
+from wordlab.metrics.imbalance import headline_for
+from wordlab.metrics.table import METRICS
+from wordlab.project.study_options import StudyOptions as StudyOptions
+from wordlab.runtime.errors import WordlabError
 
 
 def _yaml(value: Any) -> str:
@@ -35,7 +23,7 @@ def _yaml(value: Any) -> str:
         return f"[{', '.join(map(_yaml, value))}]"
     if isinstance(value, dict):
         return f"{{{', '.join(f'{key}: {_yaml(item)}' for key, item in value.items())}}}"
-    plain = isinstance(value, str) and re.fullmatch(r"[A-Za-z/][\w./-]*", value)
+    plain = isinstance(value, str) and re.fullmatch(r"[A-Za-z/][\w./+-]*", value)
     # YAML 1.1, which other tools read, takes even more words for values: yes, no, on and off.
     if plain and YAML(typ="safe").load(f"%YAML 1.1\n---\n{value}") == value:
         return str(value)
@@ -61,31 +49,51 @@ def corpus_entry(name: str, reading: Reading) -> str:
     return _render("corpus", name=name, settings=settings)
 
 
-def _lacks_words(texts: list[str]) -> bool:
-    """Whether characters must be counted: the script has no spaces, or the texts are emoji or other signs."""
-    joined = "".join(texts)
-    return len(_UNSPACED.findall(joined)) > 0.1 * len(joined) or not any(re.search(r"\w\w", text) for text in texts)
-
-
-def study_entries(name: str, reading: Reading, log_target: bool) -> dict[str, str]:
-    """Defaults that suit the corpus: how long its texts are, and whether they have spaces."""
+def study_entries(name: str, reading: Reading, options: StudyOptions) -> tuple[dict[str, str], list[str]]:
+    """Defaults that suit the corpus's size, language and classes, by study; and what to tell the user about them."""
     spec, rows = reading.spec, reading.splits.total()
-    views = [re.sub(r"\W+", "_", column, flags=re.ASCII).strip("_") for column in spec.categories]
+    if options.log_target and reading.lowest_target < 0:
+        raise WordlabError(f"--log needs targets of 0 or more, but one is {reading.lowest_target:g}. Leave it out.")
+    decision = options.decision(reading)
+    languages = parse_languages(options.language) if options.language else find_languages(reading.sample)
+    remarks = [f"Language: {' and '.join(map(str.title, languages)) or 'not recognised'} (--language names another)."]
+    words = _word_view(reading.sample, languages)
+    stop_words = with_stop_words(languages or ["english"])
+    metric = None if reading.labeller.multilabel or not spec.label else headline_for(reading.classes.values())
     facts = {
         "corpus": name,
         "rows": rows,
         "mean_characters": reading.counts["characters"] / rows,
-        "unspaced": _lacks_words(reading.sample),
-        "class_sizes": sorted(reading.classes.values()),
+        "words": words,
+        "content_words": words | ({"stop_words": "+".join(stop_words)} if stop_words else {}) | {"min_df": 2},
+        "classes": len(reading.classes),
         "multilabel": reading.labeller.multilabel,
-        "log_target": log_target,
-        "categories": {
-            f"by_{view if view and views.count(view) == 1 else number}": category_column(column)
-            for number, (view, column) in enumerate(zip(views, spec.categories, strict=True), 1)
-        },
+        "metric": metric,
+        "decision": decision.model_dump(),  # every key, for `dvc exp run -S` to find
+        "log_target": options.log_target,
+        "categories": _category_views(spec.categories),
     }
+    if metric:
+        remarks.append(f"One class is rare, so the headline is {METRICS[metric].display_name}, not accuracy.")
     if spec.label or spec.target:
         tasks = {name: "regress" if spec.target else "classify"}
     else:
         tasks = {name: "topics", f"{name}_clusters": "clusters"}
-    return {study: _render(task, name=study, **facts) for study, task in tasks.items()}
+        if not stop_words:
+            remarks.append("No stop words are known for it. To leave common words out, list them as extra_stop_words.")
+    return {study: _render(task, name=study, **facts) for study, task in tasks.items()}, remarks
+
+
+def _word_view(sample: list[str], languages: list[str]) -> dict[str, str]:
+    """Texts of emoji or other signs have no words, so the signs are counted."""
+    tokens = "unicode" if any(map(words_and_pairs, sample)) else "unicode_punctuation"
+    return {"tokens": tokens} | ({"language": "+".join(languages)} if languages else {})
+
+
+def _category_views(columns: tuple[str, ...]) -> dict[str, str]:
+    """A view's name for each categorical column, with that column's name in the corpus table."""
+    plain = [re.sub(r"\W+", "_", column, flags=re.ASCII).strip("_") for column in columns]
+    return {
+        f"by_{name if name and plain.count(name) == 1 else number}": category_column(column)
+        for number, (name, column) in enumerate(zip(plain, columns, strict=True), 1)
+    }

@@ -1,8 +1,9 @@
 """A table of named records that other code can add to without editing ours."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache
 from threading import RLock
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from wordlab.runtime.errors import WordlabError, choices
 
@@ -57,6 +58,11 @@ class Registry(Mapping[str, R]):
                     self._records.setdefault(record.name, record)
 
     def _installed(self) -> Iterator[R]:
-        from importlib.metadata import entry_points
+        return (point.load() for point in _entry_points().select(group=self.group))
 
-        return (point.load() for point in entry_points(group=self.group))
+
+@cache
+def _entry_points() -> Any:
+    from importlib.metadata import entry_points
+
+    return entry_points()

@@ -5,12 +5,11 @@ from typing import Any
 
 # Thread count and processor move the last digits of a metric.
 DIGITS = 5
-_NOISE = 1e-12
 
 
 def places_for(size: float, usual: int = DIGITS, significant: int = 3) -> int:
     """`usual`, or more for a small number: an error in a target's own units must not read as 0."""
-    if not _NOISE < abs(size) < 1:
+    if not 0 < abs(size) < 1:
         return usual
     return max(usual, significant - 1 - math.floor(math.log10(abs(size))))
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from openpyxl.utils import get_column_letter as letter
 
-from wordlab.features.stop_words import english
+from wordlab.features.stop_words import stop_list
 from wordlab.replications.spreadsheet.naive_bayes import CLOSE_MARGIN
 from wordlab.replications.spreadsheet.workbook.alphabet import ALONE, BREAK, JOIN, Alphabet, alphabet_of
 from wordlab.replications.spreadsheet.workbook.bayes import Bayes
@@ -22,7 +22,7 @@ Rows = Iterator[list[Any]]
 def export(bayes: Bayes, text: str, path: Path) -> None:
     """Write the workbook, with `text` in the cell to be classified."""
     alphabet, classes = alphabet_of(bayes.view.tokens), len(bayes.classes)
-    stop_words = sorted(english()) if bayes.view.stop_words else []
+    stop_words = sorted(stop_list(bayes.view.stop_words, bayes.view))
     runs = zip(alphabet.starts, alphabet.roles, strict=True)
     sheets = [
         Sheet("Classify", _classify(bayes, text), [24, 70, 14, 14], None, {2: 120}),

@@ -1,0 +1,76 @@
+"""What `wordlab add` chooses for a study."""
+
+import subprocess
+
+import pytest
+from ruamel.yaml import YAML
+
+from tests.support.own_project import wordlab, write_table
+from wordlab import WordlabError
+from wordlab.tasks.load import check_params, load_params
+
+FRENCH = ["Le colis est arrivé en retard et la lampe était cassée", "Je suis très content de cette belle lampe"]
+CHINESE = ["这个灯很亮，我非常喜欢它的样子", "包裹到得太晚了，而且灯已经坏了"]
+
+
+@pytest.fixture(autouse=True)
+def project(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    subprocess.run(["git", "init", "--quiet"], check=True)
+    (tmp_path / "params.yaml").write_text("own_corpora: {}\nstudies: {}\n")
+    rows = [[f"{FRENCH[n % 2]} {n}", "Spam" if n < 12 else "ham", ["a", "b", "a;b"][n % 3], n] for n in range(300)]
+    write_table(tmp_path / "mail.csv", rows, ["text", "kind", "tags", "price"])
+    return tmp_path
+
+
+def add(*options):
+    output = wordlab("add", "mail", "mail.csv", "--no-encoder", *options).output
+    return load_params().studies["mail"], output
+
+
+def test_stop_words_follow_the_language_that_is_found_or_given(project):
+    study, output = add()
+    assert study.views["words"].stop_words == "french" and "Language: French" in output
+    write_table(project / "both.csv", [[f"{text} {n}"] for text in FRENCH + CHINESE for n in range(20)], ["text"])
+    wordlab("add", "both", "both.csv", "--no-encoder")
+    wordlab("add", "told", "both.csv", "--no-encoder", "--language", "de")
+    studies = load_params().studies
+    assert set(studies["both_clusters"].views["words"].stop_words.split("+")) == {"french", "chinese"}
+    assert studies["told"].views["words"].stop_words == "german"
+
+
+def test_a_rare_class_gets_a_headline_that_shows_it_and_its_rule():
+    study, output = add("--label", "kind", "--positive", "spam", "--min-recall", "0.9")
+    assert study.search.metric == "average_precision" and "not accuracy" in output
+    assert (study.decision.positive, study.decision.min_recall) == ("Spam", 0.9)
+
+
+@pytest.mark.parametrize(
+    ("options", "key"),
+    [("--label kind", "C"), ("--label tags --label-separator ;", "C"), ("--target price", "alpha")],
+)
+def test_the_models_strength_moves_every_candidate_that_reads_it(project, options, key):
+    study, _ = add(*options.split())
+    values = YAML(typ="safe").load(project / "params.yaml")
+    values["studies"]["mail"]["model"][key] *= 10
+    pairs = zip(study.candidates(), check_params(values).studies["mail"].candidates(), strict=True)
+    ratios = [getattr(new, key) / getattr(old, key) for old, new in pairs if old.reads(key)]
+    assert ratios and ratios == pytest.approx([10] * len(ratios))
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("--min-accuracy 0.9", "--min-accuracy needs --label"),
+        ("--label kind --min-accuracy 98", "--min-accuracy: Give a share"),
+        ("--label kind --min-recall 0.9", "Name that class as --positive"),
+        ("--label kind --positive spma --min-recall 0.9", "Did you mean 'Spam'"),
+        ("--label tags --label-separator ; --min-accuracy 0.9", "one class for each text"),
+        ("--language Elvish", "Elvish"),
+        ("--encoder some/model", "not both"),
+    ],
+)
+def test_an_option_that_does_not_suit_is_refused_and_nothing_is_written(options, message):
+    with pytest.raises(WordlabError, match=message):
+        add(*options.split())
+    assert not load_params().studies

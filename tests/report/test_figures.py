@@ -117,6 +117,8 @@ def test_a_long_label_loses_its_middle():
 
 def test_huge_weights_and_long_legends_keep_apart():
     assert_readable(*drawn_texts("words", TABLES["words"].assign(weight=12_345_678.9)))
+    long_books = outcomes.frame("low high count", [(n * 12_345, (n + 1) * 12_345, n) for n in range(25)])
+    assert_readable(*drawn_texts("lengths", long_books))
     assert_readable(*drawn_texts("roc", outcomes.classified(MANY[:7]).tables["roc"]))
 
 
@@ -133,7 +135,11 @@ def test_a_length_bar_is_as_tall_as_its_count():
     table = outcomes.frame("low high count", [(1, 2, 5), (2, 10, 40), (10, 500, 7)])
     (axes,) = drawn("lengths", table).axes
     assert axes.patches[0].get_data().values.tolist() == [5, 40, 7]
-    assert [label.get_text() for label in axes.get_xticklabels()] == ["1", "2–9", "10–499"]
+    assert {label.get_position()[0]: label.get_text() for label in axes.get_xticklabels()} == {
+        0: "1",
+        1: "2–9",
+        2: "10–499",
+    }
 
 
 @pytest.mark.parametrize(("lower_is_better", "first"), [(False, 0.9), (True, 0.2)])

@@ -47,7 +47,7 @@ def test_an_error_in_tiny_units_is_not_rounded_to_nothing(tmp_path):
     metrics = read_json(paths.metrics)
     assert (metrics["headline"], metrics["noise"]) == ({"rmse": 3.14e-7}, 0)
     assert "0,3.14e-07,2e-08,1.0" in (paths.plots / "search.csv").read_text()
-    assert [decimal(value) for value in (3.14e-7, 0.0263, 0)] == ["0.00000031", "0.026", "0.000"]
+    assert [decimal(value) for value in (3.14e-7, 0.0263, 0)] == ["3.14e-07", "0.026", "0.000"]
 
 
 def test_scores_are_rounded_but_parameters_are_not(tmp_path):

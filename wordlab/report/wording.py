@@ -5,6 +5,7 @@ from wordlab.report.parts import REPORT_PARTS
 from wordlab.runtime.rounding import places_for
 
 MADE = "invented sample"
+TINY, HUGE = 1e-6, 1e9
 NAMES = {
     "f1": "F1",
     "nmi": "NMI",
@@ -62,8 +63,9 @@ def decimal(value: float | None, places: int | None = None) -> str:
     if value is None:
         return "-"
     # An error in a target's own units can have any size.
-    places = places_for(value, 3, 2) if places is None else places
-    return f"{value:.4g}" if abs(value) >= 1e9 else f"{value:,.{places}f}"
+    if abs(value) >= HUGE or (places is None and 0 < abs(value) < TINY):
+        return f"{value:.4g}"
+    return f"{value:,.{places_for(value, 3, 2) if places is None else places}f}"
 
 
 def interval(low: float | None, high: float | None) -> str:

@@ -138,6 +138,8 @@ class Canvas:
             for axis, alone in ((axes.xaxis, columns == 1), (axes.yaxis, rows == 1)):
                 axis.set_major_locator(MaxNLocator(6 if alone else 2, steps=[1, 2, 5, 10]))
                 axis.set_major_formatter(lambda value, _: number(value))
+        if rows > 1:
+            self.figure.align_ylabels(panels)
         return panels
 
     def name_rows(self, axes: Axes, labels: Sequence[str], size: float = SMALL) -> None:
@@ -166,6 +168,8 @@ class Canvas:
         """The bytes of a .png, .svg or .pdf file, the same on every run."""
         self._fix_ticks()
         self._fit_axes()
+        for axes in self.figure.axes:
+            _thin_crowded_ticks(axes)
         buffer = io.BytesIO()
         if suffix == ".png":
             self._palette_image().save(buffer, "PNG")
@@ -218,3 +222,16 @@ def _with_labels(axes: Axes) -> Bbox:
     boxes = [axis.get_tightbbox(for_layout_only=True) for axis in (axes.xaxis, axes.yaxis)]
     boxes += [text.get_window_extent() for text in axes.texts if text.get_in_layout()]
     return Bbox.union([axes.bbox, *filter(None, boxes)])
+
+
+def _thin_crowded_ticks(axes: Axes) -> None:
+    """Drop every other tick of the x axis, keeping the last, until their labels keep apart."""
+    ticks = axes.get_xticks()
+    labels = axes.xaxis.get_major_formatter().format_ticks(list(ticks))
+    centres = axes.get_xaxis_transform().transform(np.c_[ticks, ticks])[:, 0] / DPI
+    widths = np.array([text_width(f" {label} ", SMALL) for label in labels])
+    kept = np.argsort(centres)
+    while (np.diff(centres[kept]) < (widths[kept][1:] + widths[kept][:-1]) / 2).any():
+        kept = kept[::-2][::-1]
+    if len(kept) < len(ticks):
+        axes.set_xticks(ticks[kept], [labels[tick] for tick in kept])

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from wordlab.report.figures.style import COLOURS, FAINT, GUIDE, MUTED, SMALL, Legend, Look, dots, look, number
+from wordlab.report.figures.style import COLOURS, FAINT, GUIDE, MUTED, Legend, Look, dots, look, number
 from wordlab.report.wording import display_name
 
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
     from wordlab.report.figures.canvas import Canvas
 
-PANEL_HEIGHT, PLOT_WIDTH = 1.2, 4.2  # inches
+PANEL_HEIGHT = 1.2  # inches
 MOST_TICKS = 9
 DASHES = ("-", "--", "-.", (0, (1, 1)))
 
@@ -105,8 +105,8 @@ def lengths(canvas: "Canvas", table: pd.DataFrame) -> None:
         number(low) if high - low <= 1 else f"{number(low)}–{number(high - 1)}"
         for low, high in zip(table["low"], table["high"], strict=True)
     ]
-    room_for = PLOT_WIDTH // canvas.text_width(max(ranges, key=len) + "  ", SMALL)
-    marked = range(0, len(table), math.ceil(len(table) / min(room_for, MOST_TICKS)))
+    # From the end, as the last bar may hold a long tail.
+    marked = range(len(table))[:: -math.ceil(len(table) / MOST_TICKS)]
     axes.set_xticks(marked, [ranges[bar] for bar in marked])
 
 

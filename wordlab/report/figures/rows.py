@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
     from wordlab.report.figures.canvas import Canvas
 
-NAME_ROOM = 2.5  # inches
+NAME_ROOM, LEAST_PLOT_WIDTH = 2.5, 3.4  # inches
 INTERVAL_HEIGHT = 0.17  # inches
 
 
@@ -107,10 +107,10 @@ def named_rows(
     """Empty axes whose rows 0, 1, ... carry these names. A few rows get twice the height."""
     shown = [canvas.label(name, name_room) for name in names]
     height = max(len(shown) * row_height, min(len(shown) * 2 * ROW_HEIGHT, PLOT_HEIGHT))
-    extra_width = max(max(canvas.text_width(name, SMALL) for name in shown) - NAME_ROOM, 0)
-    canvas.start(title, remark, legend, height, WIDTH + extra_width)
+    width = max(WIDTH, max(canvas.text_width(name, SMALL) for name in shown) + LEAST_PLOT_WIDTH)
+    canvas.start(title, remark, legend, height, width)
     axes = canvas.axes(x_label, grid="x")
-    axes.locator_params("x", nbins=4)
+    axes.locator_params("x", nbins=5)
     canvas.name_rows(axes, shown)
     return axes
 

@@ -8,6 +8,7 @@ from wordlab.report.figures.style import GUIDE, MOST_ROWS, SMALL, SPACE, Legend,
 from wordlab.report.wording import decimal, lower_is_better
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import atomic
+from wordlab.runtime.rounding import places_for
 
 SUFFIXES = (".png", ".svg", ".pdf")
 LABEL_ROOM = 5.0  # inches: a variant may name several settings
@@ -33,6 +34,8 @@ def save_trials(rows: Sequence[Trial], metric_name: str, path: Path) -> None:
     ranked = ranked[:MOST_ROWS]
     subject = Subject("", metric_name, lower_is_better=lower)
     legend: Legend = [("variant, with its 95% interval", look(0)), ("present setting", GUIDE)]
+    largest = max(abs(change) for _, change, *_ in ranked)
+    places = 0 if largest >= 1000 else places_for(largest, 3, 2)
     with our_settings():
         canvas = Canvas(subject)
         labels = [label for label, *_ in ranked]
@@ -43,7 +46,7 @@ def save_trials(rows: Sequence[Trial], metric_name: str, path: Path) -> None:
         for y, (_, change, low, high) in enumerate(ranked):
             low, high = (change if end is None or end != end else end for end in (low, high))
             axes.plot([low, change, high], [y] * 3, markevery=[1], **look(0))
-            value = "+" * (change > 0) + decimal(change).replace("-", "−")
+            value = "+" * (change > 0) + decimal(change, places).replace("-", "−")
             axes.text(1, y, SPACE + value, transform=axes.get_yaxis_transform(), size=SMALL, va="center_baseline")
         if canvas.needs_viewer_fonts and path.suffix.lower() != ".svg":
             raise WordlabError(f"The figures' font lacks a letter of these labels. Ask for {path.with_suffix('.svg')}.")

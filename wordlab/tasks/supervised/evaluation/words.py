@@ -115,6 +115,3 @@ def _in_class(held: HeldOut, label: str) -> np.ndarray:
         return (training.y_true > training.y_true.mean()) == (label == "higher")
     number = training.classes.index(label)
     return training.y_true[:, number] == 1 if training.target.several else training.y_true == number
-
-
-telling_words = informative_words

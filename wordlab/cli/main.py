@@ -11,6 +11,7 @@ from wordlab.cli.explain import explain
 from wordlab.cli.init import init
 from wordlab.cli.predict import predict
 from wordlab.cli.results import results
+from wordlab.cli.score import score
 from wordlab.cli.similar import similar
 from wordlab.cli.sources import sources
 from wordlab.cli.trials import try_values
@@ -54,6 +55,7 @@ def wordlab(
 app.command()(init)
 app.command()(add)
 app.command()(predict)
+app.command()(score)
 app.command()(explain)
 app.command()(similar)
 app.command("try")(try_values)

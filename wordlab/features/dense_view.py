@@ -45,7 +45,11 @@ class Centring:
 
     def slopes(self, row: Any, coef: np.ndarray) -> tuple[np.ndarray, float]:
         slopes = coef / _lengths(row - self.mean).item()
-        return slopes, -float(self.mean @ slopes)
+        offset, vector = -float(self.mean @ slopes), row[0]
+        if not vector.any():
+            return slopes, offset
+        # The offset is shared out along the row, so that each word is credited only with how it differs from the mean.
+        return slopes + offset * vector / (vector @ vector), 0.0
 
     def arrays(self) -> dict[str, np.ndarray]:
         return {"mean": self.mean}

@@ -110,7 +110,6 @@ _BUILT_IN = [
     ),
 ]
 METRICS: Registry[Metric] = Registry("metric", "wordlab.metrics", lambda: _BUILT_IN)
-LOWER_IS_BETTER = frozenset(metric.name for metric in _BUILT_IN if metric.lower_is_better)
 
 # What every evaluation reports for a kind of target. The first is the headline, unless `search.metric` names another.
 REPORTED: "dict[Kind, tuple[str, ...]]" = {

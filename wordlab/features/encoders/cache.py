@@ -13,7 +13,7 @@ import numpy as np
 from wordlab.features.encoders.checkpoint import Settings
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.layout import cache_folder
-from wordlab.runtime.memo import _limit as size_limit
+from wordlab.runtime.memo import size_limit
 
 VERSION = 1  # raise it whenever an edit to this package changes any text's vector
 _WAIT_FOR_OTHERS = 120  # seconds

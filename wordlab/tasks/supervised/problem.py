@@ -1,20 +1,26 @@
 """Everything that a fit needs, in a form that can be sent to another machine."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
+import pyarrow as pa
 
 from wordlab.estimators.naive_bayes import contrasts
 from wordlab.features.view_kinds import Encoded, Matrix, Transform, kind_of
 from wordlab.features.weighting import TermWeighter
 from wordlab.params.view import ViewParams
 from wordlab.tasks.study import Study
+from wordlab.tasks.supervised.kinds.table import Hints
 from wordlab.tasks.supervised.model.member import Inputs, Member, features
 from wordlab.tasks.supervised.params.candidate import Candidate, LabelledWeighting
 from wordlab.tasks.supervised.params.study import SupervisedStudy
 from wordlab.tasks.supervised.targets import Targets
+
+UNLABELLED_ROWS = 20_000  # more would only slow the fits
+_BETWEEN_WORDS = re.compile(r"[\s_./-]+|(?<=[a-z])(?=[A-Z])")  # of card_lost, rec.autos or LateDelivery
 
 
 @dataclass
@@ -22,12 +28,16 @@ class Problem:
     views: Mapping[str, ViewParams]
     encoded: Mapping[str, Encoded]
     targets: Targets
+    class_names: Mapping[str, Matrix] = field(default_factory=dict)  # encoded, for the views of kinds that take hints
 
     @classmethod
     def of(cls, study: Study[SupervisedStudy], candidates: Iterable[Candidate]) -> Self:
+        candidates, targets = list(candidates), Targets.of(study)
         names = sorted({view for candidate in candidates for view in candidate.views})
         views = {name: study.params.views[name] for name in names}
-        return cls(views, {name: study.encoded(name) for name in names}, Targets.of(study))
+        hinted = {view for each in candidates if each.model_kind.fit_with_hints for view in each.views}
+        class_names = {name: _encode_names(views[name], targets) for name in hinted if targets.target.competing}
+        return cls(views, {name: study.encoded(name) for name in names}, targets, class_names)
 
     @property
     def matrices(self) -> dict[str, Matrix]:
@@ -56,7 +66,14 @@ class Problem:
         transforms = self.transforms(candidates[0].weighting, rows)
         X, y = features(transforms, self.inputs(rows)), self.targets.y[rows]
         for candidate in candidates:
-            yield candidate.model_kind.member().fit(candidate, self.views, transforms, X, y, len(self.targets.classes))
+            kind = candidate.model_kind
+            hints = self._hints(transforms) if kind.fit_with_hints else None
+            yield kind.member().fit(candidate, self.views, transforms, X, y, len(self.targets.classes), hints)
+
+    def _hints(self, transforms: Mapping[str, Transform]) -> Hints:
+        unlabelled = np.random.default_rng(0).permutation(self.targets.score)[:UNLABELLED_ROWS]
+        names = features(transforms, Inputs(self.class_names)) if transforms.keys() <= self.class_names.keys() else None
+        return Hints(names, features(transforms, self.inputs(unlabelled)))
 
     def score(self, candidates: Sequence[Candidate], fitting: np.ndarray, scored: np.ndarray) -> list[np.ndarray]:
         """The scores of some rows under each candidate, fitted on others."""
@@ -65,3 +82,8 @@ class Problem:
             X = features(member.transforms, inputs) if X is None else X
             scores.append(member.scores(inputs, X))
         return scores
+
+
+def _encode_names(view: ViewParams, targets: Targets) -> Matrix:
+    texts = [_BETWEEN_WORDS.sub(" ", name) for name in targets.classes]
+    return kind_of(view).encode([pa.array(texts)], view).matrix

@@ -83,3 +83,14 @@ def test_a_sample_of_many_rows_holds_every_class(monkeypatch):
     y = np.arange(2000) % 4
     blend = Blend.fit("multiclass", [np.eye(4)[y] + np.random.default_rng(0).normal(size=(2000, 4))], y)
     assert np.abs(blend.bias).max() < 0.3
+
+
+@pytest.mark.parametrize(("unit", "offset"), [(1e-12, 0), (1, 1.7e9)])
+def test_a_regressions_blend_is_the_same_in_any_units(unit, offset):
+    random = np.random.default_rng(0)
+    y = random.normal(size=300)
+    scores = [(y + random.normal(size=300))[:, None], np.full((300, 1), 0.1)]
+    plain = Blend.fit("regression", scores, y)
+    moved = Blend.fit("regression", [own * unit + offset for own in scores], y * unit + offset)
+    np.testing.assert_allclose(moved.weights, plain.weights, atol=1e-4)
+    assert plain.weights[:, 0] == pytest.approx([0.5, 0], abs=0.06)

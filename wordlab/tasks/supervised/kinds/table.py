@@ -5,6 +5,7 @@ Checking params.yaml reads this table, so each kind imports its numerical code o
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from wordlab.params.view import ViewParams
@@ -19,6 +20,14 @@ if TYPE_CHECKING:
 
 # (candidate, X, y, number of classes). `y` has class numbers, a 0/1 column for each label, or, with 0 classes, targets.
 Fit = Callable[["Candidate", Any, "np.ndarray", int], "Scorer"]
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What a fit may know beside its labelled rows, as features like theirs. Never test rows."""
+
+    names: "np.ndarray | None" = None  # of the classes, if there are more than two and a row has only one
+    unlabelled: "np.ndarray | None" = None
 
 
 def _plain_member() -> "type[Member]":
@@ -37,6 +46,8 @@ class ModelKind:
     takes_dense: bool = False  # otherwise the features of a dense view reach it as a sparse matrix
     check: Callable[["Candidate", Mapping[str, ViewParams]], None] | None = None  # raises `Misplaced`
     member: Callable[[], "type[Member]"] = _plain_member  # for a kind that scores, saves or explains in its own way
+    # Used in place of `fit` wherever there are hints. The kind's views must be dense.
+    fit_with_hints: Callable[["Candidate", Any, "np.ndarray", int, Hints], "Scorer"] | None = None
 
 
 def _fit_margin(logistic: bool, on_ratios: bool) -> Fit:
@@ -77,6 +88,37 @@ def _fit_named(candidate: "Candidate", X: Any, y: "np.ndarray", classes: int) ->
     return fit_named(candidate, X, y, classes)
 
 
+def _fit_discriminant(candidate: "Candidate", X: Any, y: "np.ndarray", classes: int) -> "Scorer":
+    from wordlab.tasks.supervised.kinds.dense import fit_discriminant
+
+    return fit_discriminant(candidate, X, y, classes)
+
+
+def _fit_prototypes(
+    candidate: "Candidate", X: Any, y: "np.ndarray", classes: int, hints: Hints | None = None
+) -> "Scorer":
+    from wordlab.tasks.supervised.kinds.dense import fit_prototypes
+
+    return fit_prototypes(candidate, X, y, classes, hints or Hints())
+
+
+def _fit_dense_logistic(candidate: "Candidate", X: Any, y: "np.ndarray", classes: int) -> "Scorer":
+    from wordlab.tasks.supervised.kinds.dense import fit_logistic
+
+    return fit_logistic(candidate, X, y, classes)
+
+
+def _needs_vectors(candidate: "Candidate", views: Mapping[str, ViewParams]) -> None:
+    from wordlab.features.view_kinds import kind_of
+    from wordlab.params.messages import Misplaced
+
+    for name in (name for name in candidate.views if kind_of(views[name]).sparse):
+        raise Misplaced(
+            ("kind",),
+            f"{candidate.kind} needs an encoder's vectors, and view '{name}' has counts. Choose another kind.",
+        )
+
+
 def _needs_counts(candidate: "Candidate", views: Mapping[str, ViewParams]) -> None:
     from wordlab.features.view_kinds import kind_of
     from wordlab.params.messages import Misplaced
@@ -98,6 +140,10 @@ def _built_in() -> Iterator[ModelKind]:
     yield ModelKind("complement_nb", _fit_naive_bayes(complement=True), ("alpha",), check=_needs_counts)
     yield ModelKind("sgd", _fit_sgd, ("intercept", "options"))
     yield ModelKind("ridge", _fit_ridge, ("alpha", "intercept", "options"), tasks=("regress",), takes_dense=True)
+    on_vectors = partial(ModelKind, takes_dense=True, check=_needs_vectors)
+    yield on_vectors("discriminant", _fit_discriminant, ("alpha",))
+    yield on_vectors("prototypes", _fit_prototypes, ("alpha",), fit_with_hints=_fit_prototypes)
+    yield on_vectors("dense_logistic", _fit_dense_logistic, ("C",), probabilities=True)
 
 
 MODEL_KINDS = Registry[ModelKind]("model", "wordlab.model_kinds", _built_in)

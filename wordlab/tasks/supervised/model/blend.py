@@ -5,14 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from scipy.special import expit
 
 from wordlab.metrics.target_kinds import TARGET_KINDS, Answers, TargetKind
 from wordlab.tasks.supervised.model.temperature import KNOTS, factors, fit_inverse_temperatures
 
-# The priors matter on a few dozen rows and vanish on thousands.
-WEIGHT_PRIOR = 1.0
-BIAS_PRIOR = 2.0
 FITTING_CELLS = 2_000_000  # scores per member; more would not move a handful of weights
 TEMPERATURE_ROWS = 1000  # fewer cannot place the knots
 THRESHOLD_POSITIVES = 5  # with fewer, the best cut is luck
@@ -37,28 +33,46 @@ class Blend:
 
     @classmethod
     def fit(cls, kind: str, scores: Sequence[np.ndarray], y: np.ndarray) -> Self:
+        """From each member's out-of-fold scores, as rows by outputs."""
+        return cls.weigh(kind, scores, y).calibrate(scores, y)
+
+    @classmethod
+    def weigh(cls, kind: str, scores: Sequence[np.ndarray], y: np.ndarray) -> Self:
+        """The first step of `fit`, which is enough to tell how much each member matters."""
+        from wordlab.tasks.supervised.model.stacking import fit_weights  # slow to import, and not needed to predict
+
         target, outputs = TARGET_KINDS[kind], scores[0].shape[1]
-        rows = np.sort(np.random.default_rng(0).permutation(len(y))[: FITTING_CELLS // outputs])
-        sample, y_true = np.array([found[rows] for found in scores], np.float64), y[rows]
-        wanted = target.wanted(y_true, outputs)
-        shared, bias = _fit_weights(kind, sample, wanted)
-        blend = replace(cls.alone(kind, outputs), weights=np.outer(shared, np.ones(outputs)), bias=bias)
-        if kind == "multilabel":
-            # Rare labels cannot afford weights of their own, but each gets its own slope and threshold.
-            for label, logits in enumerate((blend.logits(scores) - bias).T):
-                slope, shift = _fit_weights(kind, logits[None, :, None], y[:, [label]])
-                blend.weights[:, label] *= slope
-                blend.bias[label] = shift[0]
-                blend.thresholds[label] = _best_threshold(expit(slope * logits + shift), y[:, label])
-        if kind == "multiclass" and len(y_true) >= TEMPERATURE_ROWS:
-            blend.inverse_temperatures = fit_inverse_temperatures(blend.logits(list(sample)), y_true)
-        blend.non_negative = np.array(float(target.numeric and y.min() >= 0))
+        rows = _fitting_rows(len(y), outputs)
+        sample = np.array([own[rows] for own in scores], np.float64)
+        weights, bias = fit_weights(target, sample, target.wanted(y[rows], outputs))
+        non_negative = np.array(float(target.numeric and y.min() >= 0))
+        weights = np.outer(weights, np.ones(outputs))
+        return replace(cls.alone(kind, outputs), weights=weights, bias=bias, non_negative=non_negative)
+
+    def calibrate(self, scores: Sequence[np.ndarray], y: np.ndarray) -> Self:
+        """The second step of `fit`, which leaves the members' shares as they are."""
+        blend, rows = self, _fitting_rows(len(y), len(self.bias))
+        if self.target.several:
+            blend = self._calibrate_each_label(scores, y)
+        if self.target.competing and len(rows) >= TEMPERATURE_ROWS:
+            logits = self.logits([own[rows] for own in scores])
+            blend = replace(self, inverse_temperatures=fit_inverse_temperatures(logits, y[rows]))
         # Targets such as timestamps lie far from zero, and need their digits.
-        digits = 12 if kind == "regression" else 5
-        return cls(kind, *(_short(getattr(blend, part), digits) for part in PARTS))
+        digits = 12 if self.target.numeric else 5
+        return replace(blend, **{part: _short(getattr(blend, part), digits) for part in PARTS})
+
+    def _calibrate_each_label(self, scores: Sequence[np.ndarray], y: np.ndarray) -> Self:
+        """Rare labels cannot afford weights of their own, but each gets its own slope, bias and threshold."""
+        from wordlab.tasks.supervised.model.stacking import fit_weights
+
+        slopes, bias, thresholds = np.empty((3, len(self.bias)))
+        for label, logits in enumerate((self.logits(scores) - self.bias).T):
+            (slopes[label],), (bias[label],) = fit_weights(self.target, logits[None, :, None].copy(), y[:, [label]])
+            thresholds[label] = _best_threshold(self.target.link(slopes[label] * logits + bias[label]), y[:, label])
+        return replace(self, weights=self.weights * slopes, bias=bias, thresholds=thresholds)
 
     def logits(self, scores: Sequence[np.ndarray]) -> np.ndarray:
-        return sum((weight * found for weight, found in zip(self.weights, scores, strict=True)), self.bias)
+        return sum((weight * own for weight, own in zip(self.weights, scores, strict=True)), self.bias)
 
     @property
     def target(self) -> TargetKind:
@@ -77,71 +91,13 @@ class Blend:
         return self.target.decide_calibrated(logits, self.thresholds)
 
 
+def _fitting_rows(count: int, outputs: int) -> np.ndarray:
+    return np.sort(np.random.default_rng(0).permutation(count)[: FITTING_CELLS // outputs])
+
+
 def _short(values: np.ndarray, digits: int) -> np.ndarray:
     # An optimiser's last digits depend on the processor; a saved model should not.
     return np.array([float(f"{value:.{digits}g}") for value in values.flat]).reshape(values.shape)
-
-
-def _fit_weights(kind: str, scores: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A weight of at least 0 for each member and a bias for each output, by projected Newton steps."""
-    members, rows, outputs = scores.shape
-    if kind == "multiclass":
-        scores = scores - scores.mean(axis=2, keepdims=True)
-    centre = scores.mean(axis=1, keepdims=True) * (kind == "regression")
-    spread = np.sqrt(((scores - centre) ** 2).mean(axis=(1, 2))) + 1e-9
-    standard = (scores - centre) / spread[:, None, None]
-    shift, unit = (wanted.mean(), wanted.std() + 1e-12) if kind == "regression" else (0.0, 1.0)
-    wanted = (wanted - shift) / unit
-    prior = np.r_[np.full(members, 1 / members), np.zeros(outputs)]
-    strength = np.r_[np.full(members, WEIGHT_PRIOR), np.full(outputs, BIAS_PRIOR)]
-    floor = np.r_[np.zeros(members), np.full(outputs, -np.inf)]
-
-    def measure(point: np.ndarray) -> tuple[float, np.ndarray]:
-        loss, fitted = _loss(kind, np.einsum("m,mro->ro", point[:members], standard) + point[members:], wanted)
-        return loss + (strength * (point - prior) ** 2).sum() / 2, fitted
-
-    point = prior
-    loss, fitted = measure(point)
-    for _ in range(50):
-        error = fitted - wanted
-        gradient = np.r_[np.einsum("mro,ro->m", standard, error), error.sum(axis=0)] + strength * (point - prior)
-        target = _bounded_minimum(_hessian(kind, standard, fitted) + np.diag(strength), gradient, point, floor)
-        while (trial := measure(target))[0] > loss and np.abs(target - point).max() > 1e-9:
-            target = (target + point) / 2
-        moved, point, (loss, fitted) = np.abs(target - point).max(), target, trial
-        if moved < 1e-3:
-            break
-    weights = point[:members] / spread * unit
-    return weights, point[members:] * unit + shift - weights @ centre[:, 0]
-
-
-def _loss(kind: str, logits: np.ndarray, wanted: np.ndarray) -> tuple[float, np.ndarray]:
-    if kind == "regression":
-        return ((logits - wanted) ** 2).sum() / 2, logits
-    fitted = TARGET_KINDS[kind].link(logits)
-    right = (fitted * wanted).sum(axis=1) if kind == "multiclass" else np.abs(1 - wanted - fitted)
-    return -np.log(np.maximum(right, 1e-300)).sum(), fitted
-
-
-def _hessian(kind: str, standard: np.ndarray, fitted: np.ndarray) -> np.ndarray:
-    members = len(standard)
-    curve = np.ones_like(fitted) if kind == "regression" else fitted if kind == "multiclass" else fitted - fitted**2
-    bent = standard * curve
-    corner, side = bent.reshape(members, -1) @ standard.reshape(members, -1).T, bent.sum(axis=1)
-    hessian = np.block([[corner, side], [side.T, np.diag(curve.sum(axis=0))]])
-    if kind == "multiclass":
-        expected = np.vstack([bent.sum(axis=2), fitted.T])
-        hessian -= expected @ expected.T
-    return hessian
-
-
-def _bounded_minimum(hessian: np.ndarray, gradient: np.ndarray, point: np.ndarray, floor: np.ndarray) -> np.ndarray:
-    """The lowest point of the quadratic model around `point` that is nowhere under `floor`."""
-    from scipy.optimize import lsq_linear
-
-    root = np.linalg.cholesky(hessian)
-    aim = root.T @ point - np.linalg.solve(root, gradient)
-    return np.maximum(lsq_linear(root.T, aim, (floor, np.inf), method="bvls").x, floor)
 
 
 def _best_threshold(probabilities: np.ndarray, positive: np.ndarray) -> float:

@@ -11,6 +11,7 @@ from wordlab.features.view_kinds import Arrays, Matrix, Transform, kind_of
 from wordlab.metrics.target_kinds import TargetKind
 from wordlab.params.view import ViewParams
 from wordlab.tasks.supervised.kinds.scorers import Linear, Scorer
+from wordlab.tasks.supervised.kinds.table import Hints
 from wordlab.tasks.supervised.params.candidate import Candidate
 
 
@@ -66,8 +67,11 @@ class Member:
         X: Matrix,
         y: np.ndarray,
         classes: int,
+        hints: Hints | None = None,
     ) -> Self:
         kind = candidate.model_kind
+        if hints and kind.fit_with_hints:
+            return cls(candidate, views, transforms, kind.fit_with_hints(candidate, X, y, classes, hints))
         X = X if kind.takes_dense or issparse(X) else csr_matrix(X)
         return cls(candidate, views, transforms, kind.fit(candidate, X, y, classes))
 

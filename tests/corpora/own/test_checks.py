@@ -59,7 +59,8 @@ def test_texts_given_as_labels_are_refused_without_quoting_them(built, rows, mes
 def test_wordy_classes_and_classes_of_two_rows_are_classes(built):
     wordy = [[f"{text}. " * 3, f"A problem with part {n % 12} of the order"] for n, (text, _) in enumerate(ROWS * 5)]
     pairs = [[text, f"intent_{n // 2}"] for n, (text, _) in enumerate(ROWS)]
-    for rows in (wordy, pairs):
+    jobs = [[f"job {chr(97 + n)}", f"Workers in trade {n // 2} and related"] for n in range(24)]
+    for rows in (wordy, pairs, jobs):
         assert len(built(delimited([["text", "label"], *rows]), label=["label"])[0]["text"]) == len(rows)
 
 

@@ -62,7 +62,7 @@ def test_nested_keys_are_columns_and_a_record_is_refused_with_its_keys(opened, s
 
 
 def test_fasttext_labels_may_stand_anywhere_in_the_line(opened, save):
-    content = "__label__a one, two\n\n__label__a __label__b-c\tthree\n__label__2 , four\nfive __label__a\nsix\n"
+    content = "__label__a one, two\n\n__label__a __label__b-c\tthree\n__label__2,four\nfive __label__a\nsix\n"
     expected = [["one, two", ["a"]], ["three", ["a", "b-c"]], ["four", ["2"]], ["five", ["a"]], ["six", []]]
     assert opened("t.train", content)[0] == expected
     assert implied_columns(save("t.train", content)) == ["label"]

@@ -38,3 +38,9 @@ def test_a_text_of_several_lines_stays_whole(opened, separator, text):
     rows = [*ROWS, [text, "good"]]
     assert opened("t.txt", delimited([row[::-1] for row in [["text", "label"], *rows]], separator)) == (rows, "")
     assert opened("t.txt", delimited([["text", "label"], *rows], separator)) == (rows, "")
+
+
+def test_one_column_cannot_tell_so_the_reader_says_what_it_did(opened):
+    read, notes = opened("t.csv", 'text\n"one\ntwo"\nthree\n', "text")
+    assert read == [["one\ntwo"], ["three"]]
+    assert "--no-quotes" in notes

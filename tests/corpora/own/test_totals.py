@@ -53,6 +53,11 @@ def test_a_real_row_stays_first_or_last(opened, row):
     assert read(opened, [row, *PRICED]) == ([row, *PRICED], "")
 
 
+def test_tiny_numbers_are_not_all_equal(opened):
+    rows = [[text, f"{number + 1}e-14"] for number, (text, _) in enumerate(ROWS)]
+    assert read(opened, rows) == (rows, "")
+
+
 def test_ids_and_small_ratings_do_not_add_up_by_chance(opened):
     draw = random.Random(0)
     for size in range(8, 60):

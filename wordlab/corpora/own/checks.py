@@ -4,9 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from statistics import median
 
-from wordlab.corpora.own.cells import fold, is_sentence, shape
+from wordlab.corpora.own.cells import fold, shape
 from wordlab.corpora.own.labels import label_key
 from wordlab.corpora.own.numbers import parse_number
 from wordlab.corpora.own.rows import Reading
@@ -16,7 +15,9 @@ from wordlab.runtime.errors import WordlabError
 
 # Class names reach files that git tracks, so messages must never pass for labels.
 LONGEST_LABEL = 300
-LONG_LABEL = 40  # characters, for scripts that have no spaces to count words by
+MESSAGE_WORDS = 7
+UNSPACED_MESSAGE_CHARACTERS = 20
+ROWS_PER_MESSAGE = 6  # a message may have been sent this often
 MANY_CLASSES = 10
 FEWEST_ROWS_TO_JUDGE = 20
 NEARLY_ALL = 0.9
@@ -96,12 +97,19 @@ def _check_labels_are_not_texts(reading: Reading, name: str) -> None:
     # Among many tags a row, a long tail of rare ones is usual.
     if once > 2 and once > (0.8 if reading.labeller.multilabel else 0.5) * sizes.total():
         raise WordlabError(f"The labels of {name} are nearly all different: {once:,} occur only once. {remedy}")
-    wordy = [label for label in sizes if is_sentence(label) or len(label) > LONG_LABEL]
-    many_wordy = len(wordy) >= MANY_CLASSES and 2 * len(wordy) > len(sizes)
-    seldom_repeated = many_wordy and median(sizes[label] for label in wordy) < 5 and len(sizes) > sizes.total() / 6
-    longer_than_texts = many_wordy and median(map(len, wordy)) > reading.counts["characters"] / reading.splits.total()
-    if seldom_repeated or longer_than_texts or max(map(len, sizes)) > LONGEST_LABEL:
+    messages = [label for label in sizes if _reads_like_message(label)]
+    many = len(messages) >= MANY_CLASSES and 2 * len(messages) > len(sizes)
+    # Some classes do have long names. Those recur, and there are fewer of them than different texts.
+    seldom_repeated = many and len(sizes) > sizes.total() / ROWS_PER_MESSAGE
+    swapped = many and len(set(reading.sample)) < min(len(sizes), len(reading.sample) / 2)
+    if seldom_repeated or swapped or max(map(len, sizes)) > LONGEST_LABEL:
         raise WordlabError(f"The labels of {name} read like messages, not like names of classes. {remedy}")
+
+
+def _reads_like_message(label: str) -> bool:
+    words = label.split()
+    unspaced = not label.isascii() and len(label) > UNSPACED_MESSAGE_CHARACTERS * len(words)
+    return len(words) >= MESSAGE_WORDS or unspaced
 
 
 def _not_text(rows: list[SampledRow], position: int) -> str | None:
@@ -118,7 +126,8 @@ def _not_text(rows: list[SampledRow], position: int) -> str | None:
     if len(rows) < FEWEST_ROWS_TO_JUDGE:
         return None
     distinct = len(set(cells))
-    if distinct >= NEARLY_ALL * len(rows) and mostly([bool(_SERIAL_NUMBER.fullmatch(shape(cell))) for cell in cells]):
+    usual_shape, count = Counter(map(shape, cells)).most_common(1)[0]
+    if min(distinct, count) >= NEARLY_ALL * len(rows) and _SERIAL_NUMBER.fullmatch(usual_shape):
         return "holds serial numbers, as an id does"
     answers = [row.answer for row in rows]
     one_to_one = distinct == len(set(answers)) == len(set(zip(cells, answers, strict=True)))

@@ -192,7 +192,7 @@ def _rows(body: list[str], rest: Iterator[str], layout: _Layout, request: Reques
     def plain_rows() -> list[list[str]]:
         return [cells for cells in islice(_reader(body, separator), 2000) if not any("\n" in cell for cell in cells)]
 
-    stray_quotes = StrayQuotes(separator, width, plain_rows, source) if request.quotes is None and width > 1 else None
+    stray_quotes = StrayQuotes(separator, width, plain_rows, source) if request.quotes is None else None
     return _numbered(_reader(lines, separator, quotes, strict=True), layout.line, stray_quotes, source)
 
 

@@ -8,7 +8,7 @@ from wordlab.corpora.own.columns import HEADER_ROWS, FullRow, Request, Source, r
 
 NAMES = ["text", "label"]
 # Some published files put a comma between the labels and the text.
-_LABEL = re.compile(r"(?<!\S)__label__(\S*[^\s,])(?:\s*,(?!\S))?")
+_LABEL = re.compile(r"(?<![^\s,])__label__([^\s,]+)(?:\s*,)?")
 
 
 def is_fasttext(head: Iterable[str]) -> bool:

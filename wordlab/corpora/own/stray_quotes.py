@@ -26,6 +26,9 @@ class StrayQuotes:
 
     def rows_in(self, line: int, cells: list[str]) -> list[GridRow]:
         """The rows that a record of several lines really is: as a rule, just itself."""
+        if self.width == 1:  # there is no other column to tell by
+            self.source.counts["Quoted texts of several lines, each read as one (--no-quotes divides them)"] += 1
+            return [(line, cells)]
         written = self.separator.join('"' + cell.replace('"', '""') + '"' if "\n" in cell else cell for cell in cells)
         if written.count(self.separator) < 2 * (self.width - 1):
             return [(line, cells)]

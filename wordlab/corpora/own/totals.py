@@ -15,6 +15,8 @@ from wordlab.runtime.errors import WordlabError
 LEFT_OUT = "Rows of totals, left out (--no-totals keeps them)"
 LONGEST_TITLE = 40
 FEW_TERMS, MANY_TERMS = 5, 10
+ROUNDING = 0.002  # how far the sum of rounded cells may lie from a rounded total, as a share of it
+HALF_A_CENT = 0.00501
 BATCH_ROWS = 200
 ROWS_EXAMINED = 5000
 ROWS_BELOW_A_TOTAL = 200_000  # a total in the first row is checked against at most this many
@@ -66,7 +68,8 @@ class _Sum:
         """Small whole numbers add up by chance, so they need more terms to count as proof."""
         unusual = not float(value).is_integer() or abs(value) >= 100
         for total in (self.total, self.subtotal):
-            exact, rounded = abs(value - total) < 0.00501, math.isclose(value, total, rel_tol=0.002)
+            rounded = math.isclose(value, total, rel_tol=ROUNDING)
+            exact = rounded and abs(value - total) < HALF_A_CENT
             if exact and unusual and self.nonzero > 1:
                 return True
             if rounded and abs(value) > self.largest and self.nonzero >= fewest_terms:

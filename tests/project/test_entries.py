@@ -5,6 +5,7 @@ import subprocess
 import pytest
 from ruamel.yaml import YAML
 
+from tests.support.encoders import tiny_encoder
 from tests.support.own_project import wordlab, write_table
 from wordlab import WordlabError
 from wordlab.tasks.load import check_params, load_params
@@ -74,3 +75,18 @@ def test_an_option_that_does_not_suit_is_refused_and_nothing_is_written(options,
     with pytest.raises(WordlabError, match=message):
         add(*options.split())
     assert not load_params().studies
+
+
+@pytest.mark.parametrize("options", ["--label kind", "--label tags --label-separator ;", "--target price"])
+def test_an_encoder_joins_the_grid_pinned(project, options):
+    tiny_encoder(project / "tiny")
+    output = wordlab("add", "mail", "mail.csv", "--text", "text", "--encoder", "tiny", *options.split()).output
+    study = load_params().studies["mail"]
+    assert study.views["meaning"].encoder == "tiny" and study.views["meaning"].checksum and "Encoder: tiny" in output
+    assert any(candidate.views == ["meaning"] for candidate in study.candidates())
+
+
+def test_without_the_hub_the_entry_has_no_encoder():
+    output = wordlab("add", "mail", "mail.csv", "--text", "text", "--label", "kind").output
+    assert "multilingual" in output and "written without an encoder" in output
+    assert "meaning" not in load_params().studies["mail"].views

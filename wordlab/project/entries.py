@@ -9,6 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from ruamel.yaml import YAML
 
 from wordlab.corpora.own.rows import Reading, category_column
+from wordlab.features.encoders.defaults import Chosen, default_encoder, named_encoder
 from wordlab.features.language import find_languages, parse_languages, with_stop_words
 from wordlab.features.words import words_and_pairs
 from wordlab.metrics.imbalance import headline_for
@@ -60,12 +61,15 @@ def study_entries(name: str, reading: Reading, options: StudyOptions) -> tuple[d
     words = _word_view(reading.sample, languages)
     stop_words = with_stop_words(languages or ["english"])
     metric = None if reading.labeller.multilabel or not spec.label else headline_for(reading.classes.values())
+    encoder, about_encoder = _encoder_view(reading, options, languages)
+    remarks += about_encoder
     facts = {
         "corpus": name,
         "rows": rows,
         "mean_characters": reading.counts["characters"] / rows,
         "words": words,
         "content_words": words | ({"stop_words": "+".join(stop_words)} if stop_words else {}) | {"min_df": 2},
+        "encoder": encoder,
         "classes": len(reading.classes),
         "multilabel": reading.labeller.multilabel,
         "metric": metric,
@@ -88,6 +92,17 @@ def _word_view(sample: list[str], languages: list[str]) -> dict[str, str]:
     """Texts of emoji or other signs have no words, so the signs are counted."""
     tokens = "unicode" if any(map(words_and_pairs, sample)) else "unicode_punctuation"
     return {"tokens": tokens} | ({"language": "+".join(languages)} if languages else {})
+
+
+def _encoder_view(reading: Reading, options: StudyOptions, languages: list[str]) -> Chosen:
+    rows, supervised = reading.splits.total(), bool(reading.spec.label or reading.spec.target)
+    if options.no_encoder:
+        return None, []
+    if not (name := options.encoder):
+        return default_encoder(languages, rows, reading.sample, supervised)
+    # Stages look for a folder from the project's root, which may not be where it was typed.
+    typed_elsewhere = Path(name).is_dir() and not Path("params.yaml").is_file()
+    return named_encoder(Path(name).resolve().as_posix() if typed_elsewhere else name, rows, reading.sample)
 
 
 def _category_views(columns: tuple[str, ...]) -> dict[str, str]:

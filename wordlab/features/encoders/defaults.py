@@ -1,59 +1,51 @@
 """The encoder that `wordlab add` writes into a new entry."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from wordlab.features.encoders import catalogue, model_files
-from wordlab.features.encoders.catalogue import KNOWN_MODELS, KnownModel
+from wordlab.features.encoders import model_files
+from wordlab.features.encoders.catalogue import E5_BASE, E5_SMALL, KNOWN_MODELS, MINILM, MPNET, MULTILINGUAL, KnownModel
 from wordlab.features.encoders.params import EncoderView
-from wordlab.params.languages import ENGLISH
-from wordlab.runtime.terminal import remark
 
 # The estimate is for a modest laptop, not for this machine, so that the same file gives the same entry everywhere.
 SECONDS = 120
 CORES = 2
 _MARK_TOKENS = 4  # the marks and prefix around each text
-_BYTES_PER_TOKEN = 4.2  # of UTF-8, which holds for English, German and Chinese alike
+_BYTES_PER_TOKEN = 4.2  # of UTF-8, roughly, in most scripts
+_FOREIGN_LETTERS = 0.002  # with a smaller share of letters outside ASCII, texts of no clear language count as English
 
-# Each model with its `max_tokens`, the most accurate first.
-_FOR_ENGLISH = (
-    (catalogue.E5_BASE, 512),
-    (catalogue.E5_SMALL, 512),
-    (catalogue.E5_SMALL, 256),
-    (catalogue.E5_SMALL, 128),
-)
-_FOR_OTHERS = ((catalogue.MULTILINGUAL, 512), (catalogue.MULTILINGUAL, 256), (catalogue.MULTILINGUAL, 128))
+# Each model with its `max_tokens`, the most accurate first. E5 keeps more of a text's tone, which labels are often
+# about; the others keep texts on one subject closer together.
+_ENGLISH_WITH_LABELS = ((E5_BASE, 512), (E5_SMALL, 512), (E5_SMALL, 256), (E5_SMALL, 128), (MINILM, 128))
+_ENGLISH_WITHOUT_LABELS = ((MPNET, 256), (MINILM, 256), (MINILM, 128))
+_OTHER_LANGUAGES = ((MULTILINGUAL, 512), (MULTILINGUAL, 256), (MULTILINGUAL, 128))
+
+Chosen = tuple[dict[str, Any] | None, list[str]]  # a view's settings, and what to tell the user
 
 
-def default_encoder(
-    languages: Sequence[str],
-    rows: int,
-    sample: Sequence[str],
-    name: str | None = None,
-    say: Callable[[str], None] = remark,
-) -> dict[str, Any] | None:
-    """The settings of an encoder view, pinned and with the model downloaded; or None, after saying why.
-
-    `languages` holds ISO 639 codes, and `sample` some of the `rows` texts. `name` is a model that the user asked for:
-    it is taken however slow it is, and it is an error if it cannot be had.
-    """
-    if name is not None:
-        if name in KNOWN_MODELS and (seconds := estimate_seconds(KNOWN_MODELS[name], 512, rows, sample)) > SECONDS:
-            say(f"Encoding will take {_duration(seconds)}. A lower max_tokens in params.yaml reads less of each text.")
-        return _fetch(EncoderView(encoder=name), say)
-    options = _FOR_ENGLISH if tuple(languages) == (ENGLISH,) else _FOR_OTHERS
-    for model, max_tokens in options:
+def default_encoder(languages: Sequence[str], rows: int, sample: Sequence[str], supervised: bool) -> Chosen:
+    """The best model that is quick enough, pinned and downloaded. `languages` has English names in lower case."""
+    english = _ENGLISH_WITH_LABELS if supervised else _ENGLISH_WITHOUT_LABELS
+    for model, max_tokens in english if _is_english(languages, sample) else _OTHER_LANGUAGES:
         if (seconds := estimate_seconds(model, max_tokens, rows, sample)) <= SECONDS:
             try:
-                return _fetch(EncoderView(encoder=model.name, max_tokens=max_tokens), say)
+                return _fetch(EncoderView(encoder=model.name, max_tokens=max_tokens))
             except model_files.HubError as error:
-                say(f"{error} The entry is written without an encoder.")
-                return None
-    say(
-        f"The entry has no encoder, because encoding would take {_duration(seconds)} or more. "
-        f"It usually adds accuracy; to have it all the same, give --encoder {model.name}"
-    )
-    return None
+                return None, [f"{error} The entry is written without an encoder."]
+    too_slow = f"No encoder: it would take {_duration(seconds)} or more."
+    return None, [f"{too_slow} It usually adds accuracy; to have one all the same, give --encoder {model.name}"]
+
+
+def named_encoder(name: str, rows: int, sample: Sequence[str]) -> Chosen:
+    """A model that the user asked for is taken however slow it is, and it is an error if it cannot be had."""
+    view = EncoderView(encoder=name)
+    settings, remarks = _fetch(view)
+    if (
+        name in KNOWN_MODELS
+        and (seconds := estimate_seconds(KNOWN_MODELS[name], view.max_tokens, rows, sample)) > SECONDS
+    ):
+        remarks.append(f"Encoding will take {_duration(seconds)}. A lower max_tokens reads less of each long text.")
+    return settings, remarks
 
 
 def estimate_seconds(model: KnownModel, max_tokens: int, rows: int, sample: Sequence[str]) -> float:
@@ -62,26 +54,25 @@ def estimate_seconds(model: KnownModel, max_tokens: int, rows: int, sample: Sequ
     return tokens / (model.tokens_per_second * CORES)
 
 
-def _fetch(view: EncoderView, say: Callable[[str], None]) -> dict[str, Any]:
+def _is_english(languages: Sequence[str], sample: Sequence[str]) -> bool:
+    if languages:
+        return list(languages) == ["english"]
+    letters = [letter for text in sample for letter in text[:1000] if letter.isalpha()]
+    return sum(not letter.isascii() for letter in letters) <= _FOREIGN_LETTERS * len(letters)
+
+
+def _fetch(view: EncoderView) -> Chosen:
     from wordlab.features.encoders.checkpoint import read_settings
 
-    view = model_files.pinned(view) if model_files.own_folder(view.encoder) is None else view
-    size = f" ({KNOWN_MODELS[view.encoder].megabytes} MB)" if view.encoder in KNOWN_MODELS else ""
-    if model_files.own_folder(view.encoder):
-        say(f"Using the encoder in the folder {view.encoder}.")
-    elif model_files.downloaded(view.encoder, view.revision):
-        say(
-            f"Using the encoder {view.encoder}{size}, already downloaded from Hugging Face. --no-encoder leaves it out."
-        )
-    else:
-        say(
-            f"Downloading the encoder {view.encoder}{size} from Hugging Face, once. "
-            "Your texts stay on this machine. --no-encoder leaves it out."
-        )
     files = model_files.locate(view)
     read_settings(files, view)  # refuses a model that cannot be run now, not in the middle of the pipeline
-    settings = {"encoder": view.encoder, "revision": files.revision, "checksum": files.checksum}
-    return {key: value for key, value in settings.items() if value} | {"max_tokens": view.max_tokens}
+    megabytes = sum(path.stat().st_size for path in files.paths) / 1e6
+    origin = "downloaded once from Hugging Face" if files.revision else "from that folder"
+    told = (
+        f"Encoder: {view.encoder}, {megabytes:.0f} MB, {origin}. No text leaves this machine (--no-encoder uses none)."
+    )
+    settings = {"encoder": view.encoder, "max_tokens": view.max_tokens, "revision": files.revision}
+    return {key: value for key, value in settings.items() if value} | {"checksum": files.checksum}, [told]
 
 
 def _duration(seconds: float) -> str:

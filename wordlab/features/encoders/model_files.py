@@ -15,6 +15,7 @@ from wordlab.features.encoders.catalogue import KNOWN_MODELS
 from wordlab.features.encoders.params import EncoderView
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.layout import project_root
+from wordlab.runtime.terminal import remark
 
 CONFIG, TOKENIZER, WEIGHTS = "config.json", "tokenizer.json", "model.safetensors"
 MODULES, POOLING = "modules.json", "1_Pooling/config.json"
@@ -35,8 +36,12 @@ class ModelFiles:
     revision: str | None  # None for a folder of the user's
     checksum: str
 
+    @property
+    def paths(self) -> list[Path]:
+        return [self.folder / name for name in FILES if (self.folder / name).is_file()]
 
-def pinned(view: EncoderView) -> EncoderView:
+
+def _pinned(view: EncoderView) -> EncoderView:
     """The view with the revision and checksum of a known model filled in, unless it asks for another revision."""
     known = KNOWN_MODELS.get(view.encoder)
     if known is None or view.revision not in (None, known.revision):
@@ -44,7 +49,7 @@ def pinned(view: EncoderView) -> EncoderView:
     return view.model_copy(update={"revision": known.revision, "checksum": view.checksum or known.checksum})
 
 
-def own_folder(name: str) -> Path | None:
+def _own_folder(name: str) -> Path | None:
     """The folder that `name` stands for, or None if it is a name on the hub."""
     folder = project_root() / Path(name).expanduser()
     if folder.is_dir():
@@ -56,10 +61,10 @@ def own_folder(name: str) -> Path | None:
 
 def locate(view: EncoderView) -> ModelFiles:
     """The view's model, downloaded if need be, and checked."""
-    folder, revision = own_folder(view.encoder), None
+    folder, revision = _own_folder(view.encoder), None
     if folder is None:
-        view = pinned(view)
-        folder = downloaded(view.encoder, view.revision) or _download(view.encoder, view.revision)
+        view = _pinned(view)
+        folder = _downloaded(view.encoder, view.revision) or _download(view.encoder, view.revision)
         revision = folder.name
     if missing := _missing(folder):
         raise WordlabError(
@@ -89,7 +94,7 @@ def _checksum(folder: Path) -> str:
     return whole.hexdigest()[:32]
 
 
-def downloaded(name: str, revision: str | None) -> Path | None:
+def _downloaded(name: str, revision: str | None) -> Path | None:
     """The model's folder in Hugging Face's own cache, if all of it is there. Asks nothing of the network."""
     hub = _hub()
     try:
@@ -104,7 +109,10 @@ def _download(name: str, revision: str | None) -> Path:
     try:
         # Asked first because this call can be given a time limit, and tells a wrong name from a dead network.
         listed = {file.rfilename for file in hub.model_info(name, revision=revision, timeout=_PATIENCE).siblings or ()}
+        # A model that lacks a file will be refused, so its weights are not worth fetching.
         wanted = list(FILES) if listed >= set(REQUIRED) else sorted(set(FILES) - {WEIGHTS})
+        size = f" ({KNOWN_MODELS[name].megabytes} MB)" if name in KNOWN_MODELS else ""
+        remark(f"Downloading the encoder {name}{size} from Hugging Face.")
         with nullcontext() if sys.stderr.isatty() else hub.utils.disable_progress_bars():
             return Path(hub.snapshot_download(name, revision=revision, allow_patterns=wanted))
     except (hub.errors.RepositoryNotFoundError, hub.errors.RevisionNotFoundError, hub.errors.HFValidationError):

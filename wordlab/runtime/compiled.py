@@ -23,7 +23,7 @@ def kernel(function: Callable[..., Any] | None = None, /, **options: Any) -> Any
     """
     if function is None:
         return partial(kernel, **options)
-    compiled = njit(function, **{"nogil": True, **options})
+    compiled: Any = njit(function, **{"nogil": True, **options})
     with suppress(RuntimeError):  # no folder can be written, so every process compiles for itself
         compiled._cache = _Cache(function)
     return compiled

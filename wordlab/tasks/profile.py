@@ -19,6 +19,8 @@ LENGTH_BINS = 24
 _USUAL_SHARE = 0.99
 # A corpus with a few stray characters of a script that has no spaces is measured by its spaces, as published ones are.
 LEAST_UNSPACED_SHARE = 0.02
+# A letter of such a script takes three bytes. Texts that cannot be a tenth such letters are not looked at.
+_LEAST_BYTES_A_CHARACTER = 1.2
 
 
 def profile(corpus: Corpus) -> Outcome:
@@ -86,8 +88,8 @@ def _buffers(texts: pa.LargeStringArray) -> tuple[np.ndarray, np.ndarray]:
 
 def _lengths(batches: Iterable[pa.LargeStringArray]) -> np.ndarray:
     """The words of each text: what stands between spaces or, in a script without them, each letter."""
-    measured = np.concatenate([np.zeros((2, 0), int), *threads(_both_lengths, batches)], axis=1)
-    by_spaces, by_words = measured
+    measured: np.ndarray = np.concatenate([np.zeros((2, 0), int), *threads(_both_lengths, batches)], axis=1)
+    by_spaces, by_words = measured[0], measured[1]
     unspaced = by_words > 0
     if unspaced.sum() < LEAST_UNSPACED_SHARE * len(unspaced):
         return by_spaces
@@ -97,11 +99,9 @@ def _lengths(batches: Iterable[pa.LargeStringArray]) -> np.ndarray:
 def _both_lengths(texts: pa.LargeStringArray) -> np.ndarray:
     """Each text's length by spaces, and by the words of `word_spans` if it has unspaced ones (else 0)."""
     by_spaces, by_words = _between_spaces(texts), np.zeros(len(texts), int)
-    characters = pc.utf8_length(texts).to_numpy()
-    # A letter of such a script takes three bytes or more, which spares most corpora the look at each text.
-    for row in np.flatnonzero(pc.binary_length(texts).to_numpy() > 1.2 * characters).tolist():
-        if has_unspaced(text := texts[row].as_py()):
-            by_words[row] = count_words(text)
+    bytes_, characters = pc.binary_length(texts).to_numpy(), pc.utf8_length(texts).to_numpy()
+    rows = np.flatnonzero(bytes_ > _LEAST_BYTES_A_CHARACTER * characters)
+    by_words[rows] = [count_words(text) if has_unspaced(text) else 0 for text in texts.take(rows).to_pylist()]
     return np.stack([by_spaces, by_words])
 
 

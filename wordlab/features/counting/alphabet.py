@@ -4,7 +4,7 @@ import threading
 from functools import cache
 
 import numpy as np
-from numba import uint64
+from numba import int64, uint64
 
 from wordlab.features.counting.byte_spans import Spans
 from wordlab.features.counting.composition import START_OF_TEXT, character_traits, may_clash
@@ -136,7 +136,7 @@ def _rewrite(
                 return _NO_ROOM
             code, at = read_character(data, at)
             if traits is not None:
-                own = np.int64(traits[uint64(code)])
+                own = int64(traits[uint64(code)])
                 clash |= may_clash(before, own)
                 before = own
             entry = entries[uint64(code)]

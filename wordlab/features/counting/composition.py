@@ -57,9 +57,9 @@ def character_traits() -> np.ndarray:
             ends[first] |= _PAIR
             starts[second] |= _PAIR | _ACROSS if classes[second] else _PAIR
     for char in composites:  # each behaves as its parts do
-        parts = unicodedata.normalize("NFKD" if is_shape(char) else "NFD", char)
-        ends[ord(char)] |= ends[ord(parts[-1])] | ends[ord(parts[0])] & _PAIR
-        if starts[ord(parts[0])] != _CLASS:
+        apart = unicodedata.normalize("NFKD" if is_shape(char) else "NFD", char)
+        ends[ord(char)] |= ends[ord(apart[-1])] | ends[ord(apart[0])] & _PAIR
+        if starts[ord(apart[0])] != _CLASS:
             starts[ord(char)] |= _ANY
 
     for ignored in ([*map(ord, regex.findall(IGNORED, characters, regex.V1))], _TAGS_AND_SELECTORS):

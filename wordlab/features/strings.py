@@ -60,7 +60,14 @@ class Strings:
             return self.to_arrow().to_pylist()
         except UnicodeDecodeError:
             data = self.data.tobytes()
-            return [data[a:b].decode("utf-8", "surrogatepass") for a, b in pairwise(self.offsets.tolist())]
+            return [_decode(data[a:b]) for a, b in pairwise(self.offsets.tolist())]
+
+
+def _decode(data: bytes) -> str:
+    try:
+        return data.decode("utf-8", "surrogatepass")
+    except UnicodeDecodeError:  # Arrow does not always check that its text is UTF-8
+        return data.decode("utf-8", "replace")
 
 
 def offsets_of(sizes: np.ndarray) -> np.ndarray:

@@ -26,7 +26,7 @@ SHARED_TRAINING = 1.25
 PAIRED_ON_SAME_FOLDS = 1.05
 PAIRED_ON_OTHER_FOLDS = 1.25
 # The allowance for a skewed target's unseen tail, set on prices and on lognormal and exponential errors.
-SLIGHT_SKEWNESS, TAIL_PER_SKEWNESS, MOST_TAIL = 0.5, 140, 6.1
+SLIGHT_SKEWNESS, TAIL_PER_SKEWNESS, MOST_TAIL = 0.5, 140, 5.6
 NAN = float("nan")
 
 Verdict = Literal["better", "worse", "within noise"]

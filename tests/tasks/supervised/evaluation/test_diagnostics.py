@@ -48,7 +48,7 @@ def test_thinned_curves_keep_their_area_and_lie_on_the_full_ones():
 
 def test_calibration_error_by_hand():
     # Four answers at 0.9 of which two are right, and one at 0.7 that is right.
-    outcome = calibration(predictions("binary", [1, 1, 0, 0, 0], [[0.1, 0.9]] * 4 + [[0.7, 0.3]]))
+    outcome = calibration(predictions("binary", [1, 1, 0, 0, 0], [[0.1, 0.9]] * 4 + [[0.7, 0.3]]), np.arange(5))
     assert outcome.tables["calibration"]["count"].tolist() == [1, 4]
     assert outcome.metrics["calibration"]["error"] == pytest.approx((4 * 0.4 + 0.3) / 5)
 
@@ -77,7 +77,7 @@ def test_an_overconfident_label_is_not_drowned_by_the_easy_cases():
     y_true[:20, 0] = 1
     scores = np.zeros((2000, 2))
     scores[:40, 0] = 0.9
-    figures = calibration(predictions("multilabel", y_true, scores)).metrics
+    figures = calibration(predictions("multilabel", y_true, scores), np.arange(2000)).metrics
     assert figures["calibration"]["error"] == pytest.approx(0.004)
     assert figures["calibration"]["error_when_likely"] == pytest.approx(0.4)
     assert "finds a likely, it states 0.90 on average, which comes true 0.50" in figures["notes"][0]

@@ -15,14 +15,16 @@ LIKELY = 0.5
 WIDE_GAP, SURE_GAP = 0.1, 3
 
 
-def calibration(predictions: Predictions) -> Outcome:
+def calibration(predictions: Predictions, units: np.ndarray) -> Outcome:
+    """Rows that share a number in `units` are one piece of evidence."""
     table = reliability(predictions)
     figures: dict[str, Any] = {"error": calibration_error(table)}
     notes = []
     if len(by_label := likely_labels(predictions)):
         worst = by_label.loc[by_label["surprise"].idxmax()]
         figures["worst_label"] = worst[["label", "stated", "came_true", "count"]].to_dict()
-        if worst["surprise"] >= SURE_GAP and abs(worst["stated"] - worst["came_true"]) >= WIDE_GAP:
+        surprise = worst["surprise"] * np.sqrt(len(np.unique(units)) / len(units))
+        if surprise >= SURE_GAP and abs(worst["stated"] - worst["came_true"]) >= WIDE_GAP:
             notes.append(
                 f"Where the model finds {worst['label']} likely, it states {worst['stated']:.2f} on average, "
                 f"which comes true {worst['came_true']:.2f} of the time."

@@ -31,7 +31,7 @@ def evaluate(study: Study[SupervisedStudy]) -> Outcome:
         _summary(held, explainable=model is not None),
         compare_systems(held),
         diagnose(held.scored, held.metric),
-        Outcome({}) if held.scored.target.numeric else calibration(held.scored),
+        Outcome({}) if held.scored.target.numeric else calibration(held.scored, held.units(held.scored)),
         audit(held),
         informative_words(held, model),
         error_analysis(held, model),

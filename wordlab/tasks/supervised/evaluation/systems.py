@@ -83,7 +83,8 @@ def _few_units(bootstrap: Bootstrap, grouped: bool) -> list[str]:
     if bootstrap.size >= FEW_UNITS:
         return []
     effect = "too few for an interval" if bootstrap.size < MIN_UNITS else "so the scores say little"
-    return [f"Held-out {'groups' if grouped else 'different texts'}: only {bootstrap.size}, {effect}."]
+    units = "groups, counting those that share a text as one" if grouped else "texts, counting copies as one"
+    return [f"Held-out {units}: only {bootstrap.size}, {effect}."]
 
 
 def _no_gain(bootstrap: Bootstrap, metric: str) -> list[str]:

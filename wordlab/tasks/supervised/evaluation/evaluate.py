@@ -9,6 +9,7 @@ from wordlab.runtime.files import read_json
 from wordlab.tasks.outcome import Outcome
 from wordlab.tasks.profile import profile
 from wordlab.tasks.study import Study
+from wordlab.tasks.supervised.decision.outcome import decision_outcome
 from wordlab.tasks.supervised.evaluation.audit import audit
 from wordlab.tasks.supervised.evaluation.calibration import calibration
 from wordlab.tasks.supervised.evaluation.diagnostics import diagnose
@@ -32,6 +33,7 @@ def evaluate(study: Study[SupervisedStudy]) -> Outcome:
         compare_systems(held),
         diagnose(held.scored, held.metric),
         Outcome({}) if held.scored.target.numeric else calibration(held.scored, held.units(held.scored)),
+        decision_outcome(held),
         audit(held),
         informative_words(held, model),
         error_analysis(held, model),

@@ -18,11 +18,11 @@ from tests.support.supervised import contents
 
 CHECKOUT = Path(__file__).parents[1]
 COPIED = "wordlab stages data/samples data/overrides .dvc/plots .dvc/config .dvc/.gitignore dvc.yaml params.yaml"
-COPIED += " requirements.lock .gitignore .dvcignore .gitattributes"
+COPIED += " .gitignore .dvcignore .gitattributes"
 STUDIES = "books toxic newsgroups newsgroups_raw imdb tweets nsmc lexicons topics opinions baselines".split()  # noqa: SIM905
 
 
-def made_mirror(folder, groups):
+def invented_mirror(folder, groups):
     """Stands in for the wheels, in the formats of the full profile."""
     random = np.random.default_rng(0)
 
@@ -69,9 +69,9 @@ class Project:
         return done.stdout
 
     def stages_run(self, *command):
-        return {
-            line.split("'")[1] for line in self.run("dvc", *command).splitlines() if line.startswith("Running stage")
-        }
+        """But for the first, which always runs."""
+        lines = self.run("dvc", *command).splitlines()
+        return {line.split("'")[1] for line in lines if line.startswith("Running stage")} - {"fingerprint"}
 
     def restore(self):
         self.run("git", "reset", "--hard")
@@ -85,7 +85,7 @@ def project(tmp_path_factory):
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (shutil.copytree if (CHECKOUT / name).is_dir() else shutil.copy)(CHECKOUT / name, root / name)
     values = YAML(typ="safe").load(root / "params.yaml") | {"profile": "quick", "mirror": None, "cluster": None}
-    made_mirror(root / "data/samples/made", values["corpora"]["topics"]["source"]["full"]["groups"])
+    invented_mirror(root / "data/samples/made", values["corpora"]["topics"]["source"]["full"]["groups"])
     for name in ("newsgroups", "newsgroups_raw", "topics", "imdb", "sentiment"):
         source = values["corpora"][name]["source"]
         source["quick"] = json.loads(json.dumps(source["full"])) | {"sample": "data/samples/made"}
@@ -119,11 +119,28 @@ def test_one_model_parameter_reruns_one_study_from_its_search_on(project):
 
 
 def test_plotting_code_is_no_input_of_fetching_counting_or_fitting(project):
-    with (project.root / "wordlab/report/figures/sheet.py").open("a") as file:
+    with (project.root / "wordlab/report/figures/curves.py").open("a") as file:
         file.write("# edited\n")
+    project.run("dvc", "repro", "fingerprint")
     changed = {stage.split("@")[0] for stage in json.loads(project.run("dvc", "status", "--json"))}
-    assert changed == {"evaluate", "tabulate", "report"}
+    assert {"evaluate", "tabulate"} <= changed <= {"fingerprint", "evaluate", "tabulate", "report"}
     project.restore()
+
+
+@pytest.mark.parametrize("stage", ["preprocess", "vectorize", "search.classify", "train.classify", "evaluate.classify"])
+def test_a_stages_fingerprint_covers_the_modules_that_it_really_imports(project, stage):
+    # Parameters are checked first: that imports the schema of every task, whichever runs.
+    script = f"""
+import importlib, sys
+from wordlab.tasks.load import load_params
+load_params()
+before = set(sys.modules)
+importlib.import_module("stages.{stage.partition(".")[0]}").main("tweets")
+imported = {{name for name in set(sys.modules) - before if name.startswith("wordlab.")}}
+from wordlab.project.stage_code import stage_closures
+print("uncovered:", sorted(imported - dict(stage_closures())["{stage}"].files.keys()))
+"""
+    assert project.run(sys.executable, "-c", script).endswith("uncovered: []\n")
 
 
 WORK_IN_PROGRESS = {

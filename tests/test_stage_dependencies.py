@@ -1,52 +1,99 @@
-"""DVC does not follow imports, so dvc.yaml must list them. These tests hold it, and the layers, to the code."""
+"""DVC does not follow imports, so stages depend on fingerprints. These tests hold those, and the layers, to the code."""
 
 import ast
 from pathlib import Path
 
 import pytest
-from ruamel.yaml import YAML
+import yaml
+
+from wordlab.project.stage_code import TASK_STAGES, code_fingerprints, stage_closures
+from wordlab.project.stage_settings import Settings, settings_file
+from wordlab.runtime import fingerprints
 
 CHECKOUT = Path(__file__).parents[1]
 STAGES = {
-    name: entry.get("do", entry) for name, entry in YAML(typ="safe").load(CHECKOUT / "dvc.yaml")["stages"].items()
+    name: each.get("do", each) for name, each in yaml.safe_load((CHECKOUT / "dvc.yaml").read_text())["stages"].items()
 }
-LAYERS = ["runtime", "params", "corpora", "features", "models", "selection", "evaluation", "report", "project", "cli"]
-TASKS = {
-    "search": ["selection.search", "selection.topics", "selection.clusters"],
-    "train": ["selection.train", "selection.topics", "selection.clusters"],
-    "evaluate": ["evaluation.supervised", "evaluation.topics", "evaluation.clusters"],
-}
-# Imported by the readers for reading, which downloading does not do.
-NEVER_RUN = {"download": {"wordlab/corpora/clean.py", "wordlab/corpora/boilerplate.py", "wordlab/corpora/table.py"}}
+CORE = ["runtime", "params", "corpora", "features", "estimators", "metrics", "tasks", "report"]
+LAYERS = [*CORE, "replications", "project", "cli"]
 
 
-def file_of(module):
-    file = Path(*module.split(".")).with_suffix(".py")
-    return file if (CHECKOUT / file).exists() else None
+@pytest.fixture(scope="module")
+def closures():
+    return dict(stage_closures())
 
 
-def imports(file):
-    nodes = [
-        node for node in ast.walk(ast.parse((CHECKOUT / file).read_text("utf-8"))) if isinstance(node, ast.ImportFrom)
-    ]
-    names = [name for node in nodes for name in [node.module, *(f"{node.module}.{each.name}" for each in node.names)]]
-    return {found for name in names if name.startswith("wordlab.") and (found := file_of(name))}
+def stages_running(closures, path):
+    """Those whose fingerprint covers a file, or any file in a folder."""
+    assert (CHECKOUT / path).exists()
+    return {
+        name for name, code in closures.items() if any(f.is_relative_to(CHECKOUT / path) for f in code.files.values())
+    }
 
 
-@pytest.mark.parametrize("name", [name for name, stage in STAGES.items() if not stage.get("always_changed")])
-def test_a_stage_depends_on_all_the_code_that_it_imports(name):
-    stage = STAGES[name]
-    waiting = {file_of(stage["cmd"].split()[2]), *(file_of(f"wordlab.{module}") for module in TASKS.get(name, []))}
-    reached = set()
-    while waiting:
-        reached |= waiting
-        waiting = set().union(*map(imports, waiting)) - reached
-    missing = {file.as_posix() for file in reached if not any(file.is_relative_to(dep) for dep in stage["deps"])}
-    assert missing <= NEVER_RUN.get(name, set())
-    assert "requirements.lock" in stage["deps"] and stage["desc"]
+def test_every_stage_depends_on_its_code_and_its_settings():
+    written = {f"data/fingerprints/code/{name}" for name in code_fingerprints(["${item.task}"])}
+    verbs = {stage.partition("@")[0] for stage in Settings(CHECKOUT).stages() if "@" in stage} | {"read"}
+    for name, stage in STAGES.items():
+        assert stage["desc"] and stage["cmd"].startswith(f"python -m stages.{name}")
+        if name != "fingerprint":
+            code = f"data/fingerprints/code/{name}" + ".${item.task}" * (name in TASK_STAGES)
+            assert code in written and code in stage["deps"]
+        if name in verbs:
+            assert settings_file(f"{name}@${{key}}").as_posix() in stage["deps"]
+
+
+def test_a_stage_depends_on_its_own_tasks_code_alone(closures):
+    topics = stages_running(closures, "wordlab/estimators/lda.py")
+    assert "search.topics" in topics
+    assert not {name for name in topics if name.endswith((".classify", ".regress")) or name == "vectorize"}
+    assert not {name for name in stages_running(closures, "wordlab/tasks/supervised/selection") if "topics" in name}
+
+
+def test_plotting_code_and_libraries_refit_nothing(closures):
+    drawing = stages_running(closures, "wordlab/report")
+    drawing |= {name for name, code in closures.items() if "matplotlib" in code.libraries}
+    assert {name.partition(".")[0] for name in drawing} == {"evaluate", "tabulate", "report"}
+
+
+@pytest.mark.parametrize(
+    ("path", "stage"),
+    [
+        ("wordlab/corpora/sources/imdb.py", "preprocess"),  # by a package's __init__.py
+        ("wordlab/features/tokenizers/built_in.py", "vectorize"),  # by a name in a string
+        ("wordlab/replications/spreadsheet/tokens.py", "vectorize"),  # by an entry point
+        ("wordlab/replications/spreadsheet/naive_bayes.py", "train.classify"),
+        ("wordlab/replications/lexicons", "evaluate.classify"),
+        ("wordlab/replications/claims/published.yaml", "report"),
+        ("wordlab/report/page/templates/style.css", "report"),
+        ("stages/train.py", "train.topics"),
+    ],
+)
+def test_code_that_no_plain_import_names_counts_too(closures, path, stage):
+    assert stage in stages_running(closures, path)
+
+
+def test_every_library_has_a_version(closures):
+    libraries = set().union(*(code.libraries for code in closures.values())) - fingerprints.WITHOUT_EFFECT
+    assert {"sklearn", "numba", "pyarrow"} <= libraries
+    assert [name for name in libraries if fingerprints.library_version(name) == "absent"] == []
+
+
+def imported_layers(file):
+    """Also those that only a type checker imports."""
+    for node in ast.walk(ast.parse(file.read_bytes())):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            assert not getattr(node, "level", 0), f"{file} has a relative import"
+            parent = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            names = [f"{parent}{alias.name}".split(".") for alias in node.names]
+            yield from (parts[1] for parts in names if parts[0] == "wordlab" and parts[1:] not in ([], ["__version__"]))
+
+
+def test_every_package_is_a_layer():
+    assert {file.parent.name for file in (CHECKOUT / "wordlab").glob("*/__init__.py")} == set(LAYERS)
 
 
 @pytest.mark.parametrize("layer", LAYERS)
-def test_imports_run_one_way(layer):
-    files = (file.relative_to(CHECKOUT) for file in (CHECKOUT / "wordlab" / layer).rglob("*.py"))
-    assert {other.parts[1] for file in files for other in imports(file)} <= set(LAYERS[: LAYERS.index(layer) + 1])
+def test_imports_run_one_way_so_the_core_never_imports_a_replication(layer):
+    allowed, files = LAYERS[: LAYERS.index(layer) + 1], (CHECKOUT / "wordlab" / layer).rglob("*.py")
+    assert [(file.name, other) for file in files for other in imported_layers(file) if other not in allowed] == []

@@ -58,8 +58,7 @@ def test_awkward_names_survive_yaml_and_gitignore(project):
     spec = load_params().own_corpora["on"]
     assert (spec.path, spec.text, spec.label) == (name, ("no",), ("1e3",))
     assert {view.column for view in load_params().studies["on"].views.values()} == {"text", "größe: #", "GROUP"}
-    assert git("ls-files", "--others", "--exclude-per-directory=.gitignore") == "r.csv\n"
-    git("restore", ".gitignore")  # as on going back to an earlier commit
+    Path(".gitignore").write_text("/.cache/\n")  # as on going back to a commit of an earlier release
     assert git("ls-files", "--others", "--exclude-standard") == "r.csv\n"
 
 
@@ -72,7 +71,7 @@ def test_paths_are_relative_inside_the_project_and_absolute_outside(project, mon
 
 
 def test_a_file_that_git_tracks_brings_a_warning(project):
-    git("add", "r.csv")
+    git("add", "--force", "r.csv")
     assert "git rm -r --cached" in wordlab("add", "mine", "r.csv", *LABELLED).stdout
 
 
@@ -119,5 +118,5 @@ def test_subfolders_are_classes_unless_declined(project):
 def test_a_refusal_changes_nothing(project, arguments, message):
     with pytest.raises(WordlabError, match=message):
         wordlab("add", *arguments)
-    assert git("status", "--porcelain") == "?? r.csv\n"
+    assert git("status", "--porcelain") == ""
     assert not YAML(typ="safe").load(Path("params.yaml"))["own_corpora"]

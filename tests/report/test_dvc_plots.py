@@ -53,3 +53,16 @@ def test_a_removed_study_loses_its_definitions(tmp_path):
     define_plots(tmp_path / "plots", ["kept"])
     definitions = (tmp_path / "plots/dvc.yaml").read_text()
     assert "kept/silhouette.csv" in definitions and "removed" not in definitions
+
+
+def test_a_class_named_like_markup_does_not_break_the_page(tmp_path):
+    shutil.copytree(PROJECT / ".dvc/plots", tmp_path / ".dvc/plots")
+    shutil.copy(PROJECT / ".dvc/config", tmp_path / ".dvc")
+    outcome = outcomes.classified(accuracy=0.7)
+    table = outcome.tables["confusion"]
+    outcome.tables = {"confusion": table.replace({table["actual"].iloc[0]: "</SCRIPT><!--<script>"})}
+    evaluated(tmp_path, "mine", outcome)
+    run(tmp_path, "git", "init")
+    run(tmp_path, sys.executable, "-m", "dvc", "plots", "show")
+    page = (tmp_path / "dvc_plots/index.html").read_text("utf-8")
+    assert "/SCRIPT>" in page and "</SCRIPT" not in page and "<!--" not in page

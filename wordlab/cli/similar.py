@@ -28,7 +28,7 @@ def similar(
       wordlab similar opinions --text "the battery lasts for weeks"
       wordlab similar reviews --id 1042 --top 3
     """
-    from wordlab.corpora.own.records import without_surrogates
+    from wordlab.corpora.own.cells import without_surrogates
     from wordlab.corpora.own.streams import read_document
     from wordlab.project.home import require_project, require_run
     from wordlab.tasks.load import load_params

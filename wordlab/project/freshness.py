@@ -46,7 +46,7 @@ class Workspace:
             if recorded != (present := self.lock.present(path)):
                 fault = "is from another run than the one that dvc.lock records" if present else "is missing"
                 raise WordlabError(
-                    f"{subject}: {path} {fault}. Run: dvc checkout\n"
+                    f"{subject}: {path} {fault}. Run: dvc checkout --with-deps {stage}\n"
                     f"If DVC's cache lacks that run, fetch it with `dvc pull`, or make it again with `{rerun}`."
                 )
         if verb in DONE_BY and (change := self.moved_on(name, verb)):

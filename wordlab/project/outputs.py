@@ -6,6 +6,7 @@ from pathlib import Path
 
 from wordlab.project import git
 from wordlab.project.home import find_project
+from wordlab.project.scaffold import has_pipeline
 from wordlab.project.stage_settings import Settings
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.layout import PIPELINE_FOLDERS
@@ -41,7 +42,8 @@ def check_output(path: Path, inputs: Iterable[Path] = (), option: str = "--outpu
         if source.exists() and path.exists() and lies_in(path, source):
             raise WordlabError(f"The output would replace the input, {path}. {another}")
     # The file may lie in another project than the one that the command runs in.
-    for root in filter(None, dict.fromkeys([find_project(), find_project(path.resolve().parent)])):
+    projects = dict.fromkeys([find_project(), find_project(path.resolve().parent)])
+    for root in filter(has_pipeline, filter(None, projects)):
         if folder := pipeline_folder_of(path, root):
             raise WordlabError(
                 f"The pipeline deletes and rewrites what lies in {folder}/, so {path} would be lost. "

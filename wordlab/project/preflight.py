@@ -20,7 +20,8 @@ def preflight(home: Path) -> None:
     """Run in the project's folder, or in a queued experiment's copy of `home`."""
     workspace = Workspace(Path(), home)
     _guard_corpora(workspace.settings, home.resolve())
-    check_no_strays(workspace.lock, stage_outputs(workspace.settings), "Move it elsewhere, then run again.")
+    if ".dvc" not in Path.cwd().parts:  # an experiment's copy holds no file of the user's, and would be hashed whole
+        check_no_strays(workspace.lock, stage_outputs(workspace.settings), "Move it elsewhere, then run again.")
     _check_own_code(workspace.settings, home.resolve())
     fingerprints = _fingerprints(workspace, home)
     with atomic_folder(FINGERPRINTS) as out:

@@ -24,13 +24,19 @@ def ignore_list() -> str:
     return IGNORE_LIST.findall(seed(".gitignore").read_text("utf-8"))[0]
 
 
+def _first_stage(root: Path) -> re.Match[bytes] | None:
+    file = root / "dvc.yaml"
+    return re.search(rb"stages\.fingerprint(?: --pipeline (\d+))?\b", file.read_bytes() if file.is_file() else b"")
+
+
+def has_pipeline(root: Path) -> bool:
+    """False for a folder whose params.yaml is some other program's."""
+    return _first_stage(root) is not None
+
+
 def pipeline_format(root: Path) -> int:
     """That of the project's dvc.yaml. One that has none of wordlab's stages has nothing to upgrade."""
-    file = root / "dvc.yaml"
-    first_stage = re.search(
-        rb"stages\.fingerprint(?: --pipeline (\d+))?\b", file.read_bytes() if file.is_file() else b""
-    )
-    return int(first_stage[1] or 1) if first_stage else PIPELINE_FORMAT
+    return int(stage[1] or 1) if (stage := _first_stage(root)) else PIPELINE_FORMAT
 
 
 def check_not_newer(root: Path) -> None:

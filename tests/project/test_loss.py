@@ -1,0 +1,131 @@
+"""No command and no run deletes or replaces a file of the user's."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.live_project import LABELLED, declare, git
+from tests.support.own_project import reviews, wordlab, write_table
+from wordlab.params.own import PATH_KEYS
+from wordlab.project.lock import Lock
+from wordlab.project.lock_repair import _is_valid, repair_lock
+from wordlab.project.stage_settings import INPUT_KEYS
+from wordlab.runtime.errors import WordlabError
+from wordlab.runtime.written import LITTER
+from wordlab.tasks.load import load_params
+
+WHERE_NEW_WRITES = ["data/corpora/new/2025.csv", "data/models/new/a/b.txt", "plots/new/mine.png", "metrics/new.json"]
+
+
+def put(path, text="mine"):
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    Path(path).write_text(text)
+    return Path(path)
+
+
+def test_add_refuses_a_name_whose_stages_would_delete_another_corpus(dvc):
+    Path("data/corpora/new").mkdir(parents=True)
+    wordlab("add", "old", write_table(Path("data/corpora/new/2025.csv"), reviews(30)), *LABELLED)
+    with pytest.raises(WordlabError, match="data/corpora/new"):
+        wordlab("add", "new", "reviews.csv", *LABELLED)
+    assert "new" not in load_params().studies
+
+
+@pytest.mark.parametrize("path", WHERE_NEW_WRITES)
+def test_a_file_where_a_new_study_would_write_stops_add_and_the_run(dvc, path):
+    put(path)
+    with pytest.raises(WordlabError, match=f"did not write {path}"):
+        wordlab("add", "new", "reviews.csv", *LABELLED)
+    declare(new="reviews.csv")  # as by hand
+    with pytest.raises(WordlabError, match=f"did not write {path}"):
+        dvc("repro")
+    assert Path(path).read_text() == "mine"
+
+
+def test_a_file_put_among_finished_outputs_stops_the_run(finished):
+    put("data/predictions/mood/march.csv")
+    with pytest.raises(WordlabError, match="did not write data/predictions/mood/march.csv"):
+        finished("repro", "--force")
+    assert Path("data/predictions/mood/march.csv").exists()
+
+
+def test_a_corpus_declared_inside_an_output_stops_the_run(finished):
+    declare(mood="reviews.csv", again="data/corpora/mood/table.parquet")
+    with pytest.raises(WordlabError, match="writes and deletes data/corpora/mood"):
+        finished("repro")
+
+
+def test_outputs_that_dvc_had_no_time_to_record_are_not_taken_for_the_users(dvc):
+    from stages import read
+
+    read.main("mood")
+    assert dvc("repro", "read@mood") == {"read@mood"}
+
+
+@pytest.mark.parametrize(
+    ("output", "message"),
+    [
+        ("data/predictions/mood/march.csv", "would be lost"),
+        ("plots/march.csv", "would be lost"),
+        ("reviews.csv", "Corpus mood is read from"),
+        ("link.csv", "Corpus mood is read from"),
+        ("new.csv", "replace the input"),
+        ("params.yaml", "project's own files"),
+    ],
+)
+def test_an_output_never_lands_on_a_corpus_or_where_a_run_deletes(finished, output, message):
+    Path("link.csv").symlink_to("reviews.csv")
+    write_table(Path("new.csv"), reviews(3))
+    before = Path(output).exists() and Path(output).read_bytes()
+    with pytest.raises(WordlabError, match=message):
+        wordlab("predict", "mood", "new.csv", "--output", output)
+    assert (Path(output).exists() and Path(output).read_bytes()) == before
+
+
+def test_the_guard_holds_from_outside_the_project(finished, monkeypatch):
+    monkeypatch.chdir("..")
+    with pytest.raises(WordlabError, match="Corpus mood is read from"):
+        wordlab("predict", "project/data/models/mood", "--output", "project/reviews.csv", stdin="lovely\n")
+
+
+def test_the_guards_know_every_input_of_a_corpus():
+    assert INPUT_KEYS == PATH_KEYS
+
+
+def test_three_adds_at_once_all_survive(dvc):
+    command = [sys.executable, "-c", "from wordlab.cli.main import main; main()", "add"]
+    adding = [subprocess.Popen([*command, name, "reviews.csv", *LABELLED]) for name in "abc"]
+    assert [process.wait() for process in adding] == [0, 0, 0]
+    assert set(load_params().studies) == {"mood", "a", "b", "c"}
+
+
+def test_a_lock_cut_at_any_place_is_mended(finished):
+    whole = Path("dvc.lock").read_text()
+    stages = Lock(Path()).stages
+    for end in range(0, len(whole), 197):
+        Path("dvc.lock").write_text(whole[:end])
+        repair_lock(Path())
+        assert _is_valid(Path("dvc.lock").read_text())
+        assert whole[:end].endswith("\n") or Lock(Path()).stages == stages
+
+
+def test_upgrade_recovers_from_a_kill_even_with_no_committed_lock(finished):
+    git("rm", "--cached", "--quiet", "dvc.lock")
+    git("commit", "--quiet", "--message", "Without the lock")
+    whole = Path("dvc.lock").read_text()
+    Path("dvc.lock").write_text(whole[: whole.index("  train@mood:") + 70])
+    Path(".dvc/tmp/rwlock").write_text('{"wri')
+    assert "dvc.lock: was damaged" in wordlab("upgrade").stdout
+    assert finished("repro", "evaluate@mood") <= {"search@mood", "train@mood", "evaluate@mood"}
+    assert Path("dvc.lock").read_text() == whole
+
+
+def test_a_file_managers_litter_reruns_nothing(finished):
+    assert set(LITTER) <= set(Path(".dvcignore").read_text().split())
+    for folder in ("data/corpora/mood", "data/models/mood", "plots/mood", "data/fingerprints"):
+        put(f"{folder}/.DS_Store")
+    assert wordlab("predict", "mood", "--lines", stdin="lovely\n").stderr == ""
+    assert finished("repro", "evaluate@mood") == set()
+    assert git("status", "--porcelain") == ""

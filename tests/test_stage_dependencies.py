@@ -1,4 +1,4 @@
-"""DVC does not follow imports, so stages depend on fingerprints. These tests hold those, and the layers, to the code."""
+"""Stages depend on fingerprints of their code. These tests hold those, and the layers, to the imports."""
 
 import ast
 from pathlib import Path

@@ -61,7 +61,8 @@ def test_it_upgrades_runs_and_compares_with_its_old_commit(old):
     assert yaml.safe_load(Path("dvc.yaml").read_text()) == yaml.safe_load(released)
     assert "evaluate@mood" in old("repro")
     (study,) = json.loads(wordlab("compare", "--json").stdout)["studies"]
-    assert study["verdict"] in ("within noise", "unchanged") and study["changes"][0]["a"] > 0.5
+    stored = json.loads((STORED / "metrics/mood.json.in").read_text())["headline"]
+    assert study["changes"][0]["a"] == stored[study["changes"][0]["metric"]] and study["changes"][0]["b"] > 0.5
 
 
 def test_the_users_own_stages_and_lines_stay_and_a_second_upgrade_changes_nothing(old):

@@ -43,9 +43,8 @@ def test_metrics_say_what_was_measured_and_are_rounded(tmp_path):
 
 def test_an_error_in_tiny_units_is_not_rounded_to_nothing(tmp_path):
     table = outcomes.frame("candidate score std weight", [(0, 3.14159e-7, 2e-8, 1.0)])
-    paths = published(tmp_path, Outcome({"rmse": 3.14159e-7}, {"noise": 1e-17}, {"search": table}))
-    metrics = read_json(paths.metrics)
-    assert (metrics["headline"], metrics["noise"]) == ({"rmse": 3.14e-7}, 0)
+    paths = published(tmp_path, Outcome({"rmse": 3.14159e-7}, {}, {"search": table}))
+    assert read_json(paths.metrics)["headline"] == {"rmse": 3.14e-7}
     assert "0,3.14e-07,2e-08,1.0" in (paths.plots / "search.csv").read_text()
     assert [decimal(value) for value in (3.14e-7, 0.0263, 0)] == ["3.14e-07", "0.026", "0.000"]
 

@@ -176,9 +176,8 @@ def clusters(term="hotel"):
         ),
     }
     members = frame("cluster id", [(n % 2, name) for n, name in enumerate(ids)])
-    return Outcome(
-        {"silhouette": 0.2}, {"systems": {"ours": {"silhouette": 0.2}}}, tables, word_tables, {"members": members}
-    )
+    details = {"members": members, "typical": frame("cluster id text", [(1, ids[1], "a quiet room")])}
+    return Outcome({"silhouette": 0.2}, {"systems": {"ours": {"silhouette": 0.2}}}, tables, word_tables, details)
 
 
 def baselines():

@@ -21,7 +21,7 @@ PASSAGES = 40  # of each author
 
 CLASSIFY = {"grid": [{"kind": "svm", "C": [0.3, 2]}, {"kind": "multinomial_nb", "alpha": [0.03, 0.3]}]}
 LABELS = {"grid": [{"kind": "logistic", "C": 4}, {"kind": "nb_logistic", "ratio": "documents", "C": 1}]}
-REGRESS = {"grid": [{"kind": "ridge", "alpha": [1, 10]}]}
+REGRESS = {"grid": [{"kind": "ridge", "alpha": 3}]}
 
 
 def _table(mirror: str, name: str) -> list[Row]:

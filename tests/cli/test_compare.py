@@ -37,12 +37,12 @@ def git(*words):
     subprocess.run(["git", *words], check=True, capture_output=True)
 
 
-def record(root, rows, **model):
+def record(root, rows, private=False, **model):
     """What `dvc repro` would leave behind."""
     entry = {"task": "classify", "corpus": "made", "views": {"words": {}}, "model": model}
     corpus = {"path": "texts.csv", "text": ["text"], "label": ["label"]}
     YAML().dump({"own_corpora": {"made": corpus}, "studies": {"made": entry}}, root / "params.yaml")
-    study = trained_study(root, rows, CorpusInfo(), model=model)
+    study = trained_study(root, rows, CorpusInfo(private=private), model=model)
     outcome = evaluate(study)
     with atomic_folder(study.paths.results) as out:
         for name, content in outcome.files.items():
@@ -194,6 +194,14 @@ def test_other_cleaning_of_the_same_rows_is_paired(project):
     record(project, rows, max_features=100)
     study = study_of("wide")
     assert (study["verdict"], study["changes"][0]["test"], study["texts_differ"]) == ("worse", "paired", True)
+
+
+def test_a_test_row_that_leaks_in_one_run_is_left_out_of_both(project):
+    rows = invented_rows(400, test_share=0.5)
+    rows[399]["text"] = rows[1]["text"]
+    record(project, rows, private=True, max_features=3)
+    study = study_of()
+    assert (study["changes"][0]["change"], study["rescored"]) == (0, True)
 
 
 def test_odd_values_stay_text_and_fit_100_columns(project):

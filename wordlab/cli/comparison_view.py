@@ -40,7 +40,9 @@ def _comparison(result: Comparison) -> Iterator[str | Table]:
     yield from _footnotes([change for study in moved for change in study.changes])
     yield from _refusals({study.study: study.reason for study in moved})
     if reworded := [study.study for study in moved if study.texts_differ]:
-        yield f"Same rows, labels and splits, but texts cleaned or edited otherwise: {', '.join(reworded)}."
+        yield f"Same rows, labels and splits, but other cleaning, texts or columns: {', '.join(reworded)}."
+    if rescored := [study.study for study in moved if study.rescored]:
+        yield f"Scored afresh, in one way and on the rows that both runs scored: {', '.join(rescored)}."
     if same := [study.study for study in result.studies if study.verdict == UNCHANGED]:
         yield f"Unchanged: {', '.join(same)}."
 

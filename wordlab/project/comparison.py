@@ -40,6 +40,7 @@ class StudyComparison:
     reason: str | None  # why there is no verdict
     changes: list[Change] = field(default_factory=list)
     texts_differ: bool = False  # though the rows, labels and splits are the same
+    rescored: bool = False  # a score is not the recorded one, because the runs scored other rows or in other ways
 
 
 @dataclass
@@ -86,6 +87,8 @@ def compare_study(a: Run, b: Run, study: str, only: str | None = None, split: st
                 changes[number] = _paired(change, pairing)
             else:
                 changes[number] = _unpaired(change, old[key], new[key], direction(change.metric, after))
+    result.rescored = pairing is not None and any(_rescored(change, old, new) for change in changes)
+    result.changes = [change for change in changes if change.system == "ours" or change.change]
     if changes[0].verdict == NO_VERDICT:
         return replace(result, reason=f"a run has no value for {changes[0].metric}")
     return replace(result, verdict=changes[0].verdict)
@@ -159,6 +162,11 @@ def _paired(change: Change, pairing: Pairing) -> Change:
     a, b = (rounded(side.score(change.metric, change.system)) for side in (pairing.old, pairing.new))
     low, high = (None if isnan(end) else end for end in (test.low, test.high))
     return Change(change.system, change.metric, a, b, test.difference, low, high, "paired", test.verdict)
+
+
+def _rescored(change: Change, old: Estimates, new: Estimates) -> bool:
+    key = change.system, change.metric
+    return change.test == "paired" and (change.a, change.b) != (old[key]["value"], new[key]["value"])
 
 
 def _unpaired(change: Change, old: dict[str, Any], new: dict[str, Any], sign: int) -> Change:

@@ -67,7 +67,8 @@ def _falling(scores: np.ndarray, hits: np.ndarray, evidence: Evidence, every_row
     order = np.argsort(-scores, kind="stable")
     weights = evidence.weights(np.ones(len(scores), bool))[order]
     scores, hits = scores[order], hits[order]
-    thresholds = np.unique(scores[_spread_over(len(scores))])[::-1]
+    before_a_miss = np.flatnonzero(hits[:-1] & ~hits[1:])[:STEPS]
+    thresholds = np.unique(scores[np.r_[_spread_over(len(scores)), before_a_miss]])[::-1]
     last = np.searchsorted(-scores, -thresholds, "right") - 1
 
     trials, found = np.cumsum(weights)[last], np.cumsum(hits)[last]

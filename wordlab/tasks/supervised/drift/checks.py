@@ -10,7 +10,7 @@ from wordlab.tasks.supervised.drift.reference import Reference
 DRAWS = 4000
 P_VALUE = 0.002  # for each of the three checks
 # Beyond this many rows, any difference that is large enough to count is also beyond chance.
-ROWS_DRAWN = 1000
+ROWS_DRAWN = 300
 # What is large: a share of the training rows' standard deviation, and for shares also a plain difference.
 LEAST_EFFECT = 0.4
 LEAST_DIFFERENCE = 0.03
@@ -45,9 +45,8 @@ def _shift(
     random, sizes = np.random.default_rng(0), (min(rows, ROWS_DRAWN), min(len(new), ROWS_DRAWN))
     # If nothing has changed, both sides come from one population. Drawing from it, not from a normal curve,
     # keeps the test true for a few rows of a skewed measure.
-    pool = np.r_[usual, new]
-    chances = np.r_[np.full(len(usual), rows / len(usual)), np.ones(len(new))] / (rows + len(new))
-    before, after = (random.choice(pool, (DRAWS, size), p=chances).mean(axis=1) for size in sizes)
+    pool = np.r_[np.repeat(usual, max(round(rows / len(usual)), 1)), new]
+    before, after = (random.choice(pool, (DRAWS, size)).mean(axis=1) for size in sizes)
     change = worse(new.mean() - usual.mean(dtype=np.float64))
     p_value = _p_value(worse(after - before), change)
     large = change >= max(LEAST_EFFECT * usual.std(), least)

@@ -55,7 +55,10 @@ def test_a_study_is_set_beside_its_test_score_and_a_folder_beside_its_cross_vali
     assert (by_name["on"], by_name["metrics"]) == ("test rows", reported["systems"]["given"]["ours"])
     assert by_name["decision"] == reported["decision"]["held_out"]
     assert by_folder["on"] == "cross-validation"
-    assert by_folder["metrics"]["accuracy"]["value"] == reported["systems"]["cross_validation"]["ours"]["accuracy"]["value"]
+    assert (
+        by_folder["metrics"]["accuracy"]["value"]
+        == reported["systems"]["cross_validation"]["ours"]["accuracy"]["value"]
+    )
 
 
 def test_other_texts_are_drift_without_labels(tmp_path):
@@ -69,7 +72,9 @@ def test_other_texts_are_drift_without_labels(tmp_path):
 
 
 def test_a_change_of_mix_alone_is_drift(tmp_path):
-    checks = scored("mood", write_table(tmp_path / "good.csv", [row for row in NEW if row[3] == "good"]))["drift"]["checks"]
+    checks = scored("mood", write_table(tmp_path / "good.csv", [row for row in NEW if row[3] == "good"]))["drift"][
+        "checks"
+    ]
     assert [name for name, check in checks.items() if check["drifted"]] == ["class_mix"]
 
 
@@ -97,8 +102,13 @@ def test_several_labels_and_numbers_are_read_as_in_training():
 
 
 def test_an_earlier_releases_model_gets_its_metrics_and_no_verdict_on_drift(tmp_path):
-    folder, expected = shutil.copytree(STORED / "format-2", tmp_path / "model"), json.loads((STORED / "format-2.json").read_text())
-    file = write_table(tmp_path / "new.csv", list(zip(expected["texts"], expected["labels"], strict=True)), ["text", "label"])
+    folder, expected = (
+        shutil.copytree(STORED / "format-2", tmp_path / "model"),
+        json.loads((STORED / "format-2.json").read_text()),
+    )
+    file = write_table(
+        tmp_path / "new.csv", list(zip(expected["texts"], expected["labels"], strict=True)), ["text", "label"]
+    )
     report = scored(folder, file)
     assert (report["metrics"]["accuracy"]["value"], report["trained"], report["drift"]["drifted"]) == (1, None, None)
     assert "earlier release" in wordlab("score", folder, file).stdout

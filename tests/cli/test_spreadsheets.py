@@ -13,7 +13,20 @@ from tests.support.own_project import reviews, run_stages, wordlab, write_table
 from wordlab.project import answer_sheet
 from wordlab.runtime.errors import WordlabError
 
-TRAPS = ["=1+1", "007", "1e5", "-2+3", "@SUM(A1)", "#N/A", "TRUE", "<r>x</r>", "http://a.example", " a\nb ", "{=A1}", "猫"]
+TRAPS = [
+    "=1+1",
+    "007",
+    "1e5",
+    "-2+3",
+    "@SUM(A1)",
+    "#N/A",
+    "TRUE",
+    "<r>x</r>",
+    "http://a.example",
+    " a\nb ",
+    "{=A1}",
+    "猫",
+]
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -23,7 +36,20 @@ def project(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(root)
         write_table(Path("r.csv"), reviews(240))
-        wordlab("add", "mood", "r.csv", "--text", "body", "--label", "mood", "--split", "part", "--no-encoder", "--min-accuracy", 0.9)
+        wordlab(
+            "add",
+            "mood",
+            "r.csv",
+            "--text",
+            "body",
+            "--label",
+            "mood",
+            "--split",
+            "part",
+            "--no-encoder",
+            "--min-accuracy",
+            0.9,
+        )
         run_stages("mood")
         yield root
 
@@ -38,8 +64,10 @@ def sheet_of(path):
 
 
 def test_rows_come_back_in_order_with_the_answers_beside_them(tmp_path):
-    rows = [["b", " lovely sturdy ", "x"], ["a", "", "y"], ["c", "secret agent", ""], ["d", "lamp", "z"]]
-    (header, *lines), said = table(write_table(tmp_path / "new.csv", rows, ["ref", "Body", "Label"]), "--keep-columns", "--top", 2)
+    rows = [["b", "lovely sturdy ", "x"], ["a", "", "y"], ["c", "secret agent", ""], ["d", "lamp", "z"]]
+    (header, *lines), said = table(
+        write_table(tmp_path / "new.csv", rows, ["ref", "Body", "Label"]), "--keep-columns", "--top", 2
+    )
     assert header == ["ref", "Body", "Label", "predicted_label", "confidence", "top_1", "p_top_1", "top_2", "p_top_2"]
     assert [line[:3] for line in lines] == rows
     assert [line[3] for line in lines] == ["good", "", "007", ""]
@@ -73,7 +101,14 @@ def test_a_workbooks_numbers_and_dates_keep_their_types(tmp_path):
     book.save(tmp_path / "new.xlsx")
     table(tmp_path / "new.xlsx", "--keep-columns", "-o", tmp_path / "out.xlsx")
     assert [cell.value for cell in sheet_of(tmp_path / "out.xlsx")[2]][:8] == [*row, "good"]
-    assert table(tmp_path / "new.xlsx", "--keep-columns")[0][1][1:7] == ["12.5", "2031-04-05 06:07:00", "true", "0042", "", "3"]
+    assert table(tmp_path / "new.xlsx", "--keep-columns")[0][1][1:7] == [
+        "12.5",
+        "2031-04-05 06:07:00",
+        "true",
+        "0042",
+        "",
+        "3",
+    ]
 
 
 def test_json_keeps_values_and_gives_null_for_no_answer(tmp_path):

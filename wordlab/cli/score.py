@@ -60,6 +60,6 @@ def score(
     given = Given(text, label, no_labels, label_separator, decimal, group)
     new_rows, notes = read_new_rows(model, path, given, asdict(file_options))
     trained = trained_to(model, study)
-    report = new_rows.report(trained and trained["metric"])
+    report = new_rows.report(trained["metric"] if trained else None)
     report = rounded(report | {"trained": trained, "notes": [*notes, *report["notes"]]})
     print(json.dumps(report, indent=2) if as_json else as_text(report))

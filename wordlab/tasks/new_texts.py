@@ -47,8 +47,9 @@ class NewTexts:
 
 def without_text(columns: Columns) -> np.ndarray:
     """True for each row that training would have left out for having no text."""
-    texts = columns.get("text", next(iter(columns.values())))
-    return np.array([not text or text.isspace() for text in texts], bool) & ("text" in columns)
+    if "text" not in columns:
+        return np.zeros(len(next(iter(columns.values()))), bool)
+    return np.array([not text or text.isspace() for text in columns["text"]], bool)
 
 
 def _as_table(texts: Any) -> Any:

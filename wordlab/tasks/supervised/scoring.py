@@ -40,11 +40,10 @@ class NewRows:
 
     def report(self, headline: str | None = None) -> dict[str, Any]:
         """`headline` is the metric that the model was chosen by."""
-        metrics = self._metrics(headline if headline in METRICS else None) if self._labelled.any() else None
         return {
             "rows": len(self.answers),
             "labelled": int(self._labelled.sum()),
-            "metrics": metrics,
+            "metrics": self._metrics(headline) if self._labelled.any() else None,
             "decision": self._decision(),
             "drift": self._drift(),
             "notes": [*self.model.caveats, *self._notes()],
@@ -65,6 +64,8 @@ class NewRows:
 
     @cached_property
     def _copies(self) -> np.ndarray:
+        if "text" not in self.columns:
+            return np.arange(len(self.answers))
         starts = range(0, len(self._texts), BATCH_ROWS)
         words = WordSets.of(pa.array(self._texts[start : start + BATCH_ROWS], pa.large_string()) for start in starts)
         return clusters(words, COPY_SIMILARITY)
@@ -119,8 +120,10 @@ class NewRows:
         if not model.target.several:
             scored = with_unseen_classes(scored, self._unknown_classes)
         bootstrap = Bootstrap(scored.only(self._labelled), self._units[self._labelled], RESAMPLES, seed=0)
-        suits = headline is not None and scored.kind in METRICS[headline].targets
-        return our_estimates(bootstrap, headline if headline and suits else default_metric(scored.kind))
+        # A plug-in's metric may not be loaded here, and one for two classes does not suit a file that adds a third.
+        if headline is None or headline not in METRICS or scored.kind not in METRICS[headline].targets:
+            headline = default_metric(scored.kind)
+        return our_estimates(bootstrap, headline)
 
     def _decision(self) -> dict[str, Any] | None:
         rule, ours = self.model.rule, self._ours
@@ -153,6 +156,8 @@ class NewRows:
 
     def _notes(self) -> list[str]:
         notes, reference = [], self.model.reference
+        if self.model.log_target:
+            notes.append("Errors and means are on the scale of log(1 + target).")
         if unknown := self._unknown_classes:
             fate = "left out" if self.model.target.several else "and so always wrong"
             shown = ", ".join(repr(name[:40]) for name in unknown[:5])

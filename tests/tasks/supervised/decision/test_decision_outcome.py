@@ -67,4 +67,6 @@ def test_one_of_several_labels_can_have_a_rule(tmp_path):
     ruled, plain = np.asarray(model.predict(texts)), np.asarray(model.without_rule().predict(texts))
     assert ruled[:, 0].sum() > plain[:, 0].sum()
     assert np.array_equal(ruled[:, 1], plain[:, 1])
-    assert outcome.decision_outcome(HeldOut(study)).metrics["decision"]["held_out"]["recall"]["value"] == pytest.approx(0.96, abs=0.04)
+    assert outcome.decision_outcome(HeldOut(study)).metrics["decision"]["held_out"]["recall"]["value"] == pytest.approx(
+        0.96, abs=0.04
+    )

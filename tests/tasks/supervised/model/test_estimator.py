@@ -57,13 +57,19 @@ def test_many_classes_have_their_probabilities_in_scikit_learns_order(tmp_path):
 
 @pytest.mark.parametrize("classes", [("cat", "dog"), ("eel", "cat", "dog")])
 def test_several_labels_are_lists_to_people_and_a_matrix_to_scorers(tmp_path, classes):
-    model = model_of(tmp_path, made_rows(150, classes, multilabel=True), CorpusInfo(multilabel=True, classes=[*classes]))
+    model = model_of(
+        tmp_path, made_rows(150, classes, multilabel=True), CorpusInfo(multilabel=True, classes=[*classes])
+    )
     texts, labels = new_rows(classes, multilabel=True)
     y = MultiLabelBinarizer(classes=model.classes).fit_transform(labels)
     for name in ("accuracy", "f1_macro", "f1_micro", "roc_auc", "average_precision"):
         assert scored(name, model, texts, y) > 0.85
     answers = model.predict(texts)
-    assert pd.DataFrame({"text": texts}).assign(tags=answers).tags.tolist() == answers == pickle.loads(pickle.dumps(answers))
+    assert (
+        pd.DataFrame({"text": texts}).assign(tags=answers).tags.tolist()
+        == answers
+        == pickle.loads(pickle.dumps(answers))
+    )
     assert pd.Series(answers).tolist() == pd.DataFrame({"tags": answers}).tags.tolist() == list(answers)
 
 

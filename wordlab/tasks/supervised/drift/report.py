@@ -10,6 +10,7 @@ from wordlab.tasks.supervised.decision.rule import confidence
 from wordlab.tasks.supervised.drift import checks
 from wordlab.tasks.supervised.drift.checks import Check
 from wordlab.tasks.supervised.drift.measures import Words, class_counts
+from wordlab.tasks.supervised.drift.reference import Reference
 from wordlab.tasks.supervised.model.text_model import TextModel
 
 NO_CLASS = "(none of these)"
@@ -17,29 +18,48 @@ NO_CLASS = "(none of these)"
 
 def drift_report(model: TextModel, texts: list[str], ours: Output, y_true: np.ndarray | None) -> dict[str, Any]:
     """`texts` are cleaned, and no two are copies. The mix is of `y_true` if that is given, else of the answers."""
-    target, reference, results = model.target, model.reference, {}
-    y = ours.y_pred if y_true is None else y_true
-    usual = reference and (reference.predicted if y_true is None else reference.actual)
-    if reference:
-        words = Words.of(texts)
-        results["unseen_words"] = checks.unseen_words(
-            reference, words.share_of(~np.isin(words.hashes, reference.words))
-        )
-    if target.numeric:
-        results["mean"] = checks.other_numbers(reference, usual, y) if reference else Check(None, float(y.mean()))
+    reference, y = model.reference, ours.y_pred if y_true is None else y_true
+    if reference is None:
+        results, drifted = _described(model, ours, y), None
     else:
-        sureness = confidence(target, ours.y_pred, ours.scores)
-        names = [*model.trained_classes, NO_CLASS]
-        counts = class_counts(target, y, len(model.trained_classes))
-        if reference:
-            results["confidence"] = checks.lower_confidence(reference, sureness)
-            results["class_mix"] = checks.other_mix(reference, usual, counts, names)
-        else:
-            results["confidence"] = Check(None, float(sureness.mean()))
-            results["class_mix"] = Check(None, checks.named_shares(counts, names))
+        usual = reference.predicted if y_true is None else reference.actual
+        results = _word_check(model, reference, texts) | _answer_checks(model, reference, ours, y, usual)
+        drifted = any(check.drifted for check in results.values())
     return {
-        "drifted": any(check.drifted for check in results.values()) if reference else None,
+        "drifted": drifted,
         "texts": len(texts),
         "mix_of": "answers" if y_true is None else "labels",
         "checks": {name: asdict(check) for name, check in results.items()},
     }
+
+
+def _word_check(model: TextModel, reference: Reference, texts: list[str]) -> dict[str, Check]:
+    if "text" not in model.columns:
+        return {}
+    words = Words.of(texts)
+    return {"unseen_words": checks.unseen_words(reference, words.share_of(~np.isin(words.hashes, reference.words)))}
+
+
+def _answer_checks(
+    model: TextModel, reference: Reference, ours: Output, y: np.ndarray, usual: np.ndarray
+) -> dict[str, Check]:
+    if model.target.numeric:
+        return {"mean": checks.other_numbers(reference, usual, y)}
+    return {
+        "confidence": checks.lower_confidence(reference, confidence(model.target, ours.y_pred, ours.scores)),
+        "class_mix": checks.other_mix(reference, usual, *_mix(model, y)),
+    }
+
+
+def _described(model: TextModel, ours: Output, y: np.ndarray) -> dict[str, Check]:
+    """For a model that has no reference."""
+    if model.target.numeric:
+        return {"mean": Check(None, float(y.mean()))}
+    return {
+        "confidence": Check(None, float(confidence(model.target, ours.y_pred, ours.scores).mean())),
+        "class_mix": Check(None, checks.named_shares(*_mix(model, y))),
+    }
+
+
+def _mix(model: TextModel, y: np.ndarray) -> tuple[np.ndarray, list[str]]:
+    return class_counts(model.target, y, len(model.trained_classes)), [*model.trained_classes, NO_CLASS]

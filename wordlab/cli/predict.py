@@ -1,5 +1,6 @@
 """wordlab predict"""
 
+import gc
 import sys
 from collections.abc import Iterator
 from dataclasses import asdict
@@ -29,6 +30,8 @@ TextColumns = Annotated[
 BY_SUFFIX = {".jsonl": Format.jsonl, ".ndjson": Format.jsonl, ".xlsx": Format.xlsx}
 # Text under one of these names would not open, and may well replace the user's own workbook.
 NOT_WRITTEN = {".xls", ".xlsm", ".ods", ".parquet", ".tsv", ".json", ".gz", ".bz2", ".xz", ".zst", ".zip"}
+# A batch of rows holds no cycles, yet at Python's usual threshold a third of the time goes on looking for them.
+OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 def _format_of(output: Path | None, asked: Format | None) -> Format:
@@ -108,6 +111,7 @@ def predict(
         all_columns=keep_columns,
         **asdict(file_options),
     )
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     with open_source(path, request) as source:
         # An endless stream never reaches the notes at the end.
         for note in (first_notes := list(source.notes)):

@@ -76,6 +76,7 @@ def test_a_change_of_mix_alone_is_drift(tmp_path):
         "checks"
     ]
     assert [name for name, check in checks.items() if check["drifted"]] == ["class_mix"]
+    assert scored("mood", tmp_path / "good.csv", "--no-labels")["drift"]["checks"]["class_mix"]["drifted"]
 
 
 def test_a_new_class_is_wrong_and_a_row_without_a_label_is_not_measured(tmp_path):

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -50,6 +52,12 @@ def test_a_rare_class_that_quadruples_is_drift():
     usual = np.array([0.97, 0.03])
     assert checks.other_mix(reference(5000), usual, np.array([880, 120]), NAMES[:2]).drifted
     assert not checks.other_mix(reference(5000), usual, np.array([9600, 400]), NAMES[:2]).drifted
+
+
+def test_answers_that_flip_around_one_half_have_not_moved():
+    unsure = replace(reference(100), probabilities=[0.49, 0.51])
+    assert not checks.probabilities_moved(unsure, np.tile([0.52, 0.48], (50, 1)))
+    assert checks.probabilities_moved(unsure, np.tile([0.6, 0.4], (50, 1)))
 
 
 def test_numbers_and_links_are_no_words_and_every_script_has_some():

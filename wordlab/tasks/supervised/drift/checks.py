@@ -15,6 +15,7 @@ ROWS_DRAWN = 300
 LEAST_EFFECT = 0.4
 LEAST_DIFFERENCE = 0.03
 LEAST_MIX_DISTANCE = 0.3  # for two classes this is Cohen's h: from 50% to 65%, or from 3% to 10%
+LEAST_PROBABILITY_DISTANCE = 0.1
 
 
 @dataclass
@@ -63,6 +64,14 @@ def other_mix(reference: Reference, usual: np.ndarray, counts: np.ndarray, names
     # Few rows over many classes lie far from any mix, so what chance alone gives is taken off.
     large = distance**2 - (by_chance**2).mean() >= LEAST_MIX_DISTANCE**2
     return Check(named_shares(usual, names), named_shares(counts, names), p_value, bool(large and p_value <= P_VALUE))
+
+
+def probabilities_moved(reference: Reference, probabilities: np.ndarray) -> bool:
+    """Where a model is unsure, a refit can flip many answers and hardly move a probability. That is no drift."""
+    before, after = (
+        np.r_[means, max(1 - np.sum(means), 0)] for means in (reference.probabilities, probabilities.mean(axis=0))
+    )
+    return bool(_distance(before, after) >= LEAST_PROBABILITY_DISTANCE)
 
 
 def named_shares(counts: np.ndarray, names: list[str]) -> dict[str, float]:

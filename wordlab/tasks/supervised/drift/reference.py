@@ -1,6 +1,6 @@
 """What a saved model remembers of its training rows, to set new rows beside them. No test row has a part in it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -20,3 +20,4 @@ class Reference:
     # The share of each class among the out-of-fold answers, and among the labels; in regression, quantiles.
     predicted: np.ndarray
     actual: np.ndarray
+    probabilities: list[float] = field(default_factory=list)  # each class's mean, out of fold

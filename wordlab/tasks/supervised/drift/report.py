@@ -24,6 +24,8 @@ def drift_report(model: TextModel, texts: list[str], ours: Output, y_true: np.nd
     else:
         usual = reference.predicted if y_true is None else reference.actual
         results = _word_check(model, reference, texts) | _answer_checks(model, reference, ours, y, usual)
+        if y_true is None and "class_mix" in results and not checks.probabilities_moved(reference, ours.scores):
+            results["class_mix"].drifted = False
         drifted = any(check.drifted for check in results.values())
     return {
         "drifted": drifted,

@@ -37,7 +37,11 @@ def make_reference(corpus: Corpus, out_of_fold: Predictions, evidence: Evidence,
     unseen = words.share_of(_in_one_unit(words.matrix, evidence.units[sample]))[first_of_each(evidence.copies[sample])]
     metrics = _cross_validated(out_of_fold, evidence.units, metric)
     units = len(np.unique(evidence.units))
-    return Reference(units, metrics, texts, np.unique(words.hashes), _quantiles(unseen), sureness, *mixes)
+    predicted, actual = mixes
+    means = [] if target.numeric else rounded(once.probabilities.mean(axis=0))
+    return Reference(
+        units, metrics, texts, np.unique(words.hashes), _quantiles(unseen), sureness, predicted, actual, means
+    )
 
 
 def _read(corpus: Corpus, rows: np.ndarray, sample: np.ndarray) -> tuple[np.ndarray, Words]:

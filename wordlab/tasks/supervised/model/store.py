@@ -40,7 +40,7 @@ def save(model: TextModel, folder: Path) -> None:
     for number, member in enumerate(model.members):
         arrays |= prefixed(str(number), member.arrays())
     if model.reference:
-        description["reference"] = {"rows": model.reference.rows, "metrics": model.reference.metrics}
+        description["reference"] = {name: value for name, value in vars(model.reference).items() if name not in ARRAYS}
         arrays |= prefixed(_REFERENCE, {name: getattr(model.reference, name) for name in ARRAYS})
     arrays["checksum"] = np.array(_checksum(description))
     write_json(folder / "model.json", description)

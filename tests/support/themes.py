@@ -7,11 +7,10 @@ from ruamel.yaml import YAML
 from scipy.sparse import csr_matrix
 
 from wordlab.corpora.table import CorpusInfo, write_corpus
-from wordlab.features.views import count_view
 from wordlab.runtime.files import atomic_folder
 from wordlab.runtime.layout import corpus_folder
+from wordlab.tasks.registry import TASKS
 from wordlab.tasks.study import Study
-from wordlab.tasks.unsupervised import clusters, topics
 from wordlab.tasks.unsupervised.params.clusters import ClustersStudy
 from wordlab.tasks.unsupervised.params.topics import TopicsStudy
 
@@ -46,17 +45,16 @@ def counted(root: Path, task, texts, labels=None, **sections):
         for row, label in zip(rows, labels or [], strict=False):
             row["labels"] = [label]
         write_corpus(folder, rows, CorpusInfo(origin="made", cleaning={"html_breaks": True}))
-    for name, view in study.params.views.items():
-        count_view(study.corpus.batches(), view).save(study.paths.counts / name)
+    study.encode_views("quick", study.paths.counts)
     YAML().dump({"own_corpora": {"made": {"path": "made.csv"}}, "studies": {"made": entry}}, root / "params.yaml")
     return study
 
 
 def trained(root: Path, task, texts, labels=None, **sections):
     study = counted(root, task, texts, labels, **sections)
-    module = topics if task == "topics" else clusters
+    record = TASKS[task]
     with atomic_folder(study.paths.search) as out:
-        module.search(study, out)
+        record.search(study, out)
     with atomic_folder(study.paths.model) as model_out, atomic_folder(study.paths.predictions) as out:
-        module.train(study, model_out, out)
+        record.train(study, model_out, out)
     return study

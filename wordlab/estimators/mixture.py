@@ -9,7 +9,6 @@ The constants were set on the twelve newsgroups that the `topics` study does not
 """
 
 import numpy as np
-from numba import njit
 from scipy.sparse import csr_matrix
 from scipy.special import rel_entr, softmax
 from sklearn.cluster import KMeans
@@ -17,6 +16,7 @@ from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
 from wordlab.estimators.neighbours import largest_in_rows, nearest
+from wordlab.runtime.compiled import kernel
 
 DIMENSIONS_PER_TOPIC = (4, 3)  # of the first embedding, and of the second
 STARTS = 3
@@ -35,13 +35,13 @@ def fit_mixture(X: csr_matrix, sample: np.ndarray, topics: int, seed: int) -> tu
     X = normalize(X)
     part = X[sample]
     shares = refine(part, _first_guess(part, topics, DIMENSIONS_PER_TOPIC[0], seed))
-    focused = normalize(csr_matrix(part.multiply(_telling(part.T @ shares))))
+    focused = normalize(csr_matrix(part.multiply(_informativeness(part.T @ shares))))
     shares = refine(part, _first_guess(focused, topics, DIMENSIONS_PER_TOPIC[1], seed), _graph(focused))
     everyone = np.zeros((X.shape[0], topics), np.float32)
     everyone[sample] = shares[:, np.argsort(-shares.sum(axis=0), kind="stable")]
     if (np.diff(X.indptr) > 0).sum() > len(sample):
         everyone = refine(X, everyone)
-    return _distinctive(X.T @ everyone), everyone
+    return distinctive_terms(X.T @ everyone), everyone
 
 
 def refine(X: csr_matrix, shares: np.ndarray, graph: csr_matrix | None = None) -> np.ndarray:
@@ -66,7 +66,7 @@ def _first_guess(X: csr_matrix, topics: int, dimensions_per_topic: int, seed: in
     return np.eye(topics, dtype=np.float32)[clusters]
 
 
-def _telling(by_term: np.ndarray) -> np.ndarray:
+def _informativeness(by_term: np.ndarray) -> np.ndarray:
     """The square root of the information that each term gives about the topic."""
     smoothed = by_term + np.float32(2 * SMOOTHING)
     topic_given_term = normalize(smoothed / smoothed.sum(axis=0), "l1")
@@ -79,12 +79,12 @@ def _graph(X: csr_matrix) -> csr_matrix:
     return normalize(links + links.T, "l1")
 
 
-def _distinctive(by_term: np.ndarray) -> np.ndarray:
+def distinctive_terms(by_term: np.ndarray) -> np.ndarray:
     """p(term | topic) x log(p(term | topic) / p(term)): a term common to all topics leads none of them."""
-    return rel_entr(normalize(by_term.T, "l1"), by_term.sum(axis=1) / by_term.sum())
+    return rel_entr(normalize(by_term.T, "l1"), by_term.sum(axis=1) / (by_term.sum() or 1))
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _mean_log_likelihoods(
     starts: np.ndarray,
     terms: np.ndarray,

@@ -1,22 +1,27 @@
-"""Cosine neighbours of sparse rows, without ever holding every pair."""
+"""Cosine neighbours of sparse or dense rows, without ever holding every pair."""
+
+from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_matrix, vstack
+from scipy.sparse import csr_matrix, issparse, vstack
 
 from wordlab.runtime.compiled import kernel
 from wordlab.runtime.workers import threads
 
 QUERY_ROWS = 500
+DENSE_CELLS = 10_000_000  # cosines held at a time
 CsrArrays = tuple[np.ndarray, np.ndarray, np.ndarray]  # indptr, indices and data
 
 
-def nearest(queries: csr_matrix, documents: csr_matrix, count: int, skip: np.ndarray | None = None) -> csr_matrix:
+def nearest(queries: Any, documents: Any, count: int, skip: np.ndarray | None = None) -> csr_matrix:
     """A row for each query with the cosines of its `count` nearest documents, nearest first.
 
     Rows must have length 1. `skip` names a document to leave out for each query, usually itself.
     Documents that share no term with a query are not its neighbours, so a row may hold fewer.
     """
-    if queries.shape[0] == 1:  # one pass costs far less than an index by term
+    if not issparse(queries):
+        cosines = _largest_dense_products(queries, documents, min(count + 1, len(documents)))
+    elif queries.shape[0] == 1:  # one pass costs far less than an index by term
         cosines = csr_matrix(documents @ queries.toarray()[0])
     else:
         by_term, wanted = documents.T.tocsr(), min(count + 1, documents.shape[0])
@@ -34,6 +39,15 @@ def largest_in_rows(matrix: csr_matrix, count: int) -> csr_matrix:
     kept = order[(np.arange(len(rows)) - matrix.indptr[rows] < count) & (matrix.data[order] > 0)]
     starts = np.searchsorted(rows[kept], np.arange(matrix.shape[0] + 1))
     return csr_matrix((matrix.data[kept], matrix.indices[kept], starts), matrix.shape)
+
+
+def _largest_dense_products(queries: np.ndarray, documents: np.ndarray, count: int) -> csr_matrix:
+    parts, step = [], max(DENSE_CELLS // len(documents), 1)
+    for start in range(0, len(queries), step):
+        products = queries[start : start + step] @ documents.T
+        least_kept = np.partition(products, -count, axis=1)[:, [-count]]
+        parts.append(csr_matrix(products * (products >= least_kept)))
+    return vstack(parts, "csr")
 
 
 def _largest_products(queries: csr_matrix, by_term: csr_matrix, count: int) -> csr_matrix:

@@ -23,6 +23,11 @@ class StudyParams(Section):
     corpus: Name
     views: dict[Name, Annotated[SerializeAsAny[ViewParams], BeforeValidator(_view)]]
 
+    @property
+    def similarity(self) -> Weighting | None:
+        """The weighting by which the study itself compares texts, if it does."""
+        return None
+
 
 def check_weighting(weighting: Weighting, views: Mapping[str, ViewParams]) -> None:
     """Raises `Misplaced` unless the study has the weighting's views, and they allow its filters."""

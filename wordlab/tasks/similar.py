@@ -6,20 +6,18 @@ from typing import Any
 
 import numpy as np
 import pyarrow.compute as pc
-from scipy.sparse import csr_matrix
 
 from wordlab.corpora.clean import cleaner
 from wordlab.estimators.neighbours import nearest
-from wordlab.features.weighting import TermWeighter
+from wordlab.features.view_kinds import Matrix, Transform, kind_of
 from wordlab.params.features import Weighting
 from wordlab.runtime.errors import WordlabError, choices
 from wordlab.tasks.study import Study
-from wordlab.tasks.unsupervised.params.clusters import ClustersStudy
 
 
 @dataclass
 class Finder:
-    """Cosines over the tf-idf of one view. Both searches give row numbers with cosines, nearest first."""
+    """Cosines over one view: its tf-idf, or its vectors. Both searches give row numbers with cosines, nearest first."""
 
     study: Study[Any]
     view: str | None = None
@@ -29,19 +27,18 @@ class Finder:
         if (row := pc.index(ids, id_).as_py()) < 0:
             examples = ", ".join(ids[:3].to_pylist())
             raise WordlabError(f"No document has the id '{id_}'. Ids look like: {examples}. For a text, use --text.")
-        return self._nearest(self._documents[row], count, np.array([row]))
+        return self._nearest(self._documents[row : row + 1], count, np.array([row]))
 
     def like_text(self, text: str, count: int) -> list[tuple[int, float]]:
-        from wordlab.features.views import ViewCounter
-
         name = self._weighting.view
-        counter = ViewCounter(self.study.params.views[name], self.study.counts(name).terms)
-        counts = counter.count([cleaner(self.study.corpus.about.cleaning)(text)])
-        return self._nearest(self._weigher.transform(counts), count, None)
+        view = self.study.params.views[name]
+        encoder, (transform,) = kind_of(view).pack(view, self.study.encoded(name), [self._transform])
+        encoded = encoder.encode([cleaner(self.study.corpus.about.cleaning)(text)])
+        return self._nearest(transform.transform(encoded), count, None)
 
-    def _nearest(self, query: csr_matrix, count: int, skip: np.ndarray | None) -> list[tuple[int, float]]:
-        found = nearest(query, self._documents, count, skip)
-        return list(zip(found.indices.tolist(), found.data.tolist(), strict=True))
+    def _nearest(self, query: Matrix, count: int, skip: np.ndarray | None) -> list[tuple[int, float]]:
+        cosines = nearest(query, self._documents, count, skip)
+        return list(zip(cosines.indices.tolist(), cosines.data.tolist(), strict=True))
 
     @cached_property
     def _weighting(self) -> Weighting:
@@ -51,17 +48,20 @@ class Finder:
             raise WordlabError(f"Study {study.name} has not been counted yet. Run: dvc repro vectorize@{study.name}")
         if self.view is not None and self.view not in counted:
             raise WordlabError(f"Study {study.name} has counted no view '{self.view}'. {choices(self.view, counted)}")
-        if self.view is None and isinstance(study.params, ClustersStudy) and study.params.model.view in counted:
-            return study.params.model.model_copy(update={"norm": "l2"})  # as in its own tables
-        return Weighting(view=self.view or study.main_view)
+        if self.view is None and (own := study.params.similarity) and own.view in counted:
+            return own
+        # An encoder finds texts that say the same in other words.
+        dense = (name for name in sorted(counted) if not kind_of(views[name]).sparse and views[name].column == "text")
+        return Weighting(view=self.view or next(dense, study.main_view))
 
     @cached_property
-    def _weigher(self) -> TermWeighter:
-        counts = self.study.counts(self._weighting.view)
-        if counts.matrix.shape[0] != len(self.study.corpus.rows):
+    def _transform(self) -> Transform:
+        name = self._weighting.view
+        view, encoded = self.study.params.views[name], self.study.encoded(name)
+        if encoded.matrix.shape[0] != len(self.study.corpus.rows):
             raise WordlabError(f"The corpus changed after it was counted. Run: dvc repro vectorize@{self.study.name}")
-        return TermWeighter.fit(counts, None, self._weighting)
+        return kind_of(view).fit_transform(view, encoded, None, self._weighting, None)
 
     @cached_property
-    def _documents(self) -> csr_matrix:
-        return self._weigher.transform(self.study.counts(self._weighting.view).matrix)
+    def _documents(self) -> Matrix:
+        return self._transform.transform(self.study.encoded(self._weighting.view).matrix)

@@ -7,7 +7,7 @@ from sklearn.metrics import silhouette_score
 
 from tests.support.themes import themed_counts
 from wordlab.tasks.unsupervised.grouping import Grouping
-from wordlab.tasks.unsupervised.quality import cluster_quality, coherence, diversity
+from wordlab.tasks.unsupervised.quality import coherence, diversity, predictive_gain, silhouettes
 
 COUNTS = csr_matrix([[2, 1, 0, 1, 1, 1, 1], [1, 3, 0, 0, 1, 1, 1], [0, 0, 1, 1, 1, 1, 1], [0, 0, 1, 0, 0, 1, 1]])
 
@@ -34,6 +34,12 @@ def test_repeated_terms_and_short_lists_lower_diversity():
 
 def test_the_silhouette_is_by_cosine_and_undefined_for_one_cluster():
     counts, y_true = themed_counts(30)
-    right, single = cluster_quality(counts, [Grouping(np.eye(1), each, np.ones(30)) for each in (y_true, 0 * y_true)])
-    assert right["silhouette"] == pytest.approx(silhouette_score(counts, y_true, metric="cosine"))
-    assert math.isnan(single["silhouette"])
+    right, single = silhouettes(counts, [Grouping(np.eye(1), each, np.ones(30)) for each in (y_true, 0 * y_true)])
+    assert right == pytest.approx(silhouette_score(counts, y_true, metric="cosine"))
+    assert math.isnan(single)
+
+
+def test_predictive_gain_by_hand():
+    # Two pairs of one-word documents. Smoothed by one word of the corpus, the partner gives 3/4 for 1/2.
+    X = csr_matrix([[1.0, 0], [1, 0], [0, 1], [0, 1], [0, 0]])
+    assert predictive_gain(X, np.array([0, 0, 1, 1, 0])) == pytest.approx(math.log(1.5) - math.log(2))

@@ -6,12 +6,14 @@ import pytest
 from scipy import stats
 
 import wordlab
+from tests.support.encoders import tiny_encoder
 from tests.support.themes import counted, themed_texts, trained
 from wordlab.report.publish import publish
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import read_json
 from wordlab.runtime.rounding import rounded
 from wordlab.tasks.load import check_params
+from wordlab.tasks.similar import Finder
 from wordlab.tasks.unsupervised import fitting as groupings
 from wordlab.tasks.unsupervised.evaluation import clusters, topics
 from wordlab.tasks.unsupervised.evaluation.systems import seed_interval
@@ -82,8 +84,45 @@ def test_defaults_find_the_number_of_themes_in_twenty_unlabelled_documents(tmp_p
     publish(study.paths, outcome, study.corpus.about, "Made", task)
     assert read_json(study.paths.metrics)["headline"] == rounded(outcome.headline)
     assert "t0w" not in study.paths.metrics.read_text()
-    with pytest.raises(WordlabError, match=f"holds {task}"):
-        wordlab.load(study.paths.model)
+
+
+@pytest.mark.parametrize(
+    ("task", "method"), [("clusters", "kmeans"), *(("topics", m) for m in ("mixture", "lda", "nmf"))]
+)
+def test_a_saved_model_gives_old_and_new_texts_their_group(tmp_path, task, method):
+    study = trained(tmp_path, task, TEXTS, model={task: 3, "method": method, "seeds": 1}, search={task: []})
+    members = EVALUATE[task](study).details["members"].set_index("id")[task[:-1]]
+    model = wordlab.load(study.paths.model)
+    assert model.predict(TEXTS) == [model.classes[members[f"d{number}"]] for number in range(len(TEXTS))]
+    answers = model.decide(["t1w3<br>t1w7", "", "never seen"])
+    assert answers.labels[0].startswith(f"{members['d1']}: t1w") and answers.labels[1:] == [None, None]
+    assert answers.empty.tolist() == [False, True, False] and 0 < answers.confidence[0] < 1
+
+
+@both_tasks
+def test_an_encoder_groups_the_texts_and_their_words_describe_them(tmp_path, task):
+    views = {"words": {}, "meaning": {"encoder": str(tiny_encoder(tmp_path / "encoder"))}}
+    themes = ["good film " * 3, "bad cafe " * 3, "start end " * 3]
+    texts = [*(f"{themes[number % 3]} {chr(97 + number)}" for number in range(24)), " "]
+    study = trained(tmp_path, task, texts, [*LABELS[:24], "theme0"], views=views, model={"view": "meaning", "seeds": 2})
+    outcome = EVALUATE[task](study)
+    assert outcome.metrics[task] == 3 and len(outcome.details["members"]) == 24
+    assert set(outcome.details["typical"].groupby(task[:-1])["text"].agg(lambda own: len({t[:8] for t in own}))) == {1}
+    labels = wordlab.load(study.paths.model).predict(["cafe bad", "film good", ""])
+    assert labels[0].endswith(": bad, cafe") and labels[1].endswith(": film, good") and labels[2] is None
+    assert {row % 3 for row, _ in Finder(study).like_text("cafe bad", 5)} == {1}
+
+
+def test_dozens_of_themes_are_found_and_the_sweep_then_stops(tmp_path):
+    study = trained(tmp_path, "topics", themed_texts(480, themes=32)[0], model={"seeds": 1})
+    search = read_json(study.paths.search / "search.json")
+    assert (search["chosen"], search["sizes"][-1]) == (32, 64)
+
+
+def test_a_model_of_an_earlier_release_says_how_to_get_one_that_predicts(tmp_path):
+    (tmp_path / "model.json").write_text('{"format": 1, "task": "topics"}')
+    with pytest.raises(WordlabError, match="train the study again"):
+        wordlab.load(tmp_path)
 
 
 @both_tasks

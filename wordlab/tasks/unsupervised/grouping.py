@@ -1,6 +1,6 @@
 """Every topic and clustering method behind one call, and what they all return."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -10,6 +10,7 @@ from sklearn.cluster import KMeans
 from sklearn.decomposition import NMF, LatentDirichletAllocation, TruncatedSVD
 from sklearn.preprocessing import normalize
 
+from wordlab.tasks.unsupervised.features import filled_rows, sample_rows
 from wordlab.tasks.unsupervised.params.study import Grouper
 
 NMF_PASSES = 60
@@ -20,6 +21,7 @@ class Grouping:
     weights: np.ndarray  # groups x terms
     assigned: np.ndarray  # each document's group; 0 for one with no term
     shares: np.ndarray  # how much of the document that group accounts for; 0 for one with no term
+    centres: np.ndarray = field(default_factory=lambda: np.zeros(0))  # groups x features, of k-means only
 
     def top_terms(self, count: int) -> list[np.ndarray]:
         """Each group's heaviest columns, heaviest first. A column with no weight is never among them."""
@@ -37,7 +39,7 @@ class Grouping:
 
 def fit_grouping(X: csr_matrix, grouper: Grouper, size: int, seed: int) -> Grouping:
     """Finds `size` groups in at most `grouper.sample` documents, then assigns every document to one."""
-    worded = np.diff(X.indptr) > 0
+    worded = filled_rows(X)
     sample = sample_rows(X, grouper.sample, seed)
     if grouper.method == "mixture":
         from wordlab.estimators.mixture import fit_mixture
@@ -50,16 +52,31 @@ def fit_grouping(X: csr_matrix, grouper: Grouper, size: int, seed: int) -> Group
         scores = estimator.fit_transform(X) if whole else estimator.fit(X[sample]).transform(X)
         weights, scores = _read_out(estimator, X, scores)
     assigned, shares = scores.argmax(axis=1) * worded, scores.max(axis=1) * worded
-    return Grouping(weights.astype(np.float32), assigned.astype(np.int16), shares.astype(np.float32))
+    grouping = Grouping(weights.astype(np.float32), assigned.astype(np.int16), shares.astype(np.float32))
+    return replace(grouping, centres=grouping.weights) if grouper.method == "kmeans" else grouping
 
 
-def sample_rows(X: csr_matrix, most: int, seed: int) -> np.ndarray:
-    """The rows that hold a term, or a seeded `most` of them, in order."""
-    rows = np.flatnonzero(np.diff(X.indptr))
-    return np.sort(np.random.default_rng(seed).permutation(rows)[:most])
+def group_vectors(vectors: np.ndarray, X: csr_matrix, grouper: Grouper, size: int, seed: int) -> Grouping:
+    """k-means on an encoder's vectors, largest group first. The terms of X that set a group apart describe it."""
+    from wordlab.estimators.mixture import distinctive_terms
+
+    filled = filled_rows(vectors)
+    kmeans = KMeans(size, n_init=grouper.starts, random_state=seed)
+    nearest = kmeans.fit(vectors[sample_rows(vectors, grouper.sample, seed)]).predict(vectors)
+    by_size = np.argsort(-np.bincount(nearest[filled], minlength=size), kind="stable")
+    centres, assigned = kmeans.cluster_centers_[by_size], np.argsort(by_size)[nearest] * filled
+    weights = distinctive_terms((normalize(X).T @ members_of(assigned, size)).toarray())
+    cosines = np.einsum("ij,ij->i", vectors, normalize(centres)[assigned])
+    return Grouping(weights.astype(np.float32), assigned.astype(np.int16), cosines, centres)
 
 
-def _estimator(grouper: Any, size: int, seed: int) -> Any:
+def members_of(assigned: np.ndarray, size: int) -> csr_matrix:
+    """Documents by groups, with a 1 where the document is in the group."""
+    rows = len(assigned)
+    return csr_matrix((np.ones(rows, np.float32), assigned, np.arange(rows + 1)), (rows, size))
+
+
+def _estimator(grouper: Grouper, size: int, seed: int) -> Any:
     match grouper.method:
         case "lda":
             from wordlab.estimators.lda import LDA

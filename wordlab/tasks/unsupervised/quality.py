@@ -1,17 +1,27 @@
 """How good a grouping is, judged without labels."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from scipy.sparse import csr_matrix
+from scipy.stats import entropy
 from sklearn.metrics import silhouette_score
 from sklearn.metrics.pairwise import cosine_distances
 
-from wordlab.tasks.unsupervised.grouping import Grouping, sample_rows
+from wordlab.features.view_kinds import Matrix
+from wordlab.runtime.blas import one_blas_thread
+from wordlab.tasks.unsupervised.features import Features, filled_rows, sample_rows
+from wordlab.tasks.unsupervised.grouping import Grouping, members_of
 
 JUDGED_TERMS = 10
 # The most documents whose every pair is compared.
 PAIRED_DOCUMENTS = 2_000
+# A long document counts as this many terms: its terms are far from independent, and would pay for any split.
+MOST_EVIDENCE = 12
+# A group's rates are smoothed towards the corpus's, by whichever of these numbers of terms foretells best.
+PRIOR_WEIGHTS = 4.0 ** np.arange(8)
+
+Quality = Callable[[Features, Sequence[Grouping]], list[dict[str, float]]]
 
 
 def coherence(X: csr_matrix, topics: Sequence[np.ndarray]) -> float:
@@ -35,18 +45,44 @@ def diversity(topics: Sequence[np.ndarray]) -> float:
     return len(np.unique(np.concatenate(topics))) / max(len(topics) * max(map(len, topics)), 1)
 
 
-def topic_quality(X: csr_matrix, groupings: Sequence[Grouping]) -> list[dict[str, float]]:
-    lists = (grouping.top_terms(JUDGED_TERMS) for grouping in groupings)
-    return [{"coherence": coherence(X, topics), "diversity": diversity(topics)} for topics in lists]
-
-
-def cluster_quality(X: csr_matrix, groupings: Sequence[Grouping]) -> list[dict[str, float]]:
+def silhouettes(X: Matrix, groupings: Sequence[Grouping]) -> list[float]:
     """The mean silhouette by cosine distance, on one fixed sample when the corpus is large."""
     rows = sample_rows(X, PAIRED_DOCUMENTS, 0)
-    distances = cosine_distances(X[rows])
+    with one_blas_thread():
+        distances = cosine_distances(X[rows])
 
     def silhouette(clusters: np.ndarray) -> float:
         defined = 1 < len(np.unique(clusters)) < len(clusters)
         return float(silhouette_score(distances, clusters, metric="precomputed")) if defined else float("nan")
 
-    return [{"silhouette": silhouette(grouping.assigned[rows])} for grouping in groupings]
+    return [silhouette(grouping.assigned[rows]) for grouping in groupings]
+
+
+def predictive_gain(X: csr_matrix, assigned: np.ndarray) -> float:
+    """How much better a document's terms are foretold by its group's other members than by the whole corpus.
+
+    In nats for each document, less what it takes to say which group that is. So splitting a group must pay for itself.
+    """
+    filled = filled_rows(X)
+    X, assigned = X[filled], assigned[filled]
+    lengths = np.diff(X.indptr)
+    evidence = np.minimum(lengths, MOST_EVIDENCE)
+    present = csr_matrix((np.repeat(evidence / lengths, lengths), X.indices, X.indptr), X.shape)
+    by_group = (members_of(assigned, assigned.max() + 1).T @ present).toarray()
+
+    # From here on, one value for each term of each document.
+    own, group = present.data, np.repeat(assigned, lengths)
+    in_corpus = (by_group.sum(axis=0) / by_group.sum())[X.indices]
+    in_others = np.maximum(by_group[group, X.indices] - own, 0)
+    others_total = by_group.sum(axis=1)[group] - np.repeat(evidence, lengths)
+    gain = max(own @ np.log((in_others / in_corpus + prior) / (others_total + prior)) for prior in PRIOR_WEIGHTS)
+    return float(gain / len(assigned) - entropy(np.bincount(assigned)))
+
+
+def topic_quality(documents: Features, groupings: Sequence[Grouping]) -> list[dict[str, float]]:
+    lists = (grouping.top_terms(JUDGED_TERMS) for grouping in groupings)
+    return [{"coherence": coherence(documents.X, topics), "diversity": diversity(topics)} for topics in lists]
+
+
+def cluster_quality(documents: Features, groupings: Sequence[Grouping]) -> list[dict[str, float]]:
+    return [{"silhouette": value} for value in silhouettes(documents.space, groupings)]

@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from wordlab.runtime.errors import WordlabError
 from wordlab.tasks.registry import Task
 from wordlab.tasks.unsupervised.params.clusters import ClustersStudy
 from wordlab.tasks.unsupervised.params.topics import TopicsStudy
@@ -14,15 +13,17 @@ if TYPE_CHECKING:
 
 
 def _search_topics(study: "Study[Any]", out: Path) -> None:
-    from wordlab.tasks.unsupervised.topics import search
+    from wordlab.tasks.unsupervised.quality import topic_quality
+    from wordlab.tasks.unsupervised.sweep import sweep
 
-    search(study, out)
+    sweep(study, out, topic_quality)
 
 
 def _search_clusters(study: "Study[Any]", out: Path) -> None:
-    from wordlab.tasks.unsupervised.clusters import search
+    from wordlab.tasks.unsupervised.quality import cluster_quality
+    from wordlab.tasks.unsupervised.sweep import sweep
 
-    search(study, out)
+    sweep(study, out, cluster_quality)
 
 
 def _train(study: "Study[Any]", model_out: Path, out: Path) -> None:
@@ -44,7 +45,9 @@ def _evaluate_clusters(study: "Study[ClustersStudy]") -> "Outcome":
 
 
 def _load(folder: Path, description: dict[str, Any]) -> Any:
-    raise WordlabError(f"{folder} holds {description['task']}, not a model that predicts. Name a study with labels.")
+    from wordlab.tasks.unsupervised.model import read
+
+    return read(folder, description)
 
 
 TASKS = [

@@ -10,17 +10,21 @@ import pandas as pd
 import pyarrow.compute as pc
 from scipy.special import stdtrit
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
+from sklearn.preprocessing import normalize
 
 from wordlab.runtime.files import read_json
 from wordlab.tasks.outcome import Outcome
 from wordlab.tasks.profile import profile
 from wordlab.tasks.study import Study
-from wordlab.tasks.unsupervised.fitting import Features, Quality, features, systems
+from wordlab.tasks.unsupervised.features import Features, features, filled_rows
+from wordlab.tasks.unsupervised.fitting import systems
 from wordlab.tasks.unsupervised.grouping import Grouping
+from wordlab.tasks.unsupervised.quality import Quality
 
 AGREEMENTS = {"nmi": normalized_mutual_info_score, "ari": adjusted_rand_score}
 # With more documents than this left without a term, the view probably does not suit the language.
 MANY_EMPTY = 0.2
+EXCERPT = 600
 
 
 @dataclass
@@ -53,13 +57,13 @@ class Grouped:
 
     @cached_property
     def systems(self) -> dict[str, System]:
-        found = {}
+        scored = {}
         for name, grouper in systems(self.study).items():
             groupings = [Grouping.load(self.study.paths.predictions / f"{name}.{s}.npz") for s in grouper.seed_list]
             own = features(self.study, grouper)
-            scores = zip(self.quality(own.X, groupings), map(self._agreement, groupings), strict=True)
-            found[name] = System(own, groupings, pd.DataFrame([free | labelled for free, labelled in scores]))
-        return found
+            scores = zip(self.quality(own, groupings), map(self._agreement, groupings), strict=True)
+            scored[name] = System(own, groupings, pd.DataFrame([free | labelled for free, labelled in scores]))
+        return scored
 
     @cached_property
     def ids(self) -> np.ndarray:
@@ -79,8 +83,20 @@ class Grouped:
         ours = self.systems["ours"]
         first = ours.groupings[0]
         table = pd.DataFrame({group: first.assigned.astype(int), "id": self.ids, "weight": first.shares.astype(float)})
-        worded = table[np.diff(ours.features.X.indptr) > 0]
+        worded = table[filled_rows(ours.features.space)]
         return worded.sort_values([group, "weight"], ascending=[True, False], kind="stable")
+
+    def typical_table(self, group: str, count: int) -> pd.DataFrame:
+        """The members nearest to their group's mean, quoted. The largest shares would go to one-word documents."""
+        X, table = normalize(self.systems["ours"].features.space), self.member_table(group)
+        for rows in table.groupby(group).groups.values():
+            own = X[rows.to_numpy()]
+            mean = np.asarray(own.mean(axis=0), float).ravel()
+            table.loc[rows, "weight"] = own @ mean / np.sqrt((mean**2).sum())
+        table = table.sort_values([group, "weight"], ascending=[True, False], kind="stable").groupby(group).head(count)
+        texts = (text.strip() for text in self.study.corpus.texts(table.index))
+        quoted = [text[:EXCERPT] + "…" * (len(text) > EXCERPT) for text in texts]
+        return table.assign(text=quoted).reset_index(drop=True)
 
     def outcome(self, with_labels: str, without_labels: str) -> Outcome:
         """The metrics and the data profile. The two names are the headline's measures."""
@@ -116,7 +132,7 @@ class Grouped:
         if empty := documents - ours.features.documents:
             notes.append(f"{empty:,} of {documents:,} documents hold no term that the model keeps, and have no group.")
         if empty > MANY_EMPTY * documents:
-            notes.append("For a language without spaces, count pairs of characters: {tokens: char, ngrams: [2, 2]}.")
+            notes.append("For short texts, try min_df: 1 or an encoder; for any script, tokens: unicode.")
         if self.study.params.model.size is None:
             notes.append(f"The sweep chose the number; to fix another, set model.{self.study.params.task}.")
         return notes
@@ -128,5 +144,5 @@ def seed_interval(values: pd.Series) -> dict[str, float]:
     return {"low": max(float(values.mean()) - margin, -1.0), "high": min(float(values.mean()) + margin, 1.0)}
 
 
-def _shape(found: Features) -> dict[str, Any]:
-    return {"rows": found.X.shape[0], "columns": found.X.shape[1], "entries": found.X.nnz}
+def _shape(documents: Features) -> dict[str, Any]:
+    return {"rows": documents.X.shape[0], "columns": documents.X.shape[1], "entries": documents.X.nnz}

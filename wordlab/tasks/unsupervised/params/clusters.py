@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from wordlab.params.base import Name, Section
+from wordlab.params.features import Weighting
 from wordlab.tasks.unsupervised.params.study import SWEEP, Grouper, GroupingStudy, Size
 
 
@@ -25,6 +26,7 @@ class ClusterSearch(Section):
 
 class ClusterEvaluation(Section):
     words: Annotated[int, Field(ge=1, le=100)] = 10
+    typical: Annotated[int, Field(ge=0, le=100)] = 3
     neighbours: Annotated[int, Field(ge=1, le=100)] = 5
 
 
@@ -38,3 +40,7 @@ class ClustersStudy(GroupingStudy[ClusterModel]):
     @property
     def sweep(self) -> tuple[int, ...]:
         return self.search.clusters
+
+    @property
+    def similarity(self) -> Weighting:
+        return self.model.model_copy(update={"norm": "l2"})  # so that the cosines equal those in its tables

@@ -4,13 +4,16 @@ from typing import Annotated, Generic, Self, TypeVar
 
 from pydantic import Field, model_validator
 
+from wordlab.features.view_kinds import kind_of
 from wordlab.params.base import Name, Seed
 from wordlab.params.features import Weighting
 from wordlab.params.messages import Misplaced, Place
+from wordlab.runtime.errors import choices
 from wordlab.tasks.params import StudyParams, check_weighting
 
 Size = Annotated[int, Field(ge=2, le=1000)]
-SWEEP = (2, 3, 4, 6, 8, 12, 16)
+SWEEP = (2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256)
+_ON_VECTORS = ("mixture", "kmeans")  # these give a document one group, which k-means on its vector does too
 
 
 class Grouper(Weighting):
@@ -19,6 +22,7 @@ class Grouper(Weighting):
     method: str
     min_df: Annotated[int, Field(ge=1)] = 2
     sample: Annotated[int, Field(ge=1000)] = 20_000
+    starts: Annotated[int, Field(ge=1, le=1000)] = 3  # of k-means
     seed: Seed = 0
     seeds: Annotated[int, Field(ge=1, le=100)] = 5
 
@@ -57,6 +61,11 @@ class GroupingStudy(StudyParams, Generic[G]):
 
     def _check(self, grouper: Grouper, place: Place) -> None:
         try:
+            if len(grouper.views) > 1:
+                raise Misplaced(("view",), f"A method reads one view. {choices(grouper.view, self.views)}")
             check_weighting(grouper, self.views)
+            if grouper.method not in _ON_VECTORS and not kind_of(self.views[grouper.view]).sparse:
+                message = f"{grouper.method} needs counts, and view '{grouper.view}' has none. Name a view of words."
+                raise Misplaced(("view",), message)
         except Misplaced as error:
             raise Misplaced((*place, *error.place), str(error)) from None

@@ -1,0 +1,59 @@
+"""The search of a topic or clustering study: fits each number of groups, and chooses one. No label is read."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from scipy.sparse import issparse
+
+from wordlab.runtime.files import write_json
+from wordlab.runtime.rounding import rounded
+from wordlab.tasks.unsupervised.features import Features, features
+from wordlab.tasks.unsupervised.fitting import AnyStudy, checked_size, fit_all, too_few
+from wordlab.tasks.unsupervised.grouping import Grouping
+from wordlab.tasks.unsupervised.quality import Quality, predictive_gain, silhouettes
+
+# A number of groups that would leave fewer documents than this to each is skipped.
+DOCUMENTS_PER_GROUP = 3
+# Larger numbers are slow to fit. They are tried a few at a time, for as long as one of the last few is the best.
+ALWAYS_TRIED = 16
+AT_A_TIME = 2
+
+
+def sweep(study: AnyStudy, out: Path, quality: Quality) -> None:
+    """The model's own number is chosen if it has one."""
+    model = study.params.model
+    documents = features(study, model)
+    most = min(documents.documents // DOCUMENTS_PER_GROUP, len(documents.terms))
+    sizes = {size for size in study.params.sweep if size <= most}
+    if model.size:
+        sizes.add(checked_size(study, "model", documents, model.size))
+    if not sizes:
+        raise too_few(study, "search", documents, min(study.params.sweep))
+
+    tried: list[int] = []
+    scores: list[dict[str, float]] = []
+    for batch in _batches(sorted(sizes)):
+        groupings = fit_all([("ours", model, size, model.seed) for size in batch], {"ours": documents})
+        for size, grouping in zip(batch, groupings, strict=True):
+            grouping.save(out / f"{size}.npz")
+        tried += batch
+        merits = _merits(documents, groupings)
+        scores += [own | {"merit": merit} for own, merit in zip(quality(documents, groupings), merits, strict=True)]
+        best = tried[np.nan_to_num(np.array(rounded([own["merit"] for own in scores]), float), nan=-np.inf).argmax()]
+        if not model.size and best not in batch:
+            break
+    write_json(out / "search.json", {"chosen": model.size or best, "sizes": tried, "scores": rounded(scores)})
+
+
+def _batches(sizes: list[int]) -> Iterator[list[int]]:
+    first = max(sum(size <= ALWAYS_TRIED for size in sizes), 1)
+    yield sizes[:first]
+    yield from (sizes[start : start + AT_A_TIME] for start in range(first, len(sizes), AT_A_TIME))
+
+
+def _merits(documents: Features, groupings: list[Grouping]) -> list[float]:
+    """The silhouette suits vectors. Among sparse rows, which are all far apart, it only rises with the number."""
+    if issparse(documents.space):
+        return [predictive_gain(documents.X, grouping.assigned) for grouping in groupings]
+    return silhouettes(documents.space, groupings)

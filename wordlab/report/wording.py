@@ -14,6 +14,7 @@ NAMES = {
     "lsa": "LSA",
     "nmf": "NMF",
     "winner": "our best single model",
+    "ngrams": "ours without the encoder",
     "majority": "majority class",
     "given": "given split",
     "with_leaked": "with copies of training rows",

@@ -26,6 +26,7 @@ from wordlab.tasks.supervised.model.text_model import TextModel
 from wordlab.tasks.supervised.params.candidate import Candidate
 from wordlab.tasks.supervised.params.study import SupervisedStudy
 from wordlab.tasks.supervised.problem import Problem
+from wordlab.tasks.supervised.selection.ngrams_alone import ngrams_on_test_rows
 from wordlab.tasks.supervised.selection.search import counted_candidates
 from wordlab.tasks.supervised.splits.folds import join
 from wordlab.tasks.supervised.targets import Targets
@@ -70,7 +71,7 @@ def train(study: Study[SupervisedStudy], model_out: Path, out: Path) -> None:
 
     if len(targets.test):
         out_of_fold.save(out / "train")
-        _on_test_rows(final, out_of_fold).save(out / "headline")
+        _on_test_rows(final, out_of_fold, ngrams_on_test_rows(study, grid, chosen)).save(out / "headline")
     else:
         _with_baselines(fitter, recipes, out_of_fold).save(out / "headline")
     if (study.paths.search / "random").exists():
@@ -117,10 +118,10 @@ def _constant(targets: Targets, fitting: np.ndarray, size: int) -> Output:
     return Output(*targets.target.constant(targets.y[fitting], len(targets.classes), size))
 
 
-def _on_test_rows(final: _Fitted, out_of_fold: Predictions) -> Predictions:
+def _on_test_rows(final: _Fitted, out_of_fold: Predictions, beside: dict[str, Output]) -> Predictions:
     targets = final.problem.targets
     rows = targets.test
-    systems = final.outputs(rows) | {"majority": _constant(targets, targets.train, len(rows))}
+    systems = final.outputs(rows) | beside | {"majority": _constant(targets, targets.train, len(rows))}
     tested = replace(out_of_fold, split="given", rows=rows, y_true=targets.y[rows], folds=0 * rows, systems=systems)
     return with_unseen_classes(tested, targets.unseen)
 

@@ -19,7 +19,7 @@ from wordlab.tasks.supervised.params.evaluate import Evaluate
 from wordlab.tasks.supervised.params.grid import Line, follows_model, line_candidates
 
 MAX_CANDIDATES = 5_000
-RESERVED_SYSTEMS = ("ours", "majority", "winner")
+RESERVED_SYSTEMS = ("ours", "majority", "winner", "ngrams")
 
 
 class Model(Candidate):

@@ -18,6 +18,7 @@ from wordlab.tasks.supervised.params.candidate import Candidate
 from wordlab.tasks.supervised.params.study import SupervisedStudy
 from wordlab.tasks.supervised.problem import Problem
 from wordlab.tasks.supervised.selection.cross_validation import CrossValidation
+from wordlab.tasks.supervised.selection.ngrams_alone import with_ngrams
 from wordlab.tasks.supervised.splits.study_folds import Splitter
 
 
@@ -32,9 +33,10 @@ def search(study: Study[SupervisedStudy], out: Path) -> None:
     np.save(out / "training_copies.npy", splitter.training_copies)
 
     validation = CrossValidation(problem, candidates, splitter.folds(), settings)
-    validation.predictions(grouped=has_groups).save(out / "folds")
+    predictions, ngrams = with_ngrams(problem, validation, validation.predictions(grouped=has_groups))
+    predictions.save(out / "folds")
     _write_candidates(out / "candidates.csv", validation)
-    _write_choice(out / "search.json", validation)
+    _write_choice(out / "search.json", validation, ngrams)
     if settings.compare_random and validation.nested and has_groups:
         at_random = CrossValidation(problem, candidates, splitter.folds(grouped=False), settings)
         at_random.predictions(grouped=False).save(out / "random")
@@ -45,7 +47,7 @@ def counted_candidates(study: Study[SupervisedStudy]) -> list[Candidate]:
     return [each for each in study.params.candidates() if all(map(study.counted, each.views))]
 
 
-def _write_choice(path: Path, validation: CrossValidation) -> None:
+def _write_choice(path: Path, validation: CrossValidation, beside: dict[str, Any]) -> None:
     choice = validation.choice
     chosen = {
         "metric": validation.metric,
@@ -55,7 +57,7 @@ def _write_choice(path: Path, validation: CrossValidation) -> None:
         "members": [_settings(validation.candidates[number]) for number in choice.members],
         "blend": {part: getattr(choice.blend, part).tolist() for part in PARTS},
     }
-    write_json(path, chosen)
+    write_json(path, chosen | beside)
 
 
 def _settings(candidate: Candidate) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from wordlab.features.view_kinds import kind_of
 from wordlab.metrics.table import METRICS
 from wordlab.params.base import Name, Section, Seed
 from wordlab.params.messages import Misplaced, Place
@@ -19,7 +20,7 @@ from wordlab.tasks.supervised.params.evaluate import Evaluate
 from wordlab.tasks.supervised.params.grid import Line, follows_model, line_candidates
 
 MAX_CANDIDATES = 5_000
-RESERVED_SYSTEMS = ("ours", "majority", "winner", "ngrams")
+RESERVED_SYSTEMS = ("ours", "majority", "winner")
 
 
 class Model(Candidate):
@@ -84,8 +85,9 @@ class SupervisedStudy(StudyParams):
             for candidate in candidates:
                 self._check(candidate, place)
             require_effect(line, candidates, self.views, place)
+        has_dense_view = not all(kind_of(view).sparse for view in self.views.values())
         for name, recipe in self.recipes.items():
-            if name in RESERVED_SYSTEMS:
+            if name in RESERVED_SYSTEMS or (name == "ngrams" and has_dense_view):
                 raise Misplaced(("recipes", name), "The results use this name themselves. Choose another.")
             self._check(recipe, ("recipes", name))
             require_effect(recipe.model_fields_set, [recipe], self.views, ("recipes", name))

@@ -63,11 +63,8 @@ class Bootstrap:
         self.effective_units = float(sizes.sum() ** 2 / max((sizes**2).sum(), 1))
         self.size = size = min(len(sizes), MAX_UNITS)
         self.lots = random.permutation(len(sizes))[self.units] % max(size, 1)
-        times_drawn = [np.bincount(random.integers(size, size=size), minlength=size) for _ in range(resamples)]
-        self.weights = [
-            np.stack(times_drawn[start : start + RESAMPLES_AT_ONCE], axis=1, dtype=np.float64)
-            for start in range(0, resamples, RESAMPLES_AT_ONCE)
-        ]
+        batches = [min(RESAMPLES_AT_ONCE, resamples - start) for start in range(0, resamples, RESAMPLES_AT_ONCE)]
+        self.weights = [_times_drawn(size, count, random) for count in batches]
 
     def estimate(self, metric: str | Metric, output: Output, learning_gain: float = 0.0) -> Estimate:
         """`learning_gain` is how far the metric is expected to move when the model is fitted on all rows."""
@@ -161,6 +158,13 @@ class Bootstrap:
     def _disagreeing_units(self, metric: Metric, a: Output, b: Output) -> int:
         differs = a.scores != b.scores if metric.reads == "scores" else a.y_pred != b.y_pred
         return len(np.unique(self.units[differs.reshape(len(self.units), -1).any(axis=1)]))
+
+
+def _times_drawn(lots: int, resamples: int, random: np.random.Generator) -> np.ndarray:
+    """Lots by resamples."""
+    drawn = random.integers(lots, size=(resamples, lots))
+    cells = drawn * resamples + np.arange(resamples)[:, None]
+    return np.bincount(cells.ravel(), minlength=lots * resamples).reshape(lots, resamples).astype(np.float64)
 
 
 def _wilson(share: float, error: float, evidence: float, reach: float) -> tuple[float, float]:

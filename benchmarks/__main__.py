@@ -5,11 +5,15 @@ A module whose rows have other columns sets its own HEADER.
 """
 
 import argparse
+import os
+import re
 from importlib import import_module
 from pathlib import Path
 
 from benchmarks import harness
 from wordlab.runtime.errors import plain_errors
+
+DOCS = Path(__file__).parents[1] / "docs"
 
 
 def main() -> None:
@@ -21,12 +25,14 @@ def main() -> None:
     parser.add_argument("--mirror", required=True, help="the folder or URL that holds the real corpora")
     parser.add_argument("--rounds", type=int, default=3, help="timed runs of each contender (default: 3)")
     parser.add_argument("--whole", action="store_true", help="give slow peers whole corpora, not slices")
+    parser.add_argument("--write", action="store_true", help="put each table in its place in docs/")
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.names if name not in known]:
         parser.error(f"no benchmark is named {unknown[0]}; choose from {', '.join(known)}")
     if arguments.rounds < 1:
         parser.error("--rounds must be 1 or more")
 
+    os.environ["WORDLAB_CACHE_MB"] = "0"  # or a second round would only look its fits up
     settings = harness.Settings(arguments.mirror, arguments.rounds, arguments.whole)
     print(f"{harness.hardware()}. Medians of {settings.rounds} alternating runs.")
     for name in arguments.names or known:
@@ -34,9 +40,23 @@ def main() -> None:
             module = import_module(f"benchmarks.{name}")
         except ModuleNotFoundError as error:
             parser.exit(1, f"error: {name} needs {error.name}. Run: pip install -e '.[bench]'\n")
-        print(f"\n## {name}\n\n{getattr(module, 'HEADER', harness.HEADER)}", flush=True)
+        table = [getattr(module, "HEADER", harness.HEADER)]
+        print(f"\n## {name}\n\n{table[0]}", flush=True)
         for row in module.run(settings):
             print(row, flush=True)
+            table.append(row)
+        if arguments.write:
+            write_table(name, "\n".join(table))
+
+
+def write_table(name: str, table: str) -> None:
+    """Replace the table that follows the line `<!-- python -m benchmarks NAME -->`, on whichever page has it."""
+    marker = f"<!-- python -m benchmarks {name} -->\n"
+    for page in DOCS.glob("*.md"):
+        before, present, after = page.read_text("utf-8").partition(marker)
+        if present:
+            rest = re.sub(r"\A(\|.*\n)*", "", after)
+            page.write_text(f"{before}{marker}{table}\n{rest}", "utf-8", newline="\n")
 
 
 if __name__ == "__main__":

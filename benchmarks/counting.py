@@ -31,9 +31,9 @@ def run(settings: Settings) -> Iterator[str]:
         for (features, options), stride in zip(FEATURES.items(), strides, strict=True):
             texts = everything if settings.whole else everything[::stride]
             peers = [
-                Peer("CountVectorizer", partial(_fit, CountVectorizer, texts, options), _same_matrix, 12),
-                Peer("Polars", partial(_polars, texts, **options), _same_as_polars, 2),
-                Peer("HashingVectorizer, parallel", partial(_hashing, texts, options), _same_totals, 2, False),
+                Peer("CountVectorizer", partial(_fit, CountVectorizer, texts, options), _same_matrix),
+                Peer("Polars", partial(_polars, texts, **options), _same_as_polars),
+                Peer("HashingVectorizer, parallel", partial(_hashing, texts, options), _same_totals, False),
             ]
             if settings.whole:  # Polars holds every occurrence of every n-gram: 800 million for the books
                 peers = [replace(peers[0], slow=True)]

@@ -61,7 +61,7 @@ def training(
         return f"accuracy: ours {own:.3f}, theirs {other:.3f}"
 
     theirs = partial(fasttext.train_supervised, str(file), epoch=50, lr=1.0, thread=thread_count(), verbose=0)
-    peer = Peer("fastText, 50 epochs", theirs, check, 5)
+    peer = Peer("fastText, 50 epochs", theirs, check)
     yield from race("raw text to a model", data.describe(learn, len(learn)), ours, [peer], rounds)
 
 
@@ -93,8 +93,8 @@ def scoring(name: str, model: TextModel, pipeline: Pipeline, test: list[str], ro
 
     same = partial(close, what="probabilities", within=0.01)
     peers = [
-        Peer("Pipeline", partial(theirs, test), same, 8),
-        Peer("Pipeline, all cores", in_processes, same, 8, False),
+        Peer("Pipeline", partial(theirs, test), same),
+        Peer("Pipeline, all cores", in_processes, same, in_process=False),
     ]
     yield from race(
         f"scoring in batch, {name}", data.describe(test, len(test)), partial(model.predict_proba, test), peers, rounds
@@ -103,7 +103,7 @@ def scoring(name: str, model: TextModel, pipeline: Pipeline, test: list[str], ro
     few = test[:SINGLE_TEXTS]
     # One text at a time, scikit-learn would copy its transposed weights on every call.
     pipeline[-1].coef_ = np.asfortranarray(pipeline[-1].coef_)
-    peer = Peer("Pipeline", lambda: [theirs([text]) for text in few], same, 2)
+    peer = Peer("Pipeline", lambda: [theirs([text]) for text in few], same)
     size = data.describe(few, len(test))
     yield from race(
         f"scoring one by one, {name}", size, lambda: [model.predict_proba([text]) for text in few], [peer], rounds

@@ -17,8 +17,8 @@ import pyarrow as pa
 from wordlab.runtime.workers import thread_count
 
 HEADER = """\
-| Work | Size | Peer | Ours | Peer's | Ratio | Must | Our peak | Peer's peak | Check |
-| --- | --- | --- | --: | --: | --: | --: | --: | --: | --- |"""
+| Work | Size | Peer | Ours | Peer's | Ratio | Our peak | Peer's peak | Check |
+| --- | --- | --- | --: | --: | --: | --: | --: | --- |"""
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,6 @@ class Peer:
     run: Callable[[], Any]
     # Given our result and the peer's: raises unless they agree, else says in a few words how they do.
     check: Callable[[Any, Any], str]
-    must: float | None = None  # the ratio to reach
     in_process: bool = True  # False if it works in other processes, whose memory is not seen
     slow: bool = False  # takes minutes: its checked run is also its only timed one
 
@@ -59,10 +58,18 @@ def race(work: str, size: str, ours: Callable[[], Any], peers: Sequence[Peer], r
 
     for peer, times, (agreement, _, peak) in zip(peers, peer_times, firsts, strict=True):
         ratio = statistics.median(theirs / own for theirs, own in zip(times, our_times, strict=True))
-        must = "" if peer.must is None else f"{peer.must:g}x" + ("" if ratio >= peer.must else " MISSED")
         name = peer.name + (" (one run)" if peer.slow else "")
         durations = _duration(statistics.median(our_times)), _duration(statistics.median(times))
-        cells = work, size, name, *durations, f"{ratio:.1f}x", must, _bytes(our_peak), _bytes(peak), agreement
+        cells = (
+            work,
+            size,
+            name,
+            *durations,
+            f"{ratio:.{1 if ratio > 1 else 2}f}x",
+            _bytes(our_peak),
+            _bytes(peak),
+            agreement,
+        )
         yield f"| {' | '.join(cells)} |"
 
 

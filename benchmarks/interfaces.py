@@ -30,32 +30,32 @@ def _commands(table: dict[str, list[str]], size: int) -> dict[str, float]:
         # Every size gets the entries that `add` writes for the middle one, so that the work is the same.
         file, text = root.parent / "texts.parquet", table["text"][0]
         write_parquet(file, [{name: values[: SIZES[1]] for name, values in table.items()}])
-        measure(root, "wordlab", "add", "labelled", str(file), "--text", "text", "--label", "label")
-        measure(root, "wordlab", "add", "bare", str(file), "--text", "text")
+        measure(root, "wordlab", "add", "labelled", str(file), "--text", "text", "--label", "label", "--no-encoder")
+        measure(root, "wordlab", "add", "bare", str(file), "--text", "text", "--no-encoder")
         write_parquet(file, [{name: values[:size] for name, values in table.items()}])
-        found = {f"stage {verb}": stage(root, verb, "labelled")[0] for verb in ("read", *STAGES)}
+        seconds = {f"stage {verb}": stage(root, verb, "labelled")[0] for verb in ("read", *STAGES)}
         stage(root, "read", "bare")
         for task, name in (("topics", "bare"), ("clusters", "bare_clusters")):
-            found[f"the four stages of {task}"] = sum(stage(root, verb, name)[0] for verb in STAGES)
-        found["stage report"] = measure(root, "python", "-m", "stages.report")[0]
+            seconds[f"the four stages of {task}"] = sum(stage(root, verb, name)[0] for verb in STAGES)
+        seconds["stage report"] = measure(root, "python", "-m", "wordlab.stages.report")[0]
         commands = {
             "predict": ["labelled", str(file)],
             "explain": ["labelled", text],
             "similar": ["labelled", "--text", text],
-            "add": ["again", str(file), "--text", "text", "--label", "label"],
+            "add": ["again", str(file), "--text", "text", "--label", "label", "--no-encoder"],
         }
-        return found | {
+        return seconds | {
             f"`wordlab {name}`": measure(root, "wordlab", name, *rest)[0] for name, rest in commands.items()
         }
 
 
 def _estimators(table: dict[str, list[str]], size: int) -> dict[str, float]:
-    texts, labels, found = table["text"][:size], table["label"][:size], {}
+    texts, labels, seconds = table["text"][:size], table["label"][:size], {}
     counts = wordlab.Vectorizer().fit_transform(texts)
     weighted = TfidfTransformer().fit_transform(counts)
     inputs = {"Vectorizer": texts, "NBSVM": weighted, "LinearSVM": weighted, "Logistic": weighted}
     for name, X in (inputs | {"SpreadsheetNB": counts, "LDA": counts}).items():
         start = time.perf_counter()
         getattr(wordlab, name)().fit(X, labels)
-        found[f"`{name}.fit`"] = time.perf_counter() - start
-    return found
+        seconds[f"`{name}.fit`"] = time.perf_counter() - start
+    return seconds

@@ -43,8 +43,8 @@ def run(settings: Settings) -> Iterator[str]:
         for topics in (8, 50):
             reference = partial(LatentDirichletAllocation, n_jobs=thread_count())
             peers = [
-                Peer("scikit-learn", partial(_fit, reference, X, topics), check, 20, in_process=False, slow=True),
-                Peer(f"tomotopy, {GIBBS_PASSES} passes", partial(_sample, documents, topics), check, 3),
+                Peer("scikit-learn", partial(_fit, reference, X, topics), check, in_process=False, slow=True),
+                Peer(f"tomotopy, {GIBBS_PASSES} passes", partial(_sample, documents, topics), check),
             ]
             work, size = f"LDA: {topics} topics, {len(SEEDS)} seeds", f"{X.shape[0]:,} x {X.shape[1]:,}"
             yield from race(work, size, partial(_fit, LDA, X, topics), peers, settings.rounds)

@@ -4,7 +4,6 @@ Each release is cloned and run by the same DVC and libraries; a cold run starts 
 """
 
 import csv
-import os
 import shutil
 import statistics
 import subprocess
@@ -35,11 +34,12 @@ class Release:
         self.checkout, self.project = folder / "checkout", folder / "project"
         subprocess.run(["git", "clone", "--quiet", ".", self.checkout], check=True)
         self.environment = ENVIRONMENT | {"PYTHONPATH": str(self.checkout), "WORDLAB_CACHE": str(folder / "cache")}
+        self.environment.pop("WORDLAB_CACHE_MB", None)
         for who, what in product(("AUTHOR", "COMMITTER"), ("NAME", "EMAIL")):
             self.environment[f"GIT_{who}_{what}"] = "benchmark"
         self.time(self.checkout, "git", "checkout", "--quiet", "-B", "timed", revision)
         # The quick profile's two wheels, so that the network is not timed.
-        shutil.copytree(cache_folder() / "downloads", folder / "cache/downloads", copy_function=os.link)
+        shutil.copytree(cache_folder() / "downloads", folder / "cache/downloads")
 
     def time(self, where: Path, *command: str) -> float:
         start = time.perf_counter()
@@ -63,7 +63,7 @@ class Release:
 
 
 def run(settings: Settings) -> Iterator[str]:
-    with tempfile.TemporaryDirectory(prefix="wordlab-benchmark-", dir=cache_folder().parent.resolve().parent) as name:
+    with tempfile.TemporaryDirectory(prefix="wordlab-benchmark-") as name:
         folder = Path(name)
         now, old = releases = Release(folder / "now", "HEAD"), Release(folder / "old", RELEASE)
         yield _row("A cold quick `dvc repro`", *([each.time(each.checkout, "dvc", "repro")] for each in releases))

@@ -31,7 +31,7 @@ def measure(root: Path, *command: str) -> tuple[float, float]:
 
 
 def stage(root: Path, verb: str, name: str) -> tuple[float, float]:
-    return measure(root, "python", "-m", f"stages.{verb}", name)
+    return measure(root, "python", "-m", f"wordlab.stages.{verb}", name)
 
 
 @contextmanager

@@ -2,25 +2,24 @@
 
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack
 from functools import partial
 from itertools import product
 
 import numpy as np
 import pyarrow as pa
+from benchscores import data
+from benchscores.agreement import close
+from benchscores.harness import Peer, Settings, race
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.model_selection import GridSearchCV, PredefinedSplit, learning_curve
 from sklearn.pipeline import Pipeline
 from sklearn.svm import LinearSVC
 
-from benchmarks import data
-from benchmarks.agreement import close
-from benchmarks.harness import Peer, Settings, race
 from wordlab.features.views import count_view
 from wordlab.params.features import View
 from wordlab.tasks.supervised.params.candidate import Candidate
 from wordlab.tasks.supervised.problem import Problem
-from wordlab.tasks.supervised.selection.curves import curve_marks
+from wordlab.tasks.supervised.selection.curves import curve_scores
 from wordlab.tasks.supervised.selection.grid import GridScores
 from wordlab.tasks.supervised.splits.folds import assign_folds
 from wordlab.tasks.supervised.targets import Targets
@@ -47,15 +46,15 @@ def run(settings: Settings) -> Iterator[str]:
     sample = books(len(labelled) if settings.whole else GRID_BOOKS)
     same = partial(close, what="240 fold scores", within=1e-9)
     peers = [
-        Peer("GridSearchCV", partial(their_grid, *sample, False), same, 50, in_process=False, slow=True),
-        Peer("GridSearchCV, memory=", partial(their_grid, *sample, True), same, 4, in_process=False, slow=True),
+        Peer("GridSearchCV", partial(their_grid, *sample, False), same, in_process=False, slow=True),
+        Peer("GridSearchCV, memory=", partial(their_grid, *sample, True), same, in_process=False, slow=True),
     ]
     size = data.describe(sample[0], len(labelled))
     yield from race("books grid, 48 x 5 folds", size, partial(our_grid, *sample), peers, settings.rounds)
 
     sample = books(len(labelled))
     same = partial(close, what="50 scores", within=1e-9)
-    peers = [Peer("learning_curve", partial(their_curve, *sample), same, 20, in_process=False, slow=True)]
+    peers = [Peer("learning_curve", partial(their_curve, *sample), same, in_process=False, slow=True)]
     size = data.describe(sample[0], len(labelled))
     yield from race("learning curve, 5 sizes x 5 folds", size, partial(our_curve, *sample), peers, settings.rounds)
 
@@ -63,7 +62,7 @@ def run(settings: Settings) -> Iterator[str]:
 def problem(texts: list[str], y: np.ndarray) -> Problem:
     nothing = np.arange(0)
     targets = Targets("binary", ["american", "british"], [], y, None, np.arange(len(y)), nothing, nothing)
-    return Problem({"words": count_view([pa.array(texts, pa.large_string())], View())}, {"words": 1}, targets)
+    return Problem({"words": View()}, {"words": count_view([pa.array(texts, pa.large_string())], View())}, targets)
 
 
 def pipeline(memory: str | None = None) -> Pipeline:
@@ -73,8 +72,7 @@ def pipeline(memory: str | None = None) -> Pipeline:
 
 
 def our_grid(texts: list[str], y: np.ndarray, folds: np.ndarray) -> np.ndarray:
-    with ExitStack() as until:
-        grid = GridScores(problem(texts, y), CANDIDATES, folds, False, until)
+    grid = GridScores(problem(texts, y), CANDIDATES, folds, nested=False)
     right = [[(grid.of_fold(n, fold)[:, 0] > 0) == y[folds == fold] for fold in range(FOLDS)] for n in grid.usable]
     return np.array([[fold.mean() for fold in candidate] for candidate in right])
 
@@ -101,8 +99,10 @@ def our_curve(texts: list[str], y: np.ndarray, folds: np.ndarray) -> np.ndarray:
         (np.flatnonzero(folds != fold)[:size], np.flatnonzero(folds == fold))
         for size, fold in product(sizes(folds), range(FOLDS))
     ]
-    marks = curve_marks(problem(texts, y), {"svm": Candidate(tol=1e-6)}, samples, "accuracy")
-    return np.array([marks.value[marks.part == part].to_numpy().reshape(-1, FOLDS) for part in ("train", "validation")])
+    scores = curve_scores(problem(texts, y), {"svm": Candidate(tol=1e-6)}, samples, "accuracy")
+    return np.array(
+        [scores.value[scores.part == part].to_numpy().reshape(-1, FOLDS) for part in ("train", "validation")]
+    )
 
 
 def their_curve(texts: list[str], y: np.ndarray, folds: np.ndarray) -> np.ndarray:

@@ -76,5 +76,5 @@ def contest(work: str, size: str, X: csr_matrix, Y: np.ndarray, model: NBSVM | L
     our_tol, their_tol = (
         next(tol for tol in np.geomspace(10, 1e-4, 21) if excess(fit(tol)) <= 0.9 * WITHIN) for fit in (ours, theirs)
     )
-    peer = Peer(f"liblinear, dual, tol {their_tol:.2g}, all cores", partial(theirs, their_tol), check, 3)
+    peer = Peer(f"liblinear, dual, tol {their_tol:.2g}, all cores", partial(theirs, their_tol), check)
     yield from race(work, size, partial(ours, our_tol), [peer], rounds)

@@ -1,4 +1,4 @@
-"""`tokens: unicode` beside `tokens: words`, which it must count at least half as fast as, in five scripts."""
+"""`tokens: unicode` beside `tokens: words`, in five scripts."""
 
 import re
 import string
@@ -33,7 +33,7 @@ def run(settings: Settings) -> Iterator[str]:
     }
     for name, texts in corpora.items():
         batches = [pa.array(texts, pa.large_string())]
-        peer = Peer("tokens: words", partial(count_view, batches, View(tokens="words")), _token_totals, 0.5)
+        peer = Peer("tokens: words", partial(count_view, batches, View(tokens="words")), _token_totals)
         ours = partial(count_view, batches, View(tokens="unicode"))
         yield from race(name, data.describe(texts, len(texts)), ours, [peer], settings.rounds)
 

@@ -132,7 +132,7 @@ def test_the_default_is_the_studys_model_and_else_its_first_bayes_recipe(studies
     assert read_bayes(studies[3], None).candidate.kind == "spreadsheet_nb"
     own = read_bayes(studies[2], None)
     assert own.candidate.kind == "complement_nb"
-    assert "made sample" in own.remarks[0]
+    assert "invented sample" in own.remarks[0]
 
 
 @pytest.mark.parametrize(

@@ -41,6 +41,8 @@ def key(*parts: Any) -> str:
 
 def get(name: str) -> bytes | None:
     """What was `put` under this key, if it is still there and whole."""
+    if not size_limit():
+        return None
     try:
         stored = _path(name).read_bytes()
         os.utime(_path(name))

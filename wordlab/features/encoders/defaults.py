@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from wordlab.features.encoders import model_files
-from wordlab.features.encoders.catalogue import E5_BASE, E5_SMALL, KNOWN_MODELS, MINILM, MPNET, MULTILINGUAL, KnownModel
+from wordlab.features.encoders.catalogue import E5_BASE, E5_SMALL, KNOWN_MODELS, MINILM, MULTILINGUAL, KnownModel
 from wordlab.features.encoders.params import EncoderView
 
 # The estimate is for a modest laptop, not for this machine, so that the same file gives the same entry everywhere.
@@ -15,9 +15,9 @@ _BYTES_PER_TOKEN = 4.2  # of UTF-8, roughly, in most scripts
 _FOREIGN_LETTERS = 0.002  # with a smaller share of letters outside ASCII, texts of no clear language count as English
 
 # Each model with its `max_tokens`, the most accurate first. E5 keeps more of a text's tone, which labels are often
-# about; the others keep texts on one subject closer together.
+# about; MiniLM keeps texts on one subject closer together.
 _ENGLISH_WITH_LABELS = ((E5_BASE, 512), (E5_SMALL, 512), (E5_SMALL, 256), (E5_SMALL, 128), (MINILM, 128))
-_ENGLISH_WITHOUT_LABELS = ((MPNET, 256), (MINILM, 256), (MINILM, 128))
+_ENGLISH_WITHOUT_LABELS = ((MINILM, 256), (MINILM, 128))
 _OTHER_LANGUAGES = ((MULTILINGUAL, 512), (MULTILINGUAL, 256), (MULTILINGUAL, 128))
 
 Chosen = tuple[dict[str, Any] | None, list[str]]  # a view's settings, and what to tell the user

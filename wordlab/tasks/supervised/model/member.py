@@ -10,6 +10,7 @@ from scipy.sparse import csr_matrix, hstack, issparse
 from wordlab.features.view_kinds import Arrays, Matrix, Transform, kind_of
 from wordlab.metrics.target_kinds import TargetKind
 from wordlab.params.view import ViewParams
+from wordlab.tasks.model_files import prefixed, under
 from wordlab.tasks.supervised.kinds.scorers import Linear, Scorer
 from wordlab.tasks.supervised.kinds.table import Hints
 from wordlab.tasks.supervised.params.candidate import Candidate
@@ -39,16 +40,6 @@ def features(transforms: Mapping[str, Transform], inputs: Inputs) -> Matrix:
     if len(blocks) == 1:
         return blocks[0]
     return hstack(list(map(csr_matrix, blocks)), "csr") if any(map(issparse, blocks)) else np.hstack(blocks)
-
-
-def under(prefix: str, arrays: Arrays) -> dict[str, np.ndarray]:
-    """The arrays that `prefixed` named."""
-    start = f"{prefix}."
-    return {name.removeprefix(start): array for name, array in arrays.items() if name.startswith(start)}
-
-
-def prefixed(prefix: str, arrays: Arrays) -> dict[str, np.ndarray]:
-    return {f"{prefix}.{name}": array for name, array in arrays.items()}
 
 
 @dataclass

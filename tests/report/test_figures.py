@@ -131,6 +131,12 @@ def test_of_150_classes_the_most_confused_are_drawn():
     assert_readable(texts, paper)
 
 
+@pytest.mark.parametrize("name", ["map", "topic_sizes"])
+def test_256_groups_fit_on_a_page(name):
+    table = outcomes.frame("cluster topic share x y", [(n, n, 1 / 256, n, n % 7) for n in range(256)])
+    assert drawn(name, table).get_figheight() < 8
+
+
 def test_a_length_bar_is_as_tall_as_its_count():
     table = outcomes.frame("low high count", [(1, 2, 5), (2, 10, 40), (10, 500, 7)])
     (axes,) = drawn("lengths", table).axes

@@ -164,7 +164,7 @@ def topics(term="engine", text="the engine is loud"):
 
 def clusters(term="hotel"):
     ids = [f"{term}_{n}" for n in range(6)]
-    tables = {"silhouette": frame("k silhouette", [(2, 0.1), (3, 0.2), (4, 0.15)])}
+    tables = {"silhouette": frame("k silhouette merit", [(2**n, 0.1 + n / 50, 9 - abs(n - 4)) for n in range(1, 9)])}
     word_tables = {
         "cluster_terms": frame(
             "cluster rank term weight",

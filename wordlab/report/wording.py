@@ -36,6 +36,7 @@ EXPLANATIONS = {
     "diversity": "The share of distinct words among all topics' main words; low when topics repeat each other.",
     "stability": "How alike the results are when only the random seed changes; 1 means the same.",
     "silhouette": "How much nearer texts are to their own cluster than to the next, from −1 to 1.",
+    "merit": "How well a number of groups suits the texts. The search takes the number with the highest.",
     "nmi": "How much the grouping says about the corpus's own labels, from 0 (nothing) to 1 (all).",
     "ari": "How well the grouping agrees with the corpus's own labels: 0 by chance, 1 when they match.",
 }

@@ -35,7 +35,9 @@ class _Comparison:
 def ledger(root: Path, studies: Iterable[str]) -> list[dict[str, str]]:
     """A row for each claim about one of `studies`. A study on the user's own corpus has none."""
     folders = {name: StudyPaths(name, root).results for name in studies}
-    metrics = {name: read_json(folder / "metrics.json") if folder.exists() else {} for name, folder in folders.items()}
+    metrics: dict[str, Any] = {
+        name: read_json(folder / "metrics.json") if folder.exists() else {} for name, folder in folders.items()
+    }
     public = {name for name in folders if not lookup(metrics[name], "data.private")}
     claims = [claim for claim in published_claims() if claim.study in public] if public else []
     return [

@@ -1,4 +1,4 @@
-"""One figure with its title and legend, laid out by matplotlib. Drawings reach matplotlib only through this."""
+"""One figure with its title and legend. Drawings reach matplotlib only through this."""
 
 import io
 import warnings
@@ -13,10 +13,11 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import FixedLocator, MaxNLocator
-from matplotlib.transforms import Bbox, offset_copy
+from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import offset_copy
 from PIL import Image
 
+from wordlab.report.figures.margins import fit_into
 from wordlab.report.figures.style import (
     DPI,
     FAINT,
@@ -90,6 +91,7 @@ class Canvas:
     def __init__(self, subject: Subject) -> None:
         self.subject, self.figure = subject, Figure()
         self.needs_viewer_fonts = False
+        self._panels: list[Axes] = []
         self._pixels = FigureCanvasAgg(self.figure)
 
     def start(
@@ -138,8 +140,7 @@ class Canvas:
             for axis, alone in ((axes.xaxis, columns == 1), (axes.yaxis, rows == 1)):
                 axis.set_major_locator(MaxNLocator(6 if alone else 2, steps=[1, 2, 5, 10]))
                 axis.set_major_formatter(lambda value, _: number(value))
-        if rows > 1:
-            self.figure.align_ylabels(panels)
+        self._panels += panels
         return panels
 
     def name_rows(self, axes: Axes, labels: Sequence[str], size: float = SMALL) -> None:
@@ -166,35 +167,13 @@ class Canvas:
 
     def encode(self, suffix: str) -> bytes:
         """The bytes of a .png, .svg or .pdf file, the same on every run."""
-        self._fix_ticks()
-        self._fit_axes()
-        for axes in self.figure.axes:
-            _thin_crowded_ticks(axes)
+        fit_into(self.figure, self._panels, self._plot_area)
         buffer = io.BytesIO()
         if suffix == ".png":
             self._palette_image().save(buffer, "PNG")
         else:
             self.figure.savefig(buffer, format=suffix[1:], metadata=NO_DATES[suffix])
         return buffer.getvalue()
-
-    def _fix_ticks(self) -> None:
-        """Ticks are half the cost of a figure. Choose them once, and build none that lie outside the axes."""
-        for axes in self.figure.axes:
-            for axis in (axes.xaxis, axes.yaxis):
-                low, high = sorted(axis.get_view_interval())
-                slack = 1e-9 * (high - low)
-                if isinstance(axis.get_major_locator(), MaxNLocator):
-                    inside = [tick for tick in axis.get_majorticklocs() if low - slack <= tick <= high + slack]
-                    axis.set_major_locator(FixedLocator(inside))
-
-    def _fit_axes(self) -> None:
-        """Make the margins as wide as the labels. Matplotlib's layout engines do the same, but measure twice."""
-        figure = self.figure
-        frames = [axes.bbox for axes in figure.axes]
-        labelled = [_with_labels(axes) for axes in figure.axes]
-        overhang = (Bbox.union(labelled).extents - Bbox.union(frames).extents) / DPI
-        left, bottom, right, top = (self._plot_area - overhang) / np.tile(figure.get_size_inches(), 2)
-        figure.subplots_adjust(left, bottom, right, top)
 
     def _palette_image(self) -> Image.Image:
         """A palette makes the file a third of the size, and these files are committed."""
@@ -215,23 +194,3 @@ class Canvas:
         keys = [Line2D([], [], **style) for _, style in legend]
         self.figure.legend(keys, names, loc="lower left", ncols=columns)
         return -(-len(names) // columns)
-
-
-def _with_labels(axes: Axes) -> Bbox:
-    """The box around the axes, their ticks and labels, and those texts that are marked `in_layout`."""
-    boxes = [axis.get_tightbbox(for_layout_only=True) for axis in (axes.xaxis, axes.yaxis)]
-    boxes += [text.get_window_extent() for text in axes.texts if text.get_in_layout()]
-    return Bbox.union([axes.bbox, *filter(None, boxes)])
-
-
-def _thin_crowded_ticks(axes: Axes) -> None:
-    """Drop every other tick of the x axis, keeping the last, until their labels keep apart."""
-    ticks = axes.get_xticks()
-    labels = axes.xaxis.get_major_formatter().format_ticks(list(ticks))
-    centres = axes.get_xaxis_transform().transform(np.c_[ticks, ticks])[:, 0] / DPI
-    widths = np.array([text_width(f" {label} ", SMALL) for label in labels])
-    kept = np.argsort(centres)
-    while (np.diff(centres[kept]) < (widths[kept][1:] + widths[kept][:-1]) / 2).any():
-        kept = kept[::-2][::-1]
-    if len(kept) < len(ticks):
-        axes.set_xticks(ticks[kept], [labels[tick] for tick in kept])

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from wordlab.report.figures.style import COLOURS, FAINT, GUIDE, MUTED, Legend, Look, dots, look, number
+from wordlab.report.figures.style import COLOURS, FAINT, GUIDE, MUTED, PICKED_ROWS, Legend, Look, dots, look, number
 from wordlab.report.wording import display_name
 
 if TYPE_CHECKING:
@@ -77,19 +77,19 @@ def calibration(canvas: "Canvas", table: pd.DataFrame) -> None:
 
 
 def coverage(canvas: "Canvas", table: pd.DataFrame) -> None:
-    rule, curve = canvas.subject.rule, {"color": COLOURS[0]}
+    rule = canvas.subject.rule
     legend: Legend = [("the goal", GUIDE), ("our rule", dots(1))] if rule else []
     canvas.start("Share answered and accuracy", "the surest texts first; shaded: 95% interval", legend)
     axes = canvas.axes("share of the texts answered", "accuracy of those answers")
     answered, accuracy, low, high = (table[name].to_numpy(float) for name in ("answered", "accuracy", "low", "high"))
-    axes.plot(answered, accuracy, marker="o" if len(table) == 1 else "", **curve)
+    axes.plot(answered, accuracy, marker="o" if len(table) == 1 else "", color=COLOURS[0])
     if rule:
         goal, *reached = rule
         axes.axhline(goal, **GUIDE)
         axes.plot(*np.array(reached, float), markersize=7, **dots(1))
     # The interval of the first few answers is so wide that it would flatten the curve.
     bottom = min(axes.get_ylim()[0], low[-1])
-    axes.fill_between(answered, low, high, alpha=0.15, linewidth=0, **curve)
+    axes.fill_between(answered, low, high, alpha=0.15, linewidth=0, color=COLOURS[0])
     axes.set(xlim=(0, 1.02), ylim=(bottom, 1 + 0.03 * (1 - bottom)))
 
 
@@ -119,34 +119,39 @@ def residuals(canvas: "Canvas", table: pd.DataFrame) -> None:
 
 
 def silhouette(canvas: "Canvas", table: pd.DataFrame) -> None:
-    canvas.start("Number of clusters", "higher means better separated")
-    axes = canvas.axes("clusters", "mean silhouette")
-    axes.plot(table["k"], table["silhouette"], **look(0))
-    axes.locator_params("x", nbins=9, integer=True, min_n_ticks=1)
+    _sweep(canvas, table.rename(columns={"k": "clusters"}).assign(method="ours"), "clusters", ["merit", "silhouette"])
 
 
 def sweep(canvas: "Canvas", table: pd.DataFrame) -> None:
-    measures = [name for name in ("coherence", "diversity", "nmi") if name in table and table[name].notna().any()]
-    looks = {method: look(place) for place, method in enumerate(table["method"].unique())}
-    legend = [(display_name(method), style) for method, style in looks.items()]
-    canvas.start("Number of topics", "higher is better on each scale", legend, PANEL_HEIGHT * len(measures))
-    panels = canvas.panels(len(measures), 1, "topics", [display_name(measure) for measure in measures])
-    for measure, axes in zip(measures, panels, strict=True):
-        for method, rows in table.groupby("method", sort=False):
-            axes.plot(rows["topics"], rows[measure], **looks[method])
-        _mark_sizes(axes, np.unique(table["topics"]))
-        axes.tick_params(labelbottom=axes is panels[-1])
+    _sweep(canvas, table, "topics", ["merit", "coherence", "diversity", "nmi"])
 
 
 def cluster_map(canvas: "Canvas", table: pd.DataFrame) -> None:
     clusters = dict(list(table.groupby("cluster")))
     looks = {cluster: dots(place) for place, cluster in enumerate(clusters)}
     legend = [(f"cluster {cluster}", style) for cluster, style in looks.items()]
-    canvas.start("Map of the clusters", "a dot is a document", legend, height=3.0)
+    remark = "a dot is a document"
+    if len(clusters) > PICKED_ROWS:
+        legend, remark = [], f"{remark}; {len(clusters):,} clusters are too many to name"
+    canvas.start("Map of the clusters", remark, legend, height=3.0)
     axes = canvas.axes("first component", "second component")
     for cluster, rows in clusters.items():
         size = 6 if len(table) < 300 else 3
         axes.plot(rows["x"], rows["y"], markersize=size, markeredgewidth=0, alpha=0.8, **looks[cluster])
+
+
+def _sweep(canvas: "Canvas", table: pd.DataFrame, counted: str, measures: list[str]) -> None:
+    """A panel for each measure, against the number in the column `counted`."""
+    measures = [name for name in measures if name in table and table[name].notna().any()] or measures[1:2]
+    looks = {method: look(place) for place, method in enumerate(table["method"].unique())}
+    legend = [(display_name(method), style) for method, style in looks.items() if len(looks) > 1]
+    canvas.start(f"Number of {counted}", "higher is better on each scale", legend, PANEL_HEIGHT * max(len(measures), 2))
+    panels = canvas.panels(len(measures), 1, counted, [display_name(measure) for measure in measures])
+    for measure, axes in zip(measures, panels, strict=True):
+        for method, rows in table.groupby("method", sort=False):
+            axes.plot(rows[counted], rows[measure].astype(float), **looks[method])
+        _mark_sizes(axes, np.unique(table[counted]))
+        axes.tick_params(labelbottom=axes is panels[-1])
 
 
 def _mark_sizes(axes: "Axes", sizes: np.ndarray) -> None:

@@ -1,7 +1,7 @@
 """Square tables as heat maps."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -94,7 +94,7 @@ def _heat_map(
     # Names are plain texts, which are quicker than ticks, so the axes' labels must be moved clear of them.
     canvas.name_rows(axes, shown, size)
     axes.set_xticks([])
-    below = {"transform": axes.get_xaxis_transform(), "size": size, "rotation_mode": "anchor"}
+    below: dict[str, Any] = {"transform": axes.get_xaxis_transform(), "size": size, "rotation_mode": "anchor"}
     below |= {"ha": "right", "va": "center_baseline", "rotation": 90} if turned else {"ha": "center", "va": "top"}
     for column, name in enumerate(shown):
         axes.text(column, -0.06 / side, name, in_layout=False, **below)

@@ -90,8 +90,11 @@ def labels(canvas: "Canvas", table: pd.DataFrame) -> None:
 
 
 def topic_sizes(canvas: "Canvas", table: pd.DataFrame) -> None:
+    remark = ""
+    if len(table) > MOST_ROWS:
+        table, remark = table.nlargest(PICKED_ROWS, "share"), f"the largest {PICKED_ROWS} of {len(table):,}"
     names = [f"topic {topic}" for topic in table["topic"]]
-    _shares(canvas, "Topic sizes", "", names, table["share"], [f"{share:.1%}" for share in table["share"]])
+    _shares(canvas, "Topic sizes", remark, names, table["share"], [f"{share:.1%}" for share in table["share"]])
 
 
 def named_rows(

@@ -44,8 +44,8 @@ class Run:
 
     def metrics(self, study: str) -> dict[str, Any]:
         """Empty when the study has not been run. A removed study's file is ignored."""
-        found = self._parse(StudyPaths(study).metrics, json.loads) if study in self.studies else {}
-        return found if found.get("headline") else {}
+        metrics = self._parse(StudyPaths(study).metrics, json.loads) if study in self.studies else {}
+        return metrics if metrics.get("headline") else {}
 
     def copy(self, stage: str, folder: Path, part: str, target: Path) -> bool:
         """Copy `part` of a folder that `stage` read or wrote from DVC's cache. False if it is not all there."""
@@ -109,9 +109,9 @@ class History:
     def experiments(self) -> list[Run]:
         """The finished experiments of every commit, by name. A name used twice gets its hash."""
         scm = self.repo.scm
-        found = sorted((ref.name, scm.get_ref(str(ref))) for ref in exp_refs(scm))
-        uses = Counter(name for name, _ in found)
-        return [Run(name if uses[name] == 1 else f"{name} {sha[:7]}", self.repo, sha) for name, sha in found]
+        commits = sorted((ref.name, scm.get_ref(str(ref))) for ref in exp_refs(scm))
+        uses = Counter(name for name, _ in commits)
+        return [Run(name if uses[name] == 1 else f"{name} {sha[:7]}", self.repo, sha) for name, sha in commits]
 
 
 @contextmanager

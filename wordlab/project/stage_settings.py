@@ -58,7 +58,7 @@ def _is_well_formed(values: Any) -> bool:
             all(_NAME.fullmatch(name) for name in (*corpora, *own, *studies))
             and all(values.get("profile", "quick") in corpus["source"] for corpus in corpora.values())
             and all(isinstance(corpus.get(key) or "", str) for corpus in own.values() for key in INPUT_KEYS)
-            and all(isinstance(module, str) for module in values.get("plugins", []))
+            and all(part.isidentifier() for module in values.get("plugins", []) for part in module.split("."))
             and all(corpus["path"] for corpus in own.values())
             and all(study["corpus"] in corpora | own and _NAME.fullmatch(study["task"]) for study in studies.values())
         )

@@ -118,7 +118,7 @@ def test_upgrade_recovers_from_a_kill_even_with_no_committed_lock(finished):
     Path("dvc.lock").write_text(whole[: whole.index("  train@mood:") + 70])
     Path(".dvc/tmp/rwlock").write_text('{"wri')
     assert "dvc.lock: was damaged" in wordlab("upgrade").stdout
-    assert finished("repro", "evaluate@mood") <= {"search@mood", "train@mood", "evaluate@mood"}
+    assert finished("repro") <= {"search@mood", "train@mood", "evaluate@mood", "report"}
     assert Path("dvc.lock").read_text() == whole
 
 

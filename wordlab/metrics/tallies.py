@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from math import prod
 from typing import Self
 
 import numpy as np
@@ -161,7 +162,7 @@ def _ordered_pairs(positive: np.ndarray, scores: np.ndarray, folds: np.ndarray) 
         pairs = (positives.sum(axis=1) * negatives.sum(axis=1)).sum(axis=0)
         return ratio((positives * negatives_below).sum(axis=(0, 1)), pairs)
 
-    return Tally(np.ravel_multi_index((positive.astype(np.intp), folds, step), shape)[None], np.prod(shape), finish)
+    return Tally(np.ravel_multi_index((positive.astype(np.intp), folds, step), shape)[None], prod(shape), finish)
 
 
 def _precision_at_positives(positive: np.ndarray, scores: np.ndarray) -> Tally:

@@ -34,9 +34,10 @@ class Pairing:
         if first is None or second is None:
             return None
         (old, old_units), (new, new_units) = first, second
-        same_rows = np.array_equal(old.rows, new.rows) and np.array_equal(old.y_true, new.y_true)
-        in_both = same_rows and (old_units != LEFT_OUT) & (new_units != LEFT_OUT)
-        if old.classes != new.classes or not np.any(in_both):
+        if not (np.array_equal(old.rows, new.rows) and np.array_equal(old.y_true, new.y_true)):
+            return None
+        in_both = (old_units != LEFT_OUT) & (new_units != LEFT_OUT)
+        if old.classes != new.classes or not in_both.any():
             return None
         old, new, old_units, new_units = old.only(in_both), new.only(in_both), old_units[in_both], new_units[in_both]
         # Either run may know of copies that the other does not. The fewer units make the safer test.

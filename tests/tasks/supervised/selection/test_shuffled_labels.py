@@ -12,7 +12,7 @@ from wordlab.metrics.predictions import Predictions
 from wordlab.metrics.table import score
 from wordlab.tasks.load import load_params
 
-STUDIES = load_params(Path(__file__).parents[2] / "params.yaml").studies
+STUDIES = load_params(Path(__file__).parents[4] / "params.yaml").studies
 
 
 @pytest.mark.parametrize("name", [name for name, study in STUDIES.items() if study.task == "classify"])

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from math import log
+from typing import Literal
 
 import numpy as np
 
@@ -48,7 +49,7 @@ class CrossValidation:
     def predictions(self, grouped: bool) -> Predictions:
         targets, systems = self.targets, {"ours": self.output}
         gains = self._learning_gains(dict.fromkeys([self.metric, *REPORTED[targets.kind]])) if self.nested else {}
-        split = "grouped" if grouped else "random"
+        split: Literal["grouped", "random"] = "grouped" if grouped else "random"
         return Predictions(targets.kind, targets.classes, split, targets.train, self.y, self.folds, systems, gains)
 
     def _learning_gains(self, metrics: Iterable[str]) -> dict[str, float]:

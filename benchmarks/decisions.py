@@ -27,6 +27,7 @@ HEADER = "| Case | Result |\n| --- | --- |"
 SEEDS = range(10)
 UNSEEN_SHARE = 0.25
 RARE_SHARE, RARE_ROWS = 0.03, 10_000
+RARE_INTENTS = 5
 FILE_SIZES, FILES = (5, 20, 100, 1000), 10
 ENTRY = {
     "task": "classify",
@@ -43,9 +44,12 @@ def run(settings: Settings) -> Iterator[str]:
     parts = json.loads(Path(settings.mirror, "clinc/data_full.json").read_text("utf-8"))
     in_scope = [*parts["train"], *parts["val"], *parts["test"]]
     out_of_scope = [*parts["oos_train"], *parts["oos_val"], *parts["oos_test"]]
+    intents = sorted({intent for _, intent in in_scope})[:RARE_INTENTS]
+    rare, usual = ([row for row in in_scope if (row[1] in intents) == is_rare] for is_rare in (True, False))
     for case, result in (
         *accuracy_rule(in_scope, out_of_scope, SEEDS),
-        *recall_rule(in_scope, out_of_scope, SEEDS),
+        *recall_rule(f"{RARE_INTENTS} intents as one class", rare, usual, SEEDS),
+        *recall_rule("out-of-scope queries", out_of_scope, in_scope, SEEDS),
         *published_split(parts["train"], parts["test"], parts["oos_test"]),
     ):
         yield f"| {case} | {result} |"
@@ -72,18 +76,17 @@ def accuracy_rule(in_scope: Rows, out_of_scope: Rows, seeds: Sequence[int]) -> I
     )
 
 
-def recall_rule(in_scope: Rows, out_of_scope: Rows, seeds: Sequence[int]) -> Iterator[tuple[str, str]]:
-    """The rare class is the out-of-scope queries, which have no subject in common."""
+def recall_rule(name: str, rare: Rows, usual: Rows, seeds: Sequence[int]) -> Iterator[tuple[str, str]]:
     recall, precision = [], []
     for seed in seeds:
-        random, rare = np.random.default_rng(seed), round(RARE_SHARE * RARE_ROWS)
-        rows = [(out_of_scope[row][0], "rare") for row in random.permutation(len(out_of_scope))[:rare]]
-        rows += [(in_scope[row][0], "usual") for row in random.permutation(len(in_scope))[: RARE_ROWS - rare]]
+        random, count = np.random.default_rng(seed), round(RARE_SHARE * RARE_ROWS)
+        rows = [(rare[row][0], "rare") for row in random.permutation(len(rare))[:count]]
+        rows += [(usual[row][0], "usual") for row in random.permutation(len(usual))[: RARE_ROWS - count]]
         learnt, unseen = split(rows, seed)
         answers, right = answers_and_labels(trained(learnt, {"positive": "rare", "min_recall": 0.9}), unseen)
         recall.append((answers == "rare")[right == "rare"].mean())
         precision.append((right == "rare")[answers == "rare"].mean())
-    yield f"`min_recall: 0.9` for a class of {RARE_SHARE:.0%} in {RARE_ROWS:,} rows: recall", kept(recall, 0.9)
+    yield f"`min_recall: 0.9` for {name}, {RARE_SHARE:.0%} of {RARE_ROWS:,} rows: recall", kept(recall, 0.9)
     yield "Its precision", spread(precision)
 
 

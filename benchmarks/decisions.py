@@ -5,6 +5,7 @@ The mirror must be a folder with clinc/data_full.json. This measures quality, no
 
 import json
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -46,11 +47,11 @@ def run(settings: Settings) -> Iterator[str]:
     out_of_scope = [*parts["oos_train"], *parts["oos_val"], *parts["oos_test"]]
     intents = sorted({intent for _, intent in in_scope})[:RARE_INTENTS]
     rare, usual = ([row for row in in_scope if (row[1] in intents) == is_rare] for is_rare in (True, False))
-    for case, result in (
-        *accuracy_rule(in_scope, out_of_scope, SEEDS),
-        *recall_rule(f"{RARE_INTENTS} intents as one class", rare, usual, SEEDS),
-        *recall_rule("out-of-scope queries", out_of_scope, in_scope, SEEDS),
-        *published_split(parts["train"], parts["test"], parts["oos_test"]),
+    for case, result in chain(
+        accuracy_rule(in_scope, out_of_scope, SEEDS),
+        recall_rule(f"{RARE_INTENTS} intents as one class", rare, usual, SEEDS),
+        recall_rule("out-of-scope queries", out_of_scope, in_scope, SEEDS),
+        published_split(parts["train"], parts["test"], parts["oos_test"]),
     ):
         yield f"| {case} | {result} |"
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from tests.support.own_project import reviews, run_stages, wordlab, write_table
+from tests.support.own_project import COMMON, reviews, run_stages, wordlab, write_table
 from wordlab.project import answer_sheet
 from wordlab.runtime.errors import WordlabError
 
@@ -35,7 +35,10 @@ def project(tmp_path_factory):
     wordlab("init", root, "--empty")
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(root)
-        write_table(Path("r.csv"), reviews(240))
+        rows = reviews(400)
+        for row in rows[::5]:  # riddles, for the rule to decline
+            row[2] = " ".join(word for word in row[2].split() if word in COMMON)
+        write_table(Path("r.csv"), rows)
         wordlab(
             "add",
             "mood",
@@ -48,7 +51,7 @@ def project(tmp_path_factory):
             "part",
             "--no-encoder",
             "--min-accuracy",
-            0.9,
+            0.95,
         )
         run_stages("mood")
         yield root
@@ -75,7 +78,7 @@ def test_rows_come_back_in_order_with_the_answers_beside_them(tmp_path):
     assert good[0] == good[2] > good[4] and good[1] == "good"
     assert empty == [""] * 5
     assert unsure[1] and float(unsure[0]) < 0.8
-    assert "no text, given no label: 1." in said and "declined, given no label: 1." in said
+    assert "no text, given no label: 1." in said and "unsure of, given no label: 1." in said
 
 
 def test_a_made_up_id_leads_back_to_its_row(tmp_path):

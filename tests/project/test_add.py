@@ -10,7 +10,7 @@ from tests.support.own_project import reviews, run_stages, wordlab, write_table
 from wordlab.project.sections import append_entry
 from wordlab.runtime.errors import WordlabError
 from wordlab.tasks.load import load_params
-from wordlab.tasks.supervised.model.store import load
+from wordlab.tasks.saved import load
 
 LABELLED = ["--text", "body", "--label", "mood"]
 

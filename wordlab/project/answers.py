@@ -16,7 +16,7 @@ from wordlab.tasks.answering import Answers, Predictor
 
 DIGITS = 6
 EMPTY = "Rows with no text, given no label"
-DECLINED = "Rows that the model declined, given no label"
+DECLINED = "Rows that the model is too unsure of, given no label"
 
 
 def shown_number(value: float) -> float:

@@ -1,7 +1,5 @@
 """A supervised model's files: model.json, arrays.npz and, for an encoder that has files of its own, views/<name>/."""
 
-import json
-import zlib
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -10,12 +8,11 @@ import numpy as np
 
 from wordlab.features.view_kinds import Arrays, kind_of, view_type
 from wordlab.runtime.files import write_json
+from wordlab.tasks.model_files import prefixed, read_arrays, under, write_model
 from wordlab.tasks.saved import FORMAT, UnsavedModel
-from wordlab.tasks.saved import load as load
 from wordlab.tasks.supervised.decision.rule import Rule
 from wordlab.tasks.supervised.drift.reference import ARRAYS, Reference
 from wordlab.tasks.supervised.model.blend import PARTS, Blend
-from wordlab.tasks.supervised.model.member import prefixed, under
 from wordlab.tasks.supervised.model.text_model import TextModel
 from wordlab.tasks.supervised.params.candidate import Candidate
 
@@ -42,9 +39,7 @@ def save(model: TextModel, folder: Path) -> None:
     if model.reference:
         description["reference"] = {name: value for name, value in vars(model.reference).items() if name not in ARRAYS}
         arrays |= prefixed(_REFERENCE, {name: getattr(model.reference, name) for name in ARRAYS})
-    arrays["checksum"] = np.array(_checksum(description))
-    write_json(folder / "model.json", description)
-    np.savez(folder / "arrays.npz", allow_pickle=False, **arrays)
+    write_model(folder, description, arrays)
 
 
 def read(folder: Path, description: dict[str, Any]) -> TextModel:
@@ -54,11 +49,7 @@ def read(folder: Path, description: dict[str, Any]) -> TextModel:
             f"The model in {folder} was evaluated but not saved: {description['unsaved']} is not linear, and saving it "
             "would need pickle. To predict or explain, train a linear kind."
         )
-    with np.load(folder / "arrays.npz", allow_pickle=False) as file:
-        arrays = _upgraded(dict(file), description["format"])
-    if arrays["checksum"] != _checksum(description):
-        raise ValueError("model.json does not belong with arrays.npz")
-
+    arrays = _upgraded(read_arrays(folder, description), description["format"])
     views = {name: view_type(settings).model_validate(settings) for name, settings in description["views"].items()}
     encoders = {
         name: kind_of(view).load_encoder(view, under(name, arrays), folder / "views" / name)
@@ -91,8 +82,3 @@ def _upgraded(arrays: dict[str, np.ndarray], version: int) -> Arrays:
         arrays["blend.inverse_temperatures"] = arrays.pop("blend.sharpness")
         arrays["blend.non_negative"] = np.array(False)
     return arrays
-
-
-def _checksum(description: dict[str, Any]) -> int:
-    """Ties the two files together; the zip format checks the arrays themselves."""
-    return zlib.crc32(json.dumps(description, sort_keys=True).encode())

@@ -44,7 +44,7 @@ def test_a_pass_equals_the_formula(topics):
     counts, _ = themed_counts(6, length=6)
     start = np.random.default_rng(0).dirichlet(np.ones(topics), 6)
     by_term, background = counts.T @ start, np.linspace(0, 0.02, counts.shape[1], dtype=np.float32)
-    model = cvb.TopicModel(
+    model = cvb.TopicCounts(
         cvb.padded(by_term), cvb.padded(by_term.sum(axis=0)), 0.01, cvb.padded(np.full(topics, 0.1)), background
     )
     beliefs = cvb.Beliefs(counts, cvb.padded(start), learn=True)

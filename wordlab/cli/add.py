@@ -68,8 +68,8 @@ def add(
     """
     from wordlab.corpora.own.source import implied_columns
     from wordlab.project.add import add_corpus
-    from wordlab.project.entries import StudyOptions
     from wordlab.project.home import require_project
+    from wordlab.project.study_options import StudyOptions
 
     root = require_project()
     plain = no_labels or file_options.metadata or file_options.lines or file_options.no_header

@@ -24,7 +24,7 @@ FETCH_AHEAD = 1024
 
 
 @dataclass
-class TopicModel:
+class TopicCounts:
     """What LDA learns. Rows are padded with zeros to a whole number of machine vectors."""
 
     by_term: np.ndarray  # terms x topics: expected counts
@@ -62,7 +62,7 @@ class Beliefs:
         self.beliefs = start.take(self.documents, axis=0)
         self.by_document = start * np.asarray(X.sum(axis=1), np.float32)
 
-    def update(self, model: TopicModel, run_all: Callable[..., None]) -> None:
+    def update(self, model: TopicCounts, run_all: Callable[..., None]) -> None:
         """One pass over every entry. When learning, it also moves `model.by_term`. `run_all` is `thread_pool`'s."""
         # A document's counts stand still during a pass, so that no entry waits for the one before it.
         before = self.by_document + model.document_prior

@@ -10,7 +10,7 @@ from sklearn.utils import Tags, check_random_state, gen_batches
 from sklearn.utils._param_validation import Interval
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from wordlab.estimators.cvb import Beliefs, TopicModel, padded
+from wordlab.estimators.cvb import Beliefs, TopicCounts, padded
 from wordlab.runtime.workers import thread_pool, threads
 
 # Topics need a few passes to part before their popularity means anything.
@@ -95,7 +95,7 @@ class LDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         counts = np.vstack(list(threads(self._topic_counts, batches, model))) + self.doc_topic_prior_
         return counts / counts.sum(axis=1, keepdims=True)
 
-    def _topic_counts(self, X: csr_matrix, model: TopicModel) -> np.ndarray:
+    def _topic_counts(self, X: csr_matrix, model: TopicCounts) -> np.ndarray:
         topics = len(self.components_)
         beliefs = Beliefs(X, padded(np.full((X.shape[0], topics), 1 / topics)), learn=False)
         with thread_pool() as run_all:
@@ -103,11 +103,11 @@ class LDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
                 beliefs.update(model, run_all)
         return beliefs.by_document[:, :topics]
 
-    def _model(self, by_term: np.ndarray) -> TopicModel:
+    def _model(self, by_term: np.ndarray) -> TopicCounts:
         by_term = padded(by_term)
         background = (self.background_ * self.background / (1 - self.background)).astype(np.float32)
         sizes = by_term.sum(axis=0, dtype=float)
-        return TopicModel(by_term, sizes, self.topic_word_prior, padded(self.doc_topic_prior_), background)
+        return TopicCounts(by_term, sizes, self.topic_word_prior, padded(self.doc_topic_prior_), background)
 
     def _counts(self, X: Any, reset: bool) -> csr_matrix:
         X = validate_data(self, X, reset=reset, accept_sparse="csr", dtype=np.float32, ensure_non_negative=True)

@@ -42,8 +42,8 @@ def contrasts(X: csr_matrix, positive: np.ndarray, groups: np.ndarray | None, al
     """
     if groups is not None:
         keys = np.column_stack([groups, np.packbits(positive, axis=1)])
-        _, first, voice = np.unique(keys, axis=0, return_index=True, return_inverse=True)
-        X = csr_matrix((np.ones(len(voice), X.dtype), (voice, np.arange(len(voice))))) @ X
+        _, first, group_ids = np.unique(keys, axis=0, return_index=True, return_inverse=True)
+        X = csr_matrix((np.ones(len(group_ids), X.dtype), (group_ids, np.arange(len(group_ids))))) @ X
         positive = positive[first]
     present = csr_matrix((np.ones(X.nnz, np.float32), X.indices, X.indptr), X.shape)
     return np.abs(log_ratios(present, positive, alpha)).max(axis=1)

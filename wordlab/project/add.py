@@ -12,12 +12,13 @@ from wordlab.params.base import check_name
 from wordlab.params.messages import describe
 from wordlab.params.own import PATH_KEYS, OwnCorpus
 from wordlab.project import git
-from wordlab.project.entries import StudyOptions, corpus_entry, study_entries
+from wordlab.project.entries import corpus_entry, study_entries
 from wordlab.project.lock import Lock
 from wordlab.project.params_file import edit_params
 from wordlab.project.sections import append_entry
 from wordlab.project.stage_settings import Settings
 from wordlab.project.stray_files import check_apart, check_no_strays, stage_outputs, study_outputs
+from wordlab.project.study_options import StudyOptions
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.layout import corpus_folder
 from wordlab.tasks.load import load_params
@@ -32,7 +33,7 @@ class Added:
 def _check_free(names: list[str], root: Path) -> None:
     params = load_params(root / "params.yaml")
     # Names become folders, and many file systems ignore case.
-    taken = {name.lower() for name in (*params.corpora, *params.own_corpora, *params.studies, "baselines", "claims")}
+    taken = {name.lower() for name in (*params.corpora, *params.own_corpora, *params.studies)}
     for name in names:
         try:
             check_name(name)

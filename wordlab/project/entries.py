@@ -14,7 +14,7 @@ from wordlab.features.language import find_languages, parse_languages, with_stop
 from wordlab.features.words import words_and_pairs
 from wordlab.metrics.imbalance import headline_for
 from wordlab.metrics.table import METRICS
-from wordlab.project.study_options import StudyOptions as StudyOptions
+from wordlab.project.study_options import StudyOptions
 from wordlab.runtime.errors import WordlabError
 
 

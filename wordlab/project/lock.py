@@ -33,7 +33,7 @@ def content_hash(path: Path) -> str:
 
 
 @dataclass
-class Record:
+class StageRecord:
     """One stage's last run: the hash of each dependency and output, by its path."""
 
     deps: dict[str, str]
@@ -45,14 +45,15 @@ class Lock:
     root: Path
 
     @cached_property
-    def stages(self) -> dict[str, Record]:
+    def stages(self) -> dict[str, StageRecord]:
         def hashes(entries: list[dict[str, Any]]) -> dict[str, str]:
             return {entry["path"]: entry.get("md5", "") for entry in entries}
 
         try:
             stages = (yaml.load((self.root / "dvc.lock").read_bytes(), LOADER) or {}).get("stages") or {}
             return {
-                name: Record(hashes(run.get("deps", [])), hashes(run.get("outs", []))) for name, run in stages.items()
+                name: StageRecord(hashes(run.get("deps", [])), hashes(run.get("outs", [])))
+                for name, run in stages.items()
             }
         except FileNotFoundError:
             return {}

@@ -16,6 +16,7 @@ from dvc.repo.experiments.utils import exp_refs
 from dvc.scm import Git, resolve_rev
 from ruamel.yaml import YAML, YAMLError
 
+from wordlab.project.stage_settings import standalone_studies
 from wordlab.runtime.errors import WordlabError, choices
 from wordlab.runtime.layout import StudyPaths
 
@@ -40,7 +41,7 @@ class Run:
 
     @property
     def studies(self) -> list[str]:
-        return [*(self.params.get("studies") or {}), *(["baselines"] if self.params.get("baselines") else [])]
+        return [*(self.params.get("studies") or {}), *standalone_studies(self.params)]
 
     def metrics(self, study: str) -> dict[str, Any]:
         """Empty when the study has not been run. A removed study's file is ignored."""

@@ -50,6 +50,12 @@ def own_code(settings: Any, root: Path) -> Closure:
     return code
 
 
+def standalone_studies(values: dict[str, Any]) -> list[str]:
+    """Those that have a top-level section of params.yaml, and stages of their own."""
+    sections = (key for key, value in values.items() if isinstance(value, dict))
+    return [key for key in sections if key not in ("corpora", "own_corpora", "studies") and _NAME.fullmatch(key)]
+
+
 def _is_well_formed(values: Any) -> bool:
     """Whether the few keys that this module looks into have the right types."""
     try:
@@ -92,9 +98,7 @@ class Settings:
 
     @property
     def standalone(self) -> list[str]:
-        """The studies that have a top-level section and stages of their own."""
-        sections = (key for key, value in self.values.items() if isinstance(value, dict))
-        return [key for key in sections if key not in ("corpora", "own_corpora", "studies") and _NAME.fullmatch(key)]
+        return standalone_studies(self.values)
 
     @property
     def study_names(self) -> list[str]:

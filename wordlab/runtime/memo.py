@@ -100,9 +100,6 @@ def size_limit() -> int:
     return int(megabytes) * 10**6
 
 
-_limit = size_limit
-
-
 def _prune(folder: Path, room: int) -> None:
     entries = []
     for path in folder.iterdir():

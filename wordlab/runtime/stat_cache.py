@@ -29,8 +29,8 @@ def _statuses(path: str, visited: set[tuple[int, int]]) -> Iterator[tuple[str, o
 def _state(paths: Iterable[Path | str], context: str) -> tuple[str, int]:
     """A digest of the files' sizes, inodes and times, and the time of the latest change."""
     files = [file for path in paths for file in _statuses(str(path), set())]
-    marks = [(path, status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns) for path, status in files]
-    return hashlib.sha256(json.dumps([context, marks]).encode()).hexdigest(), max((m[-1] for m in marks), default=0)
+    stamps = [(path, status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns) for path, status in files]
+    return hashlib.sha256(json.dumps([context, stamps]).encode()).hexdigest(), max((m[-1] for m in stamps), default=0)
 
 
 def remembered(cache: Path, question: str, sources: list[Path], answer: Callable[[], T], context: str = "") -> T:

@@ -19,8 +19,8 @@ from wordlab.runtime.errors import WordlabError
 BLOCK_BYTES = 1 << 18
 # The encoding is detected on this much at most, from the first block that is not plain ASCII.
 DETECTION_BYTES = 1 << 24
-ENOUGH_TELLING_BYTES = 10_000
-FEWEST_TELLING_BYTES = 64
+ENOUGH_INFORMATIVE_BYTES = 10_000
+FEWEST_INFORMATIVE_BYTES = 64
 ASK_FOR_ENCODING = "Name its encoding (--encoding, or encoding: in params.yaml), such as cp1252, cp1251 or gbk."
 
 
@@ -83,12 +83,12 @@ def open_bytes(path: Path) -> Iterator[tuple[IO[bytes], str]]:
 
 def _sample(block: bytes, stream: IO[bytes]) -> bytes:
     """The block, and as much after it as it takes to hold many bytes that are not ASCII."""
-    blocks, size, telling = [], 0, 0
+    blocks, size, informative = [], 0, 0
     while block:
         blocks.append(block)
         size += len(block)
-        telling += len(block) - len(block.decode("ascii", errors="ignore"))
-        block = stream.read(BLOCK_BYTES) if telling < ENOUGH_TELLING_BYTES and size < DETECTION_BYTES else b""
+        informative += len(block) - len(block.decode("ascii", errors="ignore"))
+        block = stream.read(BLOCK_BYTES) if informative < ENOUGH_INFORMATIVE_BYTES and size < DETECTION_BYTES else b""
     return b"".join(blocks)
 
 
@@ -96,14 +96,14 @@ def _detect(sample: bytes, name: str) -> str:
     import chardet
 
     # Plain ASCII lines are alike in every code page, and many of them would outvote the few that tell.
-    telling = [] if b"\0" in sample else [line for line in sample.splitlines(keepends=True) if not line.isascii()]
-    data = b"".join(telling) if sum(map(len, telling)) >= FEWEST_TELLING_BYTES else sample
+    informative = [] if b"\0" in sample else [line for line in sample.splitlines(keepends=True) if not line.isascii()]
+    data = b"".join(informative) if sum(map(len, informative)) >= FEWEST_INFORMATIVE_BYTES else sample
     detected = chardet.detect(data, prefer_superset=True, exclude_encodings=["iso8859-15"], max_bytes=len(data))
     if detected["encoding"] is None:
         raise WordlabError(f"{name} does not seem to be text. If it is: {ASK_FOR_ENCODING}")
     encoding = codecs.lookup(detected["encoding"]).name
     # Some code page fits any bytes, so a UTF-8 file with one damaged line would be garbled without a word.
-    if not encoding.startswith("utf") and 2 * sum(map(_is_utf8, telling)) > len(telling):
+    if not encoding.startswith("utf") and 2 * sum(map(_is_utf8, informative)) > len(informative):
         return "utf-8"
     return encoding.removesuffix("-sig")
 

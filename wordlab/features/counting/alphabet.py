@@ -21,7 +21,7 @@ from wordlab.features.counting.utf8 import (
 from wordlab.features.folding import UnicodeNormalizer
 from wordlab.features.normalizer import Normalizer
 from wordlab.features.strings import Strings
-from wordlab.features.tokenizers.rules import Role, Rule
+from wordlab.features.tokenizers.rules import Role, TokenRule
 from wordlab.runtime.compiled import kernel
 from wordlab.runtime.intrinsics import PADDING, load8, store8
 
@@ -40,7 +40,7 @@ class Alphabet:
     Python's for every version of Unicode, and nobody waits for a table of a million characters.
     """
 
-    def __init__(self, rule: Rule, normalizer: Normalizer) -> None:
+    def __init__(self, rule: TokenRule, normalizer: Normalizer) -> None:
         self._rule, self._normalizer = rule, normalizer
         self._composes = isinstance(normalizer, UnicodeNormalizer)
         self._entries = np.zeros(CODE_POINTS, np.int32)

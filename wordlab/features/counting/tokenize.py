@@ -10,7 +10,7 @@ from wordlab.features.counting.shards import Shard
 from wordlab.features.counting.string_table import StringTable
 from wordlab.features.counting.unicode_words import pack_words
 from wordlab.features.strings import Strings
-from wordlab.features.tokenizers.rules import CharacterRule, PatternRule, Rule, UnicodeRule
+from wordlab.features.tokenizers.rules import CharacterRule, PatternRule, TokenRule, UnicodeRule
 
 _MOST_NESTED_SIZES = 8
 
@@ -30,7 +30,7 @@ def is_nested(analyzer: Analyzer) -> bool:
     if analyzer.tokenizer is None or not 0 < high - low < _MOST_NESTED_SIZES:
         return False
     split = analyzer.tokenizer.split
-    return analyzer.tokenizer.within_words or (isinstance(split, Rule) and split.sorts_as_text)
+    return analyzer.tokenizer.within_words or (isinstance(split, TokenRule) and split.sorts_as_text)
 
 
 def _split(shard: Shard, analyzer: Analyzer) -> PackedTokens:

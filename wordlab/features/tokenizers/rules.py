@@ -22,7 +22,7 @@ class Role(Enum):
     UNSPACED = auto()  # is a letter of a script that has no spaces
 
 
-class Rule(ABC):
+class TokenRule(ABC):
     """Serves as a `Tokenizer`'s `split`."""
 
     # Whether no token holds a space or a lower byte, so that n-grams sort as their tokens do.
@@ -39,7 +39,7 @@ class Rule(ABC):
 
 
 @dataclass(frozen=True)
-class PatternRule(Rule):
+class PatternRule(TokenRule):
     """Tokens are runs of some characters, `shortest` or more long, and single others."""
 
     pattern: re.Pattern[str]
@@ -56,7 +56,7 @@ class PatternRule(Rule):
 
 
 @dataclass(frozen=True)
-class CharacterRule(Rule):
+class CharacterRule(TokenRule):
     def split(self, text: str) -> list[Token]:
         return [
             (char if end - start == 1 else " ", start, end) for char, start, end in matches(_CHARACTER_OR_GAP, text)
@@ -67,7 +67,7 @@ class CharacterRule(Rule):
 
 
 @dataclass(frozen=True)
-class UnicodeRule(Rule):
+class UnicodeRule(TokenRule):
     """The words of features/words.py.
 
     With `everything`, each sign and each letter of an unspaced script is a token too. Without, signs and lone ASCII

@@ -28,20 +28,20 @@ def accuracies(task: tuple[csr_matrix, np.ndarray, list[Split]], params: Baselin
     """For each split, each method's accuracy on its test rows."""
     counts, positive, splits = task
     presence = csr_matrix((np.ones(counts.nnz), counts.indices, counts.indptr), counts.shape)
-    found = []
+    per_split = []
     for train, test in splits:
         training = presence[train]
         # A term of the test rows alone would change the smoothed totals and the mean weight.
         seen = np.flatnonzero(training.getnnz(axis=0))
         held_out = presence[test][:, seen]
         fitted = fit_baselines(training[:, seen], positive[train], params)
-        found.append(
+        per_split.append(
             {
                 method: float(np.mean((held_out @ weights + bias > 0) == positive[test]))
                 for method, (weights, bias) in fitted.items()
             }
         )
-    return found
+    return per_split
 
 
 def _svm(features: csr_matrix, positive: np.ndarray, C: float, params: BaselinesParams) -> np.ndarray:

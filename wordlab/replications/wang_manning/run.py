@@ -60,8 +60,8 @@ class _DataSet:
 
 def run_baselines(params: BaselinesParams, profile: Profile, root: Path = Path()) -> dict[str, Any]:
     """What each set is, and the accuracy of each method on each of its splits."""
-    found = {name: _data_set(name, entry, params, profile, root) for name, entry in params.sets.items()}
-    sets = {name: data for name, data in found.items() if data is not None}
+    listed = {name: _data_set(name, entry, params, profile, root) for name, entry in params.sets.items()}
+    sets = {name: data for name, data in listed.items() if data is not None}
     if not sets:
         raise WordlabError("baselines.sets names no set that the corpora hold. List at least one, such as RT-s.")
     tasks = ((counts, data.positive, data.splits) for data in sets.values() for counts in _count(data))
@@ -74,7 +74,7 @@ def run_baselines(params: BaselinesParams, profile: Profile, root: Path = Path()
     methods = list(dict.fromkeys(method.partition("-")[0] for method in scores))
     return {
         "sets": {name: data.describe() for name, data in sets.items()},
-        "absent": [name for name in found if name not in sets],
+        "absent": [name for name in listed if name not in sets],
         "scores": {f"{method}-{gram}": scores[f"{method}-{gram}"] for method in methods for gram in GRAMS},
     }
 

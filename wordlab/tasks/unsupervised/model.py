@@ -127,5 +127,7 @@ def read(folder: Path, description: dict[str, Any]) -> GroupModel:
         view=view,
         encoder=encoder,
         transform=kind_of(view).load_transform(weighting, under("transform", arrays), encoder.width),
-        **{key: arrays[key] for key in ("coef", "intercept", "directions")},
+        coef=arrays["coef"],
+        intercept=arrays["intercept"],
+        directions=arrays["directions"],
     )

@@ -16,7 +16,7 @@ EMOJI = 0x1F600
 
 
 @dataclass
-class Alphabet:
+class SheetAlphabet:
     starts: list[int]  # each run of code points that behave alike
     roles: list[int]
     shortest: int  # the length of the shortest token kept
@@ -24,14 +24,14 @@ class Alphabet:
 
 
 @cache
-def alphabet_of(tokens: Tokens) -> Alphabet:
+def alphabet_of(tokens: Tokens) -> SheetAlphabet:
     points = np.delete(np.arange(LAST_LETTER + 1), SURROGATES)
     pieces = _token_counts([f"aaaa{chr(point)}aaaa" for point in points.tolist()], tokens)
     roles = np.select([pieces == 1, pieces == 2], [JOIN, BREAK], ALONE)
     changes = np.diff(roles, prepend=-1) != 0
     shortest = 1 + int(np.argmax(_token_counts(["a" * size for size in range(1, 5)], tokens)))
     emoji_role = int(roles[np.searchsorted(points, EMOJI)])
-    return Alphabet(points[changes].tolist(), roles[changes].tolist(), shortest, emoji_role)
+    return SheetAlphabet(points[changes].tolist(), roles[changes].tolist(), shortest, emoji_role)
 
 
 def _token_counts(texts: list[str], tokens: Tokens) -> np.ndarray:

@@ -30,7 +30,7 @@ class Heading(str):
     pass
 
 
-class Entry(str):
+class InputCell(str):
     """The cell that people type in."""
 
 
@@ -83,7 +83,7 @@ def _cell(page: Any, value: Any) -> Any:
     cell.number_format = "@"  # and so would the spreadsheet, once someone edits the cell
     if isinstance(value, Heading):
         cell.font = Font(bold=True)
-    if isinstance(value, Entry):
+    if isinstance(value, InputCell):
         cell.fill = PatternFill("solid", fgColor="FFF2CC")
         cell.alignment = Alignment(wrap_text=True, vertical="top")
     return cell

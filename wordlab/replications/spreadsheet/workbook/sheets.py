@@ -8,9 +8,9 @@ from openpyxl.utils import get_column_letter as letter
 
 from wordlab.features.stop_words import stop_list
 from wordlab.replications.spreadsheet.naive_bayes import CLOSE_MARGIN
-from wordlab.replications.spreadsheet.workbook.alphabet import ALONE, BREAK, JOIN, Alphabet, alphabet_of
+from wordlab.replications.spreadsheet.workbook.alphabet import ALONE, BREAK, JOIN, SheetAlphabet, alphabet_of
 from wordlab.replications.spreadsheet.workbook.bayes import Bayes
-from wordlab.replications.spreadsheet.workbook.cells import Entry, Formula, Heading, Sheet, headings, write_workbook
+from wordlab.replications.spreadsheet.workbook.cells import Formula, Heading, InputCell, Sheet, headings, write_workbook
 
 MAX_CHARACTERS = 3000
 MAX_WORDS = 600
@@ -70,7 +70,7 @@ def _sizes(bayes: Bayes) -> range:
 def _classify(bayes: Bayes, text: str) -> Rows:
     too_long = f"OR(LEN(prepared)>{MAX_CHARACTERS},word_count>{MAX_WORDS})"
     yield [Heading(bayes.title)]
-    yield [Heading("Type a text"), Entry(text)]
+    yield [Heading("Type a text"), InputCell(text)]
     yield [Heading("Class"), Formula(f'IF({too_long},"{TOO_LONG}",INDEX(labels,MATCH(MAX(scores),scores,0)))')]
     yield [Heading("Close call"), Formula(f'IF({too_long},"",IF(MAX(scores)-LARGE(scores,2)<margin,"yes","no"))')]
     yield []
@@ -171,7 +171,7 @@ def _words() -> Rows:
         yield [number, Formula(f'IF({cell}>word_count,"",INDEX({pieces},MATCH({cell},{numbers},0)))')]
 
 
-def _characters(bayes: Bayes, alphabet: Alphabet) -> Rows:
+def _characters(bayes: Bayes, alphabet: SheetAlphabet) -> Rows:
     """Splits the typed text a character at a time, since formulas have no regular expressions."""
     view = bayes.view
     prepared = "LOWER(typed)" if view.lowercase else 'typed&""'

@@ -142,7 +142,7 @@ def _session(graph: _Graph) -> Any:
         stub.data_location = TensorProto.EXTERNAL
         stub.external_data.add(key="location", value="memory")
         constants.append(stub)
-    nodes = [helper.make_node(*node, **attributes) for *node, attributes in graph.nodes]
+    nodes = [helper.make_node(name, reads, writes, **attributes) for name, reads, writes, attributes in graph.nodes]
     inputs = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in graph.inputs]
     outputs = [helper.make_tensor_value_info(graph.output, TensorProto.FLOAT, None)]
     model = helper.make_model(

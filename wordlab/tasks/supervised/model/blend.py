@@ -59,7 +59,7 @@ class Blend:
             blend = replace(self, inverse_temperatures=fit_inverse_temperatures(logits, y[rows]))
         # Targets such as timestamps lie far from zero, and need their digits.
         digits = 12 if self.target.numeric else 5
-        return replace(blend, **{part: _short(getattr(blend, part), digits) for part in PARTS})
+        return type(self)(self.kind, *(_short(getattr(blend, part), digits) for part in PARTS))
 
     def _calibrate_each_label(self, scores: Sequence[np.ndarray], y: np.ndarray) -> Self:
         """Rare labels cannot afford weights of their own, but each gets its own slope, bias and threshold."""

@@ -5,12 +5,14 @@ import subprocess
 import pytest
 from ruamel.yaml import YAML
 
+from tests.support.encoders import tiny_encoder
 from tests.support.own_project import reviews, run_stages, wordlab, write_table
 from tests.support.supervised import contents
 from wordlab import WordlabError
 from wordlab.metrics.predictions import Predictions
 from wordlab.project.idle_settings import without_idle_settings
 from wordlab.tasks.load import check_params, load_params
+from wordlab.tasks.supervised.model.member import Member
 
 PARAMS = """\
 # My notes.
@@ -66,6 +68,18 @@ def test_a_kept_winner_scores_in_the_pipeline_what_it_scored_in_the_trial(projec
     run_stages("shop", ["vectorize", "search"])
     searched = Predictions.load(project / "data/search/shop/folds")
     assert winner["score"] == pytest.approx((searched.systems["ours"].y_pred == searched.y_true).mean(), abs=1e-5)
+
+
+def test_a_trial_gives_an_encoder_the_class_names_as_the_search_does(project, monkeypatch):
+    monkeypatch.setenv("WORDLAB_CACHE_MB", "0")
+    values = YAML(typ="safe").load(PARAMS)
+    views = {"meaning": {"encoder": str(tiny_encoder(project / "tiny"))}}
+    values["studies"]["shop"] |= {"views": views, "model": {"view": "meaning", "kind": "prototypes"}, "search": {}}
+    YAML().dump(values, project / "params.yaml")
+    hinted, fit = [], Member.fit.__func__
+    monkeypatch.setattr(Member, "fit", classmethod(lambda *given: hinted.append(given[-1].names) or fit(*given)))
+    tried("alpha=2")
+    assert hinted and all(len(names) == 3 for names in hinted)
 
 
 def test_test_rows_change_nothing(project):

@@ -5,7 +5,7 @@ from io import StringIO
 from textwrap import indent
 from typing import Any
 
-from ruamel.yaml import YAML
+from ruamel.yaml import YAML, YAMLError
 
 from wordlab.runtime.errors import WordlabError
 
@@ -20,7 +20,13 @@ def edit_study(text: str, name: str, edit: Callable[[Any], object]) -> str:
     yaml.representer.add_representer(
         type(None), lambda dumper, _: dumper.represent_scalar("tag:yaml.org,2002:null", "null")
     )
-    entry, edited = yaml.load("".join(line.removeprefix(margin) for line in lines[start:end])), StringIO()
+    try:
+        entry, edited = yaml.load("".join(line.removeprefix(margin) for line in lines[start:end])), StringIO()
+    except YAMLError:
+        raise WordlabError(
+            f"params.yaml: study {name} borrows a part through a YAML anchor, so a change could spread to others. "
+            "Write that part out in full, or make the change by hand."
+        ) from None
     edit(entry[name])
     yaml.dump(entry, edited)
     return "".join([*lines[:start], indent(edited.getvalue(), margin), *lines[end:]])

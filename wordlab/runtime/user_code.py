@@ -17,10 +17,20 @@ def is_dotted(name: object) -> bool:
     return isinstance(name, str) and "." in name and all(part.isidentifier() for part in name.split("."))
 
 
+def code_root() -> Path:
+    """Where the user's code lies: the project, or the temporary copy in which an experiment runs."""
+    here = Path.cwd()
+    return next((folder for folder in (here, *here.parents) if (folder / "params.yaml").is_file()), here)
+
+
+def is_users_module(name: str) -> bool:
+    top = name.partition(".")[0]
+    return top != "wordlab" and ((code_root() / top).is_dir() or (code_root() / f"{top}.py").is_file())
+
+
 def import_user_module(name: str) -> Any:
     """A module of the project, or an installed one."""
-    here = Path.cwd()
-    root = str(next((folder for folder in (here, *here.parents) if (folder / "params.yaml").is_file()), here))
+    root = str(code_root())
     if root not in sys.path:  # a stage has it there already; the wordlab command has not
         sys.path.append(root)
     try:

@@ -22,7 +22,7 @@ class Study(Generic[P]):
     name: str
     params: P
     root: Path = Path()
-    _encoded: dict[str, Encoded] = field(default_factory=dict, repr=False)
+    in_memory: dict[str, Encoded] = field(default_factory=dict, repr=False)  # views that need not be read again
 
     @property
     def paths(self) -> StudyPaths:
@@ -40,7 +40,7 @@ class Study(Generic[P]):
 
     def counted(self, view: str) -> bool:
         """False for a view that this profile leaves out."""
-        return view in self._encoded or (self.paths.counts / view).is_dir()
+        return view in self.in_memory or (self.paths.counts / view).is_dir()
 
     @property
     def main_view(self) -> str:
@@ -49,9 +49,9 @@ class Study(Generic[P]):
         return min(filter(self.counted, views), key=lambda name: (views[name].obscurity, name != "words", name))
 
     def encoded(self, view: str) -> Encoded:
-        if view not in self._encoded:
-            self._encoded[view] = kind_of(self.params.views[view]).load(self.paths.counts / view)
-        return self._encoded[view]
+        if view not in self.in_memory:
+            self.in_memory[view] = kind_of(self.params.views[view]).load(self.paths.counts / view)
+        return self.in_memory[view]
 
     def counts(self, view: str) -> "Counts":
         """For a view that counts terms."""

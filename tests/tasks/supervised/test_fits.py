@@ -1,3 +1,5 @@
+import sys
+
 import numpy as np
 import pytest
 
@@ -56,6 +58,18 @@ def test_a_change_of_code_refits_everything(tmp_path, fitted, monkeypatch):
     monkeypatch.setattr(fits, "_code_digest", lambda module: "edited")
     searched(counted(tmp_path, made_rows(), search={}))
     assert len(fitted) == 2 * 15
+
+
+def test_an_edit_to_what_the_users_estimator_imports_refits_it(tmp_path, fitted, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    (tmp_path / "own_estimator.py").write_text("from own_helper import RidgeClassifier as Mine\n")
+    fits_so_far = []
+    for remark in ("first", "first", "edited"):
+        (tmp_path / "own_helper.py").write_text(f"from sklearn.linear_model import RidgeClassifier  # {remark}\n")
+        searched(counted(tmp_path, made_rows(), model={"kind": "own_estimator.Mine"}, search={}))
+        fits_so_far.append(len(fitted))
+    assert fits_so_far == [15, 15, 30]
 
 
 def test_an_interrupted_search_goes_on_from_its_finished_fits(tmp_path, fitted, monkeypatch):

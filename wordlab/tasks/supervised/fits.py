@@ -10,8 +10,10 @@ import numpy as np
 from wordlab.features.view_kinds import kind_of
 from wordlab.runtime import memo
 from wordlab.runtime.errors import WordlabError
-from wordlab.runtime.fingerprints import fingerprint
+from wordlab.runtime.fingerprints import describe, fingerprint
+from wordlab.runtime.imports import closure
 from wordlab.runtime.progress import track
+from wordlab.runtime.user_code import code_root, is_users_module
 from wordlab.runtime.workers import distributed_map, threads
 from wordlab.tasks.supervised.model.member import Member
 from wordlab.tasks.supervised.params.candidate import Candidate, LabelledWeighting
@@ -86,7 +88,10 @@ class Fitter:
                     results[key] = Scores(arrays)
 
         jobs = [(list(sharing.values()), split) for (_, split), sharing in waiting.items()]
-        finished = track(distributed_map(_score, jobs, self.problem, tolerated), description, len(jobs)) if jobs else ()
+        # A cluster's workers do not have the project's files.
+        own_code = any(is_users_module(module) for candidate in candidates for module in self._modules(candidate))
+        run_all = threads if own_code else distributed_map
+        finished = track(run_all(_score, jobs, self.problem, tolerated), description, len(jobs)) if jobs else ()
         for sharing, outcomes in zip(waiting.values(), finished, strict=True):
             for key, outcome in zip(sharing, outcomes, strict=True):
                 results[key] = outcome
@@ -111,12 +116,16 @@ class Fitter:
 
     def _digest(self, candidate: Candidate) -> str:
         """Of all that a fit depends on but its rows."""
-        views = [self.problem.views[name] for name in candidate.views]
-        modules = [__name__, candidate.model_kind.fit.__module__, *(type(kind_of(view)).__module__ for view in views)]
-        if "." in candidate.kind:
-            modules.append(candidate.kind.rpartition(".")[0])
-        data = map(self._view_digest, candidate.views)
-        return memo.key(*map(_code_digest, modules), candidate.effective, *data, self._targets_digest)
+        data = list(map(self._view_digest, candidate.views))
+        if candidate.model_kind.fit_with_hints:
+            data += [memo.key(self.problem.class_names.get(name)) for name in candidate.views]
+        return memo.key(*map(_code_digest, self._modules(candidate)), candidate.effective, *data, self._targets_digest)
+
+    def _modules(self, candidate: Candidate) -> list[str]:
+        """Those from which all the code of a fit can be reached."""
+        of_views = (type(kind_of(self.problem.views[name])).__module__ for name in candidate.views)
+        named = [candidate.kind.rpartition(".")[0]] if "." in candidate.kind else []
+        return [__name__, candidate.model_kind.fit.__module__, *of_views, *named]
 
     def _view_digest(self, name: str) -> str:
         if name not in self._view_digests:
@@ -129,9 +138,13 @@ class Fitter:
         return memo.key(targets.kind, targets.classes, targets.y, targets.groups, targets.score)
 
 
-@cache
+_installed_digest = cache(fingerprint)
+
+
 def _code_digest(module: str) -> str:
-    return fingerprint(module)
+    if is_users_module(module):  # read anew, since each experiment may have its own version
+        return describe(closure([module], skip=["wordlab"], roots=[code_root()]))
+    return _installed_digest(module)
 
 
 def _score(

@@ -70,3 +70,12 @@ def test_one_of_several_labels_can_have_a_rule(tmp_path):
     assert outcome.decision_outcome(HeldOut(study)).metrics["decision"]["held_out"]["recall"]["value"] == pytest.approx(
         0.96, abs=0.04
     )
+
+
+def test_explain_is_about_the_answer_under_the_rule(tmp_path):
+    study = trained(tmp_path, rows_with_riddles(400), decision={"positive": "dog", "min_recall": 0.95}, **PLAIN)
+    model = wordlab.load(study.paths.model)
+    texts = [row["text"] for row in rows_with_riddles(200, seed=1)]
+    answers = zip(texts, model.predict(texts), model.without_rule().predict(texts), strict=True)
+    overruled = [(text, answer) for text, answer, likeliest in answers if answer != likeliest]
+    assert overruled and all(model.explain(text).label == answer for text, answer in overruled)

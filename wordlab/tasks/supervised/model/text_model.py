@@ -112,8 +112,10 @@ class TextModel(FittedEstimator):
         return labels
 
     def explain(self, text: Any, label: str | None = None) -> Explanation:
-        """Each word's share of the score for `label`, by default the likeliest. `text` may be one row's columns."""
+        """Each word's share of the score for `label`, by default the answer. `text` may be one row's columns."""
         row = {column: [value] for column, value in text.items()} if hasattr(text, "items") else [text]
+        if label is None and self.rule and self.rule.positive is not None and not self.target.several:
+            (label,) = self.predict(row)  # under a threshold, that need not be the likeliest class
         return self._explainer.explain(self.encode(self.cleaned(row)), label)
 
     def heaviest(self, count: int) -> list[tuple[str, str, str, float]]:

@@ -14,16 +14,18 @@ from wordlab.params.features import Weighting
 if TYPE_CHECKING:
     import pyarrow as pa
 
-_FILE = "vectors.npy"
+_FILE, _SOURCE_FILE = "vectors.npy", "source.txt"
 
 
 @dataclass
 class Vectors:
     matrix: np.ndarray  # (texts, dimensions), float32
+    source: str = ""  # identifies the weights that made them, where the view's settings may not
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True)
         np.save(folder / _FILE, self.matrix)
+        (folder / _SOURCE_FILE).write_text(self.source, "utf-8")
 
     def contents(self) -> Iterable[Any]:
         return [self.matrix]
@@ -73,7 +75,7 @@ class DenseViewKind(ViewKind[V]):
         return Vectors(np.concatenate([np.zeros((0, encoder.width)), *parts], dtype=np.float32))
 
     def load(self, folder: Path) -> Vectors:
-        return Vectors(np.load(folder / _FILE))
+        return Vectors(np.load(folder / _FILE), (folder / _SOURCE_FILE).read_text("utf-8"))
 
     def fit_transform(
         self, view: V, encoded: Vectors, rows: np.ndarray | None, weighting: Weighting, groups: np.ndarray | None

@@ -1,9 +1,12 @@
+import shutil
 import subprocess
 import sys
 
 import numpy as np
+import pyarrow as pa
 import pytest
 
+from tests.support.encoders import tiny_encoder
 from wordlab.features.encoders import cache
 from wordlab.features.encoders.encoder import PretrainedEncoder
 from wordlab.features.encoders.params import EncoderView
@@ -77,3 +80,13 @@ def test_a_cluster_gives_the_same_vectors(folder):
     with LocalCluster(**settings) as local, cluster(local.scheduler_address):
         vectors = cached_vectors(texts, view)
     assert np.array_equal(vectors, ENCODER.encoder(view).encode(texts))
+
+
+def test_vectors_are_not_packed_with_other_weights_than_made_them(folder, tmp_path):
+    view = EncoderView(encoder=str(folder))
+    ENCODER.encode([pa.array(["good"])], view).save(tmp_path / "vectors")
+    vectors = ENCODER.load(tmp_path / "vectors")
+    assert np.array_equal(ENCODER.pack(view, vectors, [])[0].encode(["good"]), vectors.matrix)
+    shutil.copy(tiny_encoder(tmp_path / "other", seed=1) / "model.safetensors", folder)
+    with pytest.raises(WordlabError, match="changed since the texts were encoded"):
+        ENCODER.pack(view, vectors, [])

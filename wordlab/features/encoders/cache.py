@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager
 
 import numpy as np
 
-from wordlab.features.encoders.checkpoint import Settings
+from wordlab.features.encoders.checkpoint import EncoderSettings
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.layout import cache_folder
 from wordlab.runtime.memo import size_limit
@@ -24,7 +24,7 @@ CREATE TABLE IF NOT EXISTS vectors (digest BLOB UNIQUE, vector BLOB);
 
 
 class VectorCache:
-    def __init__(self, database: sqlite3.Connection, settings: Settings) -> None:
+    def __init__(self, database: sqlite3.Connection, settings: EncoderSettings) -> None:
         self._database = database
         self._definition = f"{VERSION} {sorted(settings.model_dump().items())}\n".encode()
 
@@ -54,7 +54,7 @@ class VectorCache:
 
 
 @contextmanager
-def open_cache(settings: Settings) -> Iterator[VectorCache]:
+def open_cache(settings: EncoderSettings) -> Iterator[VectorCache]:
     path = cache_folder() / "vectors.sqlite"
     path.parent.mkdir(parents=True, exist_ok=True)
     try:

@@ -62,7 +62,7 @@ ARCHITECTURES = {
 }
 
 
-class Settings(Section):
+class EncoderSettings(Section):
     """All that decides a text's vector, given the weights. A saved model keeps it."""
 
     checksum: str
@@ -77,11 +77,11 @@ class Settings(Section):
     pooling: Pooling
 
 
-def read_settings(files: ModelFiles, view: EncoderView) -> Settings:
+def read_settings(files: ModelFiles, view: EncoderView) -> EncoderSettings:
     config = _supported_config(files)
     positions = config.get("max_position_embeddings", 512) - ARCHITECTURES[config["model_type"]].first_position
     try:
-        return Settings(
+        return EncoderSettings(
             checksum=files.checksum,
             precision=view.precision,
             width=config.get("hidden_size") or config["dim"],
@@ -97,7 +97,7 @@ def read_settings(files: ModelFiles, view: EncoderView) -> Settings:
         raise _unsupported(files, f"its {model_files.CONFIG} does not give its size") from None
 
 
-def read_weights(files: ModelFiles, settings: Settings) -> Weights:
+def read_weights(files: ModelFiles, settings: EncoderSettings) -> Weights:
     architecture = ARCHITECTURES[_supported_config(files)["model_type"]]
     try:
         with safe_open(files.folder / model_files.WEIGHTS, "numpy") as file:
@@ -177,7 +177,7 @@ class _Tensors:
         return np.asarray(self._file.get_tensor(self.names[name]), np.float32)
 
 
-def _embeddings(tensors: _Tensors, architecture: Architecture, settings: Settings) -> Weights:
+def _embeddings(tensors: _Tensors, architecture: Architecture, settings: EncoderSettings) -> Weights:
     weights = {
         "tokens": tensors["embeddings.word_embeddings.weight"],
         "positions": tensors["embeddings.position_embeddings.weight"][architecture.first_position :],

@@ -11,10 +11,10 @@ import numpy as np
 import safetensors.numpy
 
 from wordlab.features.encoders import model_files
-from wordlab.features.encoders.checkpoint import Settings, Weights, read_weights
+from wordlab.features.encoders.checkpoint import EncoderSettings, Weights, read_weights
 from wordlab.features.encoders.model_files import ModelFiles
 from wordlab.features.encoders.network import Network
-from wordlab.features.encoders.windows import Reader
+from wordlab.features.encoders.windows import WindowCutter
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.workers import distributed_map
 
@@ -27,13 +27,13 @@ _SAVED_FILES = ("settings.json", "tokenizer.json", "weights.safetensors")
 class PretrainedEncoder:
     """Holds all that it needs, so it can be saved or sent to a cluster's workers."""
 
-    def __init__(self, settings: Settings, tokenizer_json: str, weights: Weights) -> None:
+    def __init__(self, settings: EncoderSettings, tokenizer_json: str, weights: Weights) -> None:
         self.settings, self.tokenizer_json, self.weights = settings, tokenizer_json, weights
         self._lock = Lock()
-        self._started: tuple[Reader, Network] | None = None
+        self._started: tuple[WindowCutter, Network] | None = None
 
     @classmethod
-    def from_files(cls, files: ModelFiles, settings: Settings) -> Self:
+    def from_files(cls, files: ModelFiles, settings: EncoderSettings) -> Self:
         tokenizer_json = (files.folder / model_files.TOKENIZER).read_text("utf-8")
         return cls(settings, tokenizer_json, read_weights(files, settings))
 
@@ -47,7 +47,7 @@ class PretrainedEncoder:
         if not np.array_equal(_digest(contents), arrays["digest"]):
             raise ValueError("its encoder's files have changed since they were saved")
         settings, tokenizer, weights = contents
-        return cls(Settings.model_validate_json(settings), tokenizer.decode(), safetensors.numpy.load(weights))
+        return cls(EncoderSettings.model_validate_json(settings), tokenizer.decode(), safetensors.numpy.load(weights))
 
     def save(self, folder: Path) -> dict[str, np.ndarray]:
         settings = self.settings.model_dump_json()
@@ -91,21 +91,24 @@ class PretrainedEncoder:
 
     def attribute(self, text: str, slopes: np.ndarray) -> np.ndarray:
         """Each character's share of `encode([text]) @ slopes`. The prefix's and the marks' shares are left out."""
-        reader, network = self.start()
-        token_vectors = [self._pooled_tokens(network(np.array([window])))[0] for window in reader.windows(text)]
+        cutter, network = self.start()
+        token_vectors = [self._pooled_tokens(network(np.array([window])))[0] for window in cutter.windows(text)]
         length = np.linalg.norm(sum(vectors.sum(axis=0, dtype=np.float64) for vectors in token_vectors))
         shares = np.zeros(len(text))
-        for tokens, vectors in zip(reader.characters(text), token_vectors, strict=True):
+        for tokens, vectors in zip(cutter.characters(text), token_vectors, strict=True):
             for positions, share in zip(tokens, vectors @ slopes / length, strict=False):  # cls pools one token
                 shares[positions] += share / max(len(positions), 1)
         return shares
 
-    def start(self) -> tuple[Reader, Network]:
+    def start(self) -> tuple[WindowCutter, Network]:
         """Builds the tokeniser and the network, once, in the process that uses them."""
         with self._lock:
             if self._started is None:
                 try:
-                    self._started = Reader(self.tokenizer_json, self.settings), Network(self.settings, self.weights)
+                    self._started = (
+                        WindowCutter(self.tokenizer_json, self.settings),
+                        Network(self.settings, self.weights),
+                    )
                 except (WordlabError, MemoryError, ImportError):
                     raise
                 except Exception as error:  # neither library has a narrower class for its errors
@@ -118,10 +121,10 @@ class PretrainedEncoder:
         return token_vectors[:, :1] if self.settings.pooling == "cls" else token_vectors
 
     def encode_task(self, texts: list[str]) -> np.ndarray:
-        reader, network = self.start()
+        cutter, network = self.start()
         by_length: dict[int, list[tuple[int, list[int]]]] = defaultdict(list)
         for row, text in enumerate(texts):
-            for window in reader.windows(text):
+            for window in cutter.windows(text):
                 by_length[len(window)].append((row, window))
         sums = np.zeros((len(texts), self.width))
         for length, windows in sorted(by_length.items()):

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from wordlab.features.encoders.checkpoint import Settings, Weights
+from wordlab.features.encoders.checkpoint import EncoderSettings, Weights
 
 _FUSED = "com.microsoft"
 _ZERO_POINT, _LARGEST_ACTIVATION = 128, 127
@@ -20,7 +20,7 @@ _FARTHEST_DISTANCE = 128  # MPNet tells no greater distances between tokens apar
 class Network:
     """From token ids to token vectors. Several threads may call it at once."""
 
-    def __init__(self, settings: Settings, weights: Weights) -> None:
+    def __init__(self, settings: EncoderSettings, weights: Weights) -> None:
         self._weights = weights
         self._session = _session(_Graph(settings, weights))
 
@@ -55,7 +55,7 @@ def _distance_bias(table: np.ndarray, length: int) -> np.ndarray:
 class _Graph:
     """Writes the nodes. Between attentions, the tokens of all texts are the rows of one matrix."""
 
-    def __init__(self, settings: Settings, weights: Weights) -> None:
+    def __init__(self, settings: EncoderSettings, weights: Weights) -> None:
         self.settings, self.weights = settings, weights
         self.inputs = ["embedded", *(["attention_bias"] if "distances" in weights else [])]
         self.nodes: list[tuple[str, tuple[str, ...], list[str], dict[str, Any]]] = []

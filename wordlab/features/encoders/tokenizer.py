@@ -11,7 +11,7 @@ _LONGEST_UNKNOWN = 100  # characters that may be skipped to find the next token
 _MARKS_SPACES_CONTROLS = "MZC"  # Unicode's categories of what tokenisers drop
 
 
-class Tokenizer:
+class SubwordTokenizer:
     def __init__(self, tokenizer_json: str) -> None:
         tokenizer: Any = tokenizers.Tokenizer.from_str(tokenizer_json)
         if hasattr(tokenizer, "compile"):

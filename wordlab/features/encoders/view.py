@@ -1,14 +1,15 @@
 """`{encoder: NAME}` as a kind of view. The libraries that run a model are imported only when one is used."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from wordlab.features.dense_view import DenseViewKind, Vectors
 from wordlab.features.encoders.params import EncoderView
-from wordlab.features.view_kinds import Arrays
+from wordlab.features.view_kinds import Arrays, Encoder, Transform
+from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.progress import track
 
 if TYPE_CHECKING:
@@ -35,11 +36,26 @@ class EncoderKind(DenseViewKind[EncoderView]):
         return PretrainedEncoder.load(arrays, folder)
 
     def encode(self, batches: "Iterable[pa.Array]", view: EncoderView) -> Vectors:
-        return Vectors(cached_vectors([text or "" for batch in batches for text in batch.to_pylist()], view))
+        return _encode_with_cache([text or "" for batch in batches for text in batch.to_pylist()], view)
+
+    def pack(
+        self, view: EncoderView, encoded: Vectors, transforms: Sequence[Any]
+    ) -> tuple[Encoder, Sequence[Transform]]:
+        encoder = self.encoder(view)
+        if encoder.settings.checksum != encoded.source:  # DVC does not watch a model's files
+            raise WordlabError(
+                f"The files of the encoder {view.encoder} have changed since the texts were encoded. "
+                "Run this with the study's name, and then dvc repro: dvc repro --force vectorize@STUDY"
+            )
+        return encoder, transforms
 
 
 def cached_vectors(texts: list[str], view: EncoderView) -> np.ndarray:
     """One row for each text. Only texts that are not in the cache are encoded, and each is kept as soon as it is."""
+    return _encode_with_cache(texts, view).matrix
+
+
+def _encode_with_cache(texts: list[str], view: EncoderView) -> Vectors:
     from wordlab.features.encoders.cache import open_cache
     from wordlab.features.encoders.checkpoint import read_settings
     from wordlab.features.encoders.encoder import PretrainedEncoder
@@ -56,7 +72,8 @@ def cached_vectors(texts: list[str], view: EncoderView) -> np.ndarray:
             for task, rows in zip(tasks, results, strict=True):
                 cache.put(task, rows)
                 vectors.update(zip(task, rows, strict=True))
-    return np.array([vectors[text] for text in texts], np.float32).reshape(len(texts), settings.width)
+    matrix = np.array([vectors[text] for text in texts], np.float32).reshape(len(texts), settings.width)
+    return Vectors(matrix, settings.checksum)
 
 
 ENCODER = EncoderKind()

@@ -7,8 +7,8 @@ last. What is read goes through the model in windows of equal size, as few as th
 from math import ceil
 from typing import TypeVar
 
-from wordlab.features.encoders.checkpoint import Settings
-from wordlab.features.encoders.tokenizer import Tokenizer
+from wordlab.features.encoders.checkpoint import EncoderSettings
+from wordlab.features.encoders.tokenizer import SubwordTokenizer
 from wordlab.runtime.errors import WordlabError
 
 T = TypeVar("T")
@@ -26,9 +26,9 @@ def _spread(length: int, budget: int, passages: int) -> list[slice]:
     return [slice(start, start + size) for start in starts]
 
 
-class Reader:
-    def __init__(self, tokenizer_json: str, settings: Settings) -> None:
-        self._tokenizer = Tokenizer(tokenizer_json)
+class WindowCutter:
+    def __init__(self, tokenizer_json: str, settings: EncoderSettings) -> None:
+        self._tokenizer = SubwordTokenizer(tokenizer_json)
         marked = self._tokenizer.ids(settings.prefix.rstrip(), marked=True)
         self._opening, self._closing = marked[:-1], marked[-1:]
         self._room = settings.window - len(marked)

@@ -39,10 +39,11 @@ def table_row(corpus: Labelled) -> str:
         seconds = sum(stage(root, verb, "mine")[0] for verb in ("read", *STAGES))
         metrics = json.loads((root / "metrics/mine.json").read_text("utf-8"))
         view = load_params(root / "params.yaml").studies["mine"].views.get("meaning")
-    systems = metrics["systems"][metrics["split"]]
+    # Published scores are of whole test sets, copies of training rows included.
+    systems = metrics["systems"].get("with_leaked") or metrics["systems"][metrics["split"]]
     compared = systems["ours"], systems.get("ngrams", systems["ours"]), systems["tfidf_svm"]
     scores = [f"{system[metric]['value']:.3f}" for metric in ("accuracy", "macro_f1") for system in compared]
-    sizes = f"{metrics['rows']['evaluated']:,}", str(len({label for _, label in corpus.train}))
+    sizes = f"{len(corpus.test) if corpus.test else metrics['rows']['evaluated']:,}", str(len({label for _, label in corpus.train}))
     encoder = view.encoder.rpartition("/")[2] if view else "none"
     return f"| {' | '.join([corpus.name, *sizes, encoder, *scores, f'{seconds:.0f}'])} |"
 

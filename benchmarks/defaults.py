@@ -43,7 +43,10 @@ def table_row(corpus: Labelled) -> str:
     systems = metrics["systems"].get("with_leaked") or metrics["systems"][metrics["split"]]
     compared = systems["ours"], systems.get("ngrams", systems["ours"]), systems["tfidf_svm"]
     scores = [f"{system[metric]['value']:.3f}" for metric in ("accuracy", "macro_f1") for system in compared]
-    sizes = f"{len(corpus.test) if corpus.test else metrics['rows']['evaluated']:,}", str(len({label for _, label in corpus.train}))
+    sizes = (
+        f"{len(corpus.test) if corpus.test else metrics['rows']['evaluated']:,}",
+        str(len({label for _, label in corpus.train})),
+    )
     encoder = view.encoder.rpartition("/")[2] if view else "none"
     return f"| {' | '.join([corpus.name, *sizes, encoder, *scores, f'{seconds:.0f}'])} |"
 

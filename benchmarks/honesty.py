@@ -1,6 +1,6 @@
 """How often the 95% intervals hold the saved model's true score, and how often `compare` gives a verdict.
 
-The table in docs/method.md takes about 20 minutes on one core: python -m benchmarks.honesty --mirror DIR
+The table in docs/method.md takes about 15 minutes on one core: python -m benchmarks.honesty --mirror DIR
 Through `python -m benchmarks honesty`, it makes only a few draws unless given --whole.
 """
 

@@ -196,17 +196,20 @@ studies:
       words: {tokens: words}
       pairs: {tokens: words, ngrams: [1, 2], profile: full}
       chars: {tokens: char_wb, ngrams: [2, 5], min_df: 3, profile: full}
+      meaning: {encoder: sentence-transformers/all-MiniLM-L6-v2, max_tokens: 128, profile: full}
     model: {kind: svm, C: 0.5, contrast_alpha: 0.1, min_df: 1, tol: 0.01, seed: 0}
     search:
       folds: 5
       seed: 0
       duplicates: 0.8
-      members: 6
+      members: 7
       order_by: order            # folds are stretches of time, as the test split is
       grid:
         - {view: [words, chars], contrast: [0, 0.5]}
         - {view: [words, pairs], kind: complement_nb, alpha: [0.1, 0.3]}
         - {view: [words, chars], kind: multinomial_nb, alpha: [0.01, 0.03], contrast: [0, 0.5]}
+        - {view: meaning, kind: [prototypes, discriminant], alpha: 3}
+        - {view: meaning, kind: dense_logistic, C: 2}
     recipes:
       published: {kind: svm, solver: sklearn, C: 1, seed: 0, options: {tol: 0.1}}  # liblinear's own default
     evaluate: {seed: 0, resamples: 1000, curve: {points: 5, repeats: 3}}

@@ -14,6 +14,7 @@ from typing import Any
 
 from numba import njit
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 
 def kernel(function: Callable[..., Any] | None = None, /, **options: Any) -> Any:
@@ -33,6 +34,12 @@ class _Cache(FunctionCache):
     def _index_key(self, signature: Any, codegen: Any) -> tuple[Any, ...]:
         fingerprint = sha256(b"\0".join(_ingredients(self._py_func, set()))).hexdigest()
         return *super()._index_key(signature, codegen), fingerprint
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """numba would first import all that compiling needs, which takes longer than a small study's fits."""
+        rtsys.initialize(context)  # the memory manager is all that finished machine code calls
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with suppress(OSError):  # a full disk is no reason to fail

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from difflib import get_close_matches
 from io import TextIOWrapper
 
+from wordlab.runtime.garbage import rare_collections
+
 
 class WordlabError(ValueError):
     """Bad input or surroundings. The message names the cause and the remedy."""
@@ -25,7 +27,8 @@ def plain_errors() -> Iterator[None]:
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console that lacks a letter is no reason to fail
     try:
-        yield
+        with rare_collections():
+            yield
     except WordlabError as error:
         sys.exit(f"error: {error}")
     except OSError as error:

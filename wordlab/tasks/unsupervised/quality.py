@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 from scipy.sparse import csr_matrix
-from scipy.stats import entropy
+from scipy.special import entr
 from sklearn.metrics import silhouette_score
 from sklearn.metrics.pairwise import cosine_distances
 
@@ -76,7 +76,7 @@ def predictive_gain(X: csr_matrix, assigned: np.ndarray) -> float:
     in_others = np.maximum(by_group[group, X.indices] - own, 0)
     others_total = by_group.sum(axis=1)[group] - np.repeat(evidence, lengths)
     gain = max(own @ np.log((in_others / in_corpus + prior) / (others_total + prior)) for prior in PRIOR_WEIGHTS)
-    return float(gain / len(assigned) - entropy(np.bincount(assigned)))
+    return float(gain / len(assigned) - entr(np.bincount(assigned) / len(assigned)).sum())
 
 
 def topic_quality(documents: Features, groupings: Sequence[Grouping]) -> list[dict[str, float]]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from importlib import import_module
 
 import numpy as np
-import scipy.optimize  # noqa: F401 - loads SciPy's own BLAS, which one_blas_thread can limit only once it is there
 
 from wordlab.metrics.predictions import Kind, Output
 from wordlab.metrics.table import METRICS, score
@@ -27,7 +27,6 @@ class Choice:
     shares: list[float]  # how much of the blended score each member supplies
 
 
-@one_blas_thread()
 def choose(
     candidates: Sequence[Candidate],
     scores: Mapping[int, np.ndarray],
@@ -42,6 +41,14 @@ def choose(
     for number in ranked:
         best_of_family.setdefault(candidates[number].model_dump_json(exclude=_TUNING), number)
     members = list(best_of_family.values())[: 1 if most == 1 else max(SHORTLIST, most)]
+    import_module("scipy.optimize")  # loads SciPy's own BLAS, which can be limited only once it is there
+    with one_blas_thread():
+        return _blend_the_useful(ranked[0], members, scores, y, kind, most)
+
+
+def _blend_the_useful(
+    winner: int, members: list[int], scores: Mapping[int, np.ndarray], y: np.ndarray, kind: Kind, most: int
+) -> Choice:
     spreads = {number: scores[number].std(dtype=np.float64) for number in members}
     while True:
         member_scores = [scores[number] for number in members]
@@ -49,7 +56,7 @@ def choose(
         shares = blend.weights.mean(axis=1) * [spreads[number] for number in members]
         useful = max(int(np.count_nonzero(shares > _LEAST_SHARE * shares.max())), 1)
         if len(members) <= min(useful, most):
-            return Choice(ranked[0], members, blend.calibrate(member_scores, y), list(shares / (shares.sum() or 1)))
+            return Choice(winner, members, blend.calibrate(member_scores, y), list(shares / (shares.sum() or 1)))
         # A few at a time: two near twins each look weak until one of them is gone.
         keep = min(useful, max(most, (len(members) + most) // 2))
         members = [members[place] for place in np.argsort(-shares, kind="stable")[:keep]]

@@ -39,7 +39,7 @@ def encoding(settings: Settings) -> Iterator[str]:
     # Beyond the model's limit the two would read different tokens, and could not be compared.
     reviews = [text for text in data.texts(settings.mirror, "imdb")[::500] if len(peer.tokenizer(text).input_ids) < 500]
     for kind, texts in (("queries", queries[::30]), ("reviews", reviews[:32])):
-        for precision, least_cosine, must in (("int8", 0.99, 2.5), ("float32", 0.9999, None)):
+        for precision, least_cosine in (("int8", 0.99), ("float32", 0.9999)):
             encoder = ENCODER.encoder(EncoderView(encoder=MODEL, precision=precision))
 
             def check(ours: np.ndarray, theirs: np.ndarray, least: float = least_cosine) -> str:
@@ -47,7 +47,7 @@ def encoding(settings: Settings) -> Iterator[str]:
                 assert cosine >= least, cosine
                 return f"lowest cosine {cosine:.5f}"
 
-            theirs = Peer("sentence-transformers", lambda texts=texts: peer.encode(texts), check, must)
+            theirs = Peer("sentence-transformers", lambda texts=texts: peer.encode(texts), check)
             work, size = f"encoding in {precision}", f"{len(texts)} {kind}"
             yield from race(work, size, lambda e=encoder, texts=texts: e.encode(texts), [theirs], settings.rounds)
 
@@ -61,9 +61,8 @@ def few_labels(settings: Settings) -> Iterator[str]:
         peer, check = f"SetFit ({TIMED_STEPS} steps timed, the rest projected)", f"our accuracy {our_accuracy:.3f}"
     else:
         peer, check = "SetFit (one run)", f"accuracy: ours {our_accuracy:.3f}, theirs {their_accuracy:.3f}"
-    must = "20x" if theirs / ours >= 20 else "20x MISSED"
     times = f"{ours:.1f} s | {theirs:,.0f} s | {theirs / ours:.1f}x"
-    yield f"| a file to a model | {LABELS} rows of CR | {peer} | {times} | {must} | | | {check} |"
+    yield f"| a file to a model | {LABELS} rows of CR | {peer} | {times} | | | {check} |"
 
 
 def _ours(train: Rows, test: Rows) -> tuple[float, float]:

@@ -25,6 +25,7 @@ def scheduler():
 
 def test_a_cluster_gives_the_local_results_even_when_a_worker_is_killed(tmp_path, scheduler, monkeypatch):
     address, client = scheduler
+    monkeypatch.setenv("WORDLAB_CACHE_MB", "0")  # or the cluster would have nothing left to fit
     rows = made_rows(150, ("cat", "dog", "eel"))
     local = trained(tmp_path / "local", rows)
     local_curves = learning_curves(local)
@@ -36,7 +37,7 @@ def test_a_cluster_gives_the_local_results_even_when_a_worker_is_killed(tmp_path
                 os.kill(min(before), signal.SIGKILL)
             yield result
 
-    monkeypatch.setattr("wordlab.tasks.supervised.selection.grid.track", kill_one_midway)
+    monkeypatch.setattr("wordlab.tasks.supervised.fits.track", kill_one_midway)
     with workers.cluster(address):
         assert set(workers.distributed_map(lambda _: os.getpid(), range(20))) <= before
         remote = trained(tmp_path / "remote", rows)

@@ -30,11 +30,12 @@ def test_a_cluster_gives_the_local_results_even_when_a_worker_is_killed(tmp_path
     local = trained(tmp_path / "local", rows)
     local_curves = learning_curves(local)
     before = set(client.run(os.getpid).values())
+    victims = [min(before)]
 
     def kill_one_midway(results, *_):
         for number, result in enumerate(results):
-            if number == 5:
-                os.kill(min(before), signal.SIGKILL)
+            if number == 5 and victims:
+                os.kill(victims.pop(), signal.SIGKILL)
             yield result
 
     monkeypatch.setattr("wordlab.tasks.supervised.fits.track", kill_one_midway)

@@ -21,8 +21,6 @@ def nearest(queries: Any, documents: Any, count: int, skip: np.ndarray | None = 
     """
     if not issparse(queries):
         cosines = _largest_dense_products(queries, documents, min(count + 1, len(documents)))
-    elif queries.shape[0] == 1:  # one pass costs far less than an index by term
-        cosines = csr_matrix(documents @ queries.toarray()[0])
     else:
         by_term, wanted = documents.T.tocsr(), min(count + 1, documents.shape[0])
         batches = (queries[start : start + QUERY_ROWS] for start in range(0, queries.shape[0], QUERY_ROWS))

@@ -40,7 +40,7 @@ def read_new_rows(
     key = _answer_key(model, given, path)
     answers = [[]] if given.no_labels else [list(key.columns)] if given.answers else [list(key.columns), []]
     usual_group = model.labelling.get("group")
-    groups = [[given.group]] if given.group else [[usual_group], []] if usual_group else [[]]
+    groups: list[Any] = [[given.group]] if given.group else [[usual_group], []] if usual_group else [[]]
     layouts = list(product(wanted_columns(model, given.text), answers, groups))
     alternatives = [[*inputs, *labels, *group] for inputs, labels, group in layouts]
     with open_source(path, Request(alternatives, headerless=not given.text, **file_options)) as source:

@@ -6,18 +6,37 @@ from typing import Any
 
 import numpy as np
 import pyarrow.compute as pc
+from scipy.sparse import csr_matrix
 
 from wordlab.corpora.clean import cleaner
-from wordlab.estimators.neighbours import nearest
-from wordlab.features.view_kinds import Matrix, Transform, kind_of
+from wordlab.estimators.neighbours import largest_in_rows
+from wordlab.features.view_kinds import Matrix, kind_of
 from wordlab.params.features import Weighting
 from wordlab.runtime.errors import WordlabError, choices
 from wordlab.tasks.study import Study
 
 
+class _Space:
+    """The documents in one view, as rows of unit length: their tf-idf, or their vectors."""
+
+    def __init__(self, study: Study[Any], weighting: Weighting) -> None:
+        self.view, self.encoded = study.params.views[weighting.view], study.encoded(weighting.view)
+        if self.encoded.matrix.shape[0] != len(study.corpus.rows):
+            raise WordlabError(f"The corpus changed after it was counted. Run: dvc repro vectorize@{study.name}")
+        self.transform = kind_of(self.view).fit_transform(self.view, self.encoded, None, weighting, None)
+        self.documents = self.transform.transform(self.encoded.matrix)
+
+    def place(self, text: str) -> Matrix:
+        encoder, (transform,) = kind_of(self.view).pack(self.view, self.encoded, [self.transform])
+        return transform.transform(encoder.encode([text]))
+
+    def cosines(self, query: Matrix) -> np.ndarray:
+        return self.documents @ csr_matrix(query).toarray()[0]
+
+
 @dataclass
 class Finder:
-    """Cosines over one view: its tf-idf, or its vectors. Both searches give row numbers with cosines, nearest first."""
+    """Both searches give row numbers with cosines, nearest first."""
 
     study: Study[Any]
     view: str | None = None
@@ -27,41 +46,35 @@ class Finder:
         if (row := pc.index(ids, id_).as_py()) < 0:
             examples = ", ".join(ids[:3].to_pylist())
             raise WordlabError(f"No document has the id '{id_}'. Ids look like: {examples}. For a text, use --text.")
-        return self._nearest(self._documents[row : row + 1], count, np.array([row]))
+        cosines = np.mean([space.cosines(space.documents[row : row + 1]) for space in self._spaces], axis=0)
+        cosines[row] = 0
+        return _largest(cosines, count)
 
     def like_text(self, text: str, count: int) -> list[tuple[int, float]]:
-        name = self._weighting.view
-        view = self.study.params.views[name]
-        encoder, (transform,) = kind_of(view).pack(view, self.study.encoded(name), [self._transform])
-        encoded = encoder.encode([cleaner(self.study.corpus.about.cleaning)(text)])
-        return self._nearest(transform.transform(encoded), count, None)
-
-    def _nearest(self, query: Matrix, count: int, skip: np.ndarray | None) -> list[tuple[int, float]]:
-        cosines = nearest(query, self._documents, count, skip)
-        return list(zip(cosines.indices.tolist(), cosines.data.tolist(), strict=True))
+        text = cleaner(self.study.corpus.about.cleaning)(text)
+        return _largest(np.mean([space.cosines(space.place(text)) for space in self._spaces], axis=0), count)
 
     @cached_property
-    def _weighting(self) -> Weighting:
+    def _spaces(self) -> list[_Space]:
+        return [_Space(self.study, weighting) for weighting in self._weightings()]
+
+    def _weightings(self) -> list[Weighting]:
         study, views = self.study, self.study.params.views
         counted = [name for name in views if study.counted(name)]
         if not counted:
             raise WordlabError(f"Study {study.name} has not been counted yet. Run: dvc repro vectorize@{study.name}")
-        if self.view is not None and self.view not in counted:
-            raise WordlabError(f"Study {study.name} has counted no view '{self.view}'. {choices(self.view, counted)}")
-        if self.view is None and (own := study.params.similarity) and own.view in counted:
-            return own
-        # An encoder finds texts that say the same in other words.
-        dense = (name for name in sorted(counted) if not kind_of(views[name]).sparse and views[name].column == "text")
-        return Weighting(view=self.view or next(dense, study.main_view))
+        if self.view is not None:
+            if self.view not in counted:
+                message = f"Study {study.name} has counted no view '{self.view}'. {choices(self.view, counted)}"
+                raise WordlabError(message)
+            return [Weighting(view=self.view)]
+        if (own := study.params.similarity) and own.view in counted:
+            return [own]
+        # An encoder finds texts that say the same in other words, and the terms find those with the very words.
+        dense = [name for name in sorted(counted) if not kind_of(views[name]).sparse and views[name].column == "text"]
+        return [Weighting(view=name) for name in dict.fromkeys([study.main_view, *dense[:1]])]
 
-    @cached_property
-    def _transform(self) -> Transform:
-        name = self._weighting.view
-        view, encoded = self.study.params.views[name], self.study.encoded(name)
-        if encoded.matrix.shape[0] != len(self.study.corpus.rows):
-            raise WordlabError(f"The corpus changed after it was counted. Run: dvc repro vectorize@{self.study.name}")
-        return kind_of(view).fit_transform(view, encoded, None, self._weighting, None)
 
-    @cached_property
-    def _documents(self) -> Matrix:
-        return self._transform.transform(self.study.encoded(self._weighting.view).matrix)
+def _largest(cosines: np.ndarray, count: int) -> list[tuple[int, float]]:
+    largest = largest_in_rows(csr_matrix(cosines), count)
+    return list(zip(largest.indices.tolist(), largest.data.tolist(), strict=True))

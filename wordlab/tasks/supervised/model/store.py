@@ -58,11 +58,12 @@ def read(folder: Path, description: dict[str, Any]) -> TextModel:
     widths = {name: encoder.width for name, encoder in encoders.items()}
     candidates = [Candidate(**settings) for settings in description["members"]]
     rule, reference = description.get("decision"), description.get("reference")
+    reference_arrays: dict[str, Any] = under(_REFERENCE, arrays)
     return TextModel(
         trained_classes=description["classes"],
         labelling=description.get("labelling", {}),
         rule=rule and Rule(**rule),
-        reference=reference and Reference(**reference, **{name: arrays[f"{_REFERENCE}.{name}"] for name in ARRAYS}),
+        reference=reference and Reference(**reference, **reference_arrays),
         **{key: description[key] for key in _PLAIN},
         views=views,
         encoders=encoders,

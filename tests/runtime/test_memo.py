@@ -38,3 +38,14 @@ def test_the_cache_stays_within_its_limit_and_keeps_what_is_used(folder, monkeyp
         assert memo.get(memo.key(0)) is not None
         assert sum(file.stat().st_size for file in folder.iterdir()) <= 10**6
     assert memo.get(memo.key(1)) is None
+
+
+def test_arrays_are_made_again_only_for_other_inputs_or_other_code(monkeypatch):
+    made = []
+
+    def kept(*inputs):
+        return memo.kept_arrays(memo.__name__, inputs, lambda: made.append(1) or {"run": np.array(len(made))})["run"]
+
+    assert [kept("a"), kept("a"), kept("b")] == [1, 1, 2]
+    monkeypatch.setattr(memo, "loaded_fingerprint", lambda module: "edited")
+    assert kept("a") == 3

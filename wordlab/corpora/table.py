@@ -1,5 +1,6 @@
 """The corpus table: what every reader writes and every later stage reads."""
 
+import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
@@ -78,6 +79,12 @@ class Corpus:
         file = self._open()
         return file.read([name for name in file.schema_arrow.names if name != "text"])
 
+    @cached_property
+    def digest(self) -> str:
+        """Of the whole table, for keeping what was made from it."""
+        with self._table.open("rb") as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()
+
     def batches(self, column: str = "text") -> Iterator[pa.Array]:
         """One column, a row group at a time."""
         file = self._open()
@@ -101,7 +108,11 @@ class Corpus:
         return [by_row[row] for row in wanted]
 
     def _open(self) -> pq.ParquetFile:
+        return pq.ParquetFile(self._table)
+
+    @property
+    def _table(self) -> Path:
         path = self.folder / "table.parquet"
         if not path.exists():
             raise WordlabError(f"Corpus {self.folder.name} has not been built yet. Run: dvc repro")
-        return pq.ParquetFile(path)
+        return path

@@ -79,3 +79,9 @@ def fingerprint(*modules: str, skip: Iterable[str] = (), cache_in: Path | None =
         return hashlib.sha256(describe(code).encode()).hexdigest()
 
     return while_code_is_unchanged(f"fingerprint of {modules} but {skipped}", digest, cache_in)
+
+
+@cache
+def loaded_fingerprint(module: str) -> str:
+    """For a module that this process runs: a later edit to its files no longer changes what it does."""
+    return fingerprint(module)

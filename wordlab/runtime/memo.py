@@ -6,17 +6,20 @@ An entry is never wrong, only absent, so the folder may be deleted at any time. 
 import hashlib
 import os
 import uuid
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from wordlab.runtime.errors import WordlabError
+from wordlab.runtime.fingerprints import loaded_fingerprint
 from wordlab.runtime.layout import cache_folder
 
 if TYPE_CHECKING:
     import numpy as np
+
+    Arrays = dict[str, np.ndarray]
 
 DEFAULT_MEGABYTES = 2000
 # Listing the folder costs more than a small fit, so it is pruned about once for each such share of the limit written.
@@ -70,7 +73,7 @@ def put(name: str, content: bytes) -> None:
         _prune(path.parent, int(PRUNE_TO * limit))
 
 
-def get_arrays(name: str) -> "dict[str, np.ndarray] | None":
+def get_arrays(name: str) -> "Arrays | None":
     import numpy as np
 
     if (content := get(name)) is None:
@@ -86,6 +89,16 @@ def put_arrays(name: str, arrays: "Mapping[str, np.ndarray]") -> None:
     for array in (np.array(list(arrays), str), *arrays.values()):  # end to end: a zip file takes five times as long
         np.save(stream, array, allow_pickle=False)
     put(name, stream.getvalue())
+
+
+def kept_arrays(module: str, inputs: tuple[Any, ...], make: "Callable[[], Arrays]") -> "Arrays":
+    """What `make` gives, made only once for these inputs and for all the code that `module` can run."""
+    if not size_limit():
+        return make()
+    name = key(loaded_fingerprint(module), module, *inputs)
+    if (arrays := get_arrays(name)) is None:
+        put_arrays(name, arrays := make())
+    return arrays
 
 
 def _path(name: str) -> Path:

@@ -7,6 +7,7 @@ from tests.support.supervised import GRID, contents, counted, made_rows, searche
 from wordlab.tasks.supervised import fits
 from wordlab.tasks.supervised.model.member import Member
 from wordlab.tasks.supervised.selection.curves import learning_curves
+from wordlab.tasks.supervised.splits.word_sets import WordSets
 
 RECIPES = {"published": {"kind": "logistic", "solver": "sklearn"}}
 
@@ -43,6 +44,18 @@ def test_editing_one_grid_line_refits_only_that_line(tmp_path, fitted):
     fitted.clear()
     searched(counted(tmp_path, made_rows(), search={"grid": [GRID[0], {"kind": "multinomial_nb", "alpha": 0.2}]}))
     assert [(candidate.kind, candidate.alpha) for candidate in fitted] == [("multinomial_nb", 0.2)] * 15
+
+
+def test_a_tweak_to_the_model_does_not_split_the_texts_into_words_again(tmp_path, fitted, monkeypatch):
+    split, calls, rows = WordSets.of, [], made_rows(test_share=0.25)
+    monkeypatch.setattr(WordSets, "of", lambda batches: calls.append(1) or split(batches))
+    trained(tmp_path, rows, search={})
+    assert len(calls) == 2  # for the copies, and for drift
+    trained(tmp_path, rows, search={}, model={"C": 3})
+    assert len(calls) == 2
+    study = trained(tmp_path, [rows[0] | {"text": rows[2]["text"]}, *rows[1:]], search={})
+    copies = np.load(study.paths.search / "training_copies.npy")
+    assert len(calls) == 4 and copies[0] == copies[2]
 
 
 @pytest.mark.parametrize("change", [{"text": "cat1 other"}, {"labels": ["dog"]}, {"group": "someone"}])

@@ -127,11 +127,31 @@ def test_a_model_of_an_earlier_release_says_how_to_get_one_that_predicts(tmp_pat
 
 @both_tasks
 def test_labels_and_threads_change_no_fitted_byte(tmp_path, task, monkeypatch):
+    monkeypatch.setenv("WORDLAB_CACHE_MB", "0")
     found = []
     for threads, labels in (("1", LABELS), ("3", None)):
         monkeypatch.setenv("WORDLAB_THREADS", threads)
         found.append(fitted_bytes(trained(tmp_path / threads, task, TEXTS, labels, search={task: [2, 5]})))
     assert found[0] == found[1]
+
+
+@both_tasks
+def test_a_wider_sweep_fits_only_the_new_number_and_gives_the_bytes_of_a_cold_one(tmp_path, task, monkeypatch):
+    monkeypatch.setenv("WORDLAB_CACHE", str(tmp_path / "cache"))
+    fit, sizes = groupings._fit, []
+    monkeypatch.setattr(groupings, "_fit", lambda job, documents: sizes.append(job[2]) or fit(job, documents))
+
+    def run(folder, sweep, texts=TEXTS):
+        sizes.clear()
+        return fitted_bytes(trained(tmp_path / folder, task, texts, LABELS, model={task: 3}, search={task: sweep}))
+
+    run("first", [2])
+    warm = run("wider", [2, 5])
+    assert sizes == [5]
+    run("edited", [2, 5], [TEXTS[1], *TEXTS[1:]])
+    assert set(sizes) == {2, 3, 5}
+    monkeypatch.setenv("WORDLAB_CACHE_MB", "0")
+    assert run("cold", [2, 5]) == warm
 
 
 def test_min_groups_drops_a_term_that_one_group_uses(tmp_path):

@@ -12,6 +12,7 @@ from wordlab.features.views import count_view
 from wordlab.metrics.predictions import Output, Predictions
 from wordlab.params.features import View
 from wordlab.replications.lexicons.scores import read_sentiwordnet, vader_scores
+from wordlab.runtime import memo
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.progress import track
 from wordlab.runtime.workers import processes
@@ -30,9 +31,10 @@ def lexicon_outputs(
     sign = _sign_of_second_class(study.name, predictions)
     rows, order = np.unique(predictions.rows, return_inverse=True)
     archive = study.corpus.folder / "sentiwordnet.zip"
-    scores = {}
+    scores: dict[str, np.ndarray] = {}
     if "vader" in names:
-        scores["vader"] = _vader(_texts(study, rows), len(rows))
+        inputs = study.corpus.digest, rows
+        scores |= memo.kept_arrays(__name__, inputs, lambda: {"vader": _vader(_texts(study, rows), len(rows))})
     if "sentiwordnet" in names and archive.exists():
         scores["sentiwordnet"] = _sentiwordnet(_texts(study, rows), archive)
     return {name: _output(values[order], sign) for name, values in scores.items()}

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from wordlab.features.view_kinds import kind_of
 from wordlab.runtime import memo
 from wordlab.runtime.errors import WordlabError
-from wordlab.runtime.fingerprints import describe, fingerprint
+from wordlab.runtime.fingerprints import describe, loaded_fingerprint
 from wordlab.runtime.imports import closure
 from wordlab.runtime.progress import track
 from wordlab.runtime.user_code import code_root, is_users_module
@@ -138,13 +138,10 @@ class Fitter:
         return memo.key(targets.kind, targets.classes, targets.y, targets.groups, targets.score)
 
 
-_installed_digest = cache(fingerprint)
-
-
 def _code_digest(module: str) -> str:
     if is_users_module(module):  # read anew, since each experiment may have its own version
         return describe(closure([module], skip=["wordlab"], roots=[code_root()]))
-    return _installed_digest(module)
+    return loaded_fingerprint(module)
 
 
 def _score(

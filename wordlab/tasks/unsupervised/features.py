@@ -1,6 +1,7 @@
 """What a topic or clustering method reads: weighted terms and, if its view is an encoder, the documents' vectors."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import pyarrow.compute as pc
 from scipy.sparse import csr_matrix, issparse
 
 from wordlab.features.view_kinds import Matrix, Transform, kind_of
+from wordlab.runtime import memo
 from wordlab.runtime.errors import WordlabError
 from wordlab.tasks.study import Study
 from wordlab.tasks.unsupervised.params.study import Grouper, GroupingStudy
@@ -25,6 +27,12 @@ class Features:
     def documents(self) -> int:
         """Those that can be grouped."""
         return int(filled_rows(self.space).sum())
+
+    @cached_property
+    def digest(self) -> str:
+        """Of all that a fit reads."""
+        vectors = None if self.space is self.X else self.space
+        return memo.key(self.X.shape, self.X.indptr, self.X.indices, self.X.data, vectors)
 
 
 def filled_rows(X: Any) -> np.ndarray:

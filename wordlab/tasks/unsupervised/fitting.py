@@ -10,8 +10,10 @@ from typing import Any
 from sklearn.exceptions import ConvergenceWarning
 from threadpoolctl import ThreadpoolController
 
+from wordlab.runtime import memo
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import read_json
+from wordlab.runtime.fingerprints import loaded_fingerprint
 from wordlab.runtime.progress import track
 from wordlab.runtime.workers import distributed_map
 from wordlab.tasks.study import Study
@@ -61,12 +63,18 @@ def too_few(study: AnyStudy, key: str, documents: Features, size: int) -> Wordla
 
 
 def fit_all(jobs: list[Job], documents: dict[str, Features]) -> list[Grouping]:
+    """Each fit is kept as soon as it is made, so a sweep that was interrupted or widened makes only the others."""
+    keys = {job: memo.key(loaded_fingerprint(__name__), documents[job[0]].digest, *job[1:]) for job in jobs}
+    groupings = {job: Grouping(**arrays) for job in jobs if (arrays := memo.get_arrays(keys[job]))}
+    waiting = [job for job in jobs if job not in groupings]
     # scikit-learn's LDA takes the interpreter's lock for every document, and beside another thread both crawl.
-    alone = [job for job in jobs if job[1].method == "sklearn_lda"]
-    together = [job for job in jobs if job not in alone]
+    alone = [job for job in waiting if job[1].method == "sklearn_lda"]
+    together = [job for job in waiting if job not in alone]
     with one_thread():
         fitted = chain(distributed_map(_fit, together, documents), (_fit(job, documents) for job in alone))
-        groupings = dict(zip(together + alone, track(fitted, "Grouping", len(jobs)), strict=True))
+        for job, grouping in zip(together + alone, track(fitted, "Grouping", len(waiting)), strict=True):
+            groupings[job] = grouping
+            memo.put_arrays(keys[job], vars(grouping))
     return [groupings[job] for job in jobs]
 
 

@@ -10,6 +10,7 @@ from wordlab.corpora.table import Corpus
 from wordlab.metrics.intervals import Bootstrap
 from wordlab.metrics.predictions import Predictions
 from wordlab.metrics.table import REPORTED
+from wordlab.runtime import memo
 from wordlab.runtime.rounding import rounded
 from wordlab.tasks.supervised.decision.evidence import Evidence
 from wordlab.tasks.supervised.decision.rule import confidence
@@ -32,16 +33,22 @@ def make_reference(corpus: Corpus, out_of_fold: Predictions, evidence: Evidence,
         counts = [class_counts(target, y, len(out_of_fold.classes)) for y in (once.y_pred, once.y_true)]
         mixes = [each / each.sum() for each in counts]
 
-    sample = np.sort(np.random.default_rng(0).permutation(len(out_of_fold.rows))[:MAX_TEXTS])
-    texts, words = _read(corpus, out_of_fold.rows, out_of_fold.rows[sample])
-    unseen = words.share_of(_in_one_unit(words.matrix, evidence.units[sample]))[first_of_each(evidence.copies[sample])]
+    rows = out_of_fold.rows, evidence.units, evidence.copies
+    of_texts = memo.kept_arrays(__name__, (corpus.digest, *rows), lambda: _measure_texts(corpus, *rows))
     metrics = _cross_validated(out_of_fold, evidence.units, metric)
     units = len(np.unique(evidence.units))
     predicted, actual = mixes
     means = [] if target.numeric else rounded(once.probabilities.mean(axis=0))
-    return Reference(
-        units, metrics, texts, np.unique(words.hashes), _quantiles(unseen), sureness, predicted, actual, means
-    )
+    texts, words, unseen = of_texts["texts"], of_texts["words"], of_texts["unseen"]
+    return Reference(units, metrics, texts, words, unseen, sureness, predicted, actual, means)
+
+
+def _measure_texts(corpus: Corpus, rows: np.ndarray, units: np.ndarray, copies: np.ndarray) -> dict[str, np.ndarray]:
+    """The parts of the reference that no model bears on."""
+    sample = np.sort(np.random.default_rng(0).permutation(len(rows))[:MAX_TEXTS])
+    texts, words = _read(corpus, rows, rows[sample])
+    unseen = words.share_of(_in_one_unit(words.matrix, units[sample]))[first_of_each(copies[sample])]
+    return {"texts": texts, "words": np.unique(words.hashes), "unseen": _quantiles(unseen)}
 
 
 def _read(corpus: Corpus, rows: np.ndarray, sample: np.ndarray) -> tuple[np.ndarray, Words]:

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from wordlab.runtime import memo
 from wordlab.runtime.errors import WordlabError, choices
 from wordlab.tasks.study import Study
 from wordlab.tasks.supervised.params.study import SupervisedStudy
@@ -28,14 +29,14 @@ class Splitter:
     @cached_property
     def every_copy(self) -> np.ndarray:
         """For each row of the corpus, a number that it shares with its exact and near copies."""
-        return self._clusters(self._words)
+        return self._copies_among(None)
 
     @cached_property
     def training_copies(self) -> np.ndarray:
         """The same for the training rows, found without looking at any other row."""
         if len(self.targets.train) == len(self.targets.y):
             return self.every_copy
-        return self._clusters(self._words.take(self.targets.train))
+        return self._copies_among(self.targets.train)
 
     def units(self, grouped: bool = True) -> np.ndarray:
         """For each training row, a number that it shares with the rows that must stay in its fold."""
@@ -60,8 +61,12 @@ class Splitter:
     def _words(self) -> WordSets:
         return WordSets.of(self.study.corpus.batches())
 
-    def _clusters(self, words: WordSets) -> np.ndarray:
-        threshold = self.study.params.search.duplicates
+    def _copies_among(self, rows: np.ndarray | None) -> np.ndarray:
+        inputs = self.study.corpus.digest, self.study.params.search.duplicates, rows
+        return memo.kept_arrays(__name__, inputs, lambda: {"copies": self._clusters(rows)})["copies"]
+
+    def _clusters(self, rows: np.ndarray | None) -> np.ndarray:
+        words, threshold = self._words if rows is None else self._words.take(rows), self.study.params.search.duplicates
         copies = clusters(words, threshold)
         # Where numbers are all that tells the texts apart, they are what the texts say.
         return copies if copies.max(initial=0) + 1 >= MIN_FOLDS else clusters(words, threshold, ignore_one_offs=False)

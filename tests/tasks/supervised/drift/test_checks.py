@@ -64,3 +64,8 @@ def test_numbers_and_links_are_no_words_and_every_script_has_some():
     known = Words.of(["the lamp is broken", "灯坏了"]).hashes
     new = Words.of(["The lamp, 2031-04-05 http://a.example/x AB1234", "lamp kettle", "灯坏吗", "12345"])
     assert new.share_of(~np.isin(new.hashes, known)).tolist() == [0, 0.5, 0.5, 0]
+
+
+@pytest.mark.parametrize(("lower", "upper"), [("ışık iyi", "IŞIK İYİ"), ("größe", "GRÖSSE"), ("καλός", "ΚΑΛΌΣ")])
+def test_a_word_in_capitals_is_no_new_word(lower, upper):
+    assert sorted(Words.of([upper]).hashes) == sorted(Words.of([lower]).hashes)

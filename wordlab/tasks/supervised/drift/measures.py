@@ -27,12 +27,17 @@ class Words:
     def of(cls, texts: Sequence[str]) -> Self:
         sets = WordSets.of([pa.array([text[:OPENING] for text in texts], pa.large_string())])
         plain = np.flatnonzero(~sets.one_off & ~sets.code)
-        hashes = np.array([zlib.crc32(word.encode()) for word in sets.words.take(plain).to_pylist()], np.uint32)
+        hashes = np.array(list(map(_word_hash, sets.words.take(plain).to_pylist())), np.uint32)
         return cls(sets.matrix[:, plain].astype(np.int32), hashes)
 
     def share_of(self, chosen: np.ndarray) -> np.ndarray:
         """For each text, the share of its words that are `chosen`."""
         return (self.matrix @ chosen.astype(np.int32)) / np.maximum(np.diff(self.matrix.indptr), 1)
+
+
+def _word_hash(word: str) -> int:
+    """The same for a word in capitals, where German's ß is SS and Turkish's dotless i is I."""
+    return zlib.crc32(word.upper().casefold().replace("\N{COMBINING DOT ABOVE}", "").encode())
 
 
 def text_hashes(texts: Sequence[str]) -> np.ndarray:

@@ -107,6 +107,7 @@ def test_subfolders_are_classes_unless_declined(project):
         (["20", "r.csv", *LABELLED], "cannot be a name"),
         (["v1.2", "r.csv", *LABELLED], "cannot be a name"),
         (["IMDB", "r.csv", *LABELLED], "is taken"),
+        (["Baselines", "r.csv", *LABELLED], "is taken"),
         (["mine", "lost.csv", *LABELLED], "no file or folder"),
         (["mine", "r.csv", "--label", "mood"], "no column 'text'. Allowed: Ref, Title, Body"),
         (["mine", "r.csv", *LABELLED, "--target", "price"], "not both"),

@@ -15,10 +15,10 @@ class Section(BaseModel):
 def check_name(name: str) -> str:
     # DVC skips or misreads other names in `foreach`; YAML reads the reserved words as values.
     plain = name.isascii() and name[:1].isalpha() and name.replace("_", "").replace("-", "").isalnum()
-    if not plain or name.lower() in {"true", "false", "null", "summary", "baselines", "claims"}:
+    if not plain or name.lower() in {"true", "false", "null", "summary", "claims"}:
         raise ValueError(
             f"'{name}' cannot be a name. Start with a letter, use only letters, digits, '_' and '-', "
-            "and avoid true, false, null, summary, baselines and claims."
+            "and avoid true, false, null, summary and claims."
         )
     return name
 

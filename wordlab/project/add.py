@@ -33,7 +33,7 @@ class Added:
 def _check_free(names: list[str], root: Path) -> None:
     params = load_params(root / "params.yaml")
     # Names become folders, and many file systems ignore case.
-    taken = {name.lower() for name in (*params.corpora, *params.own_corpora, *params.studies)}
+    taken = {name.lower() for name in (*params.corpora, *params.own_corpora, *params.studies, *params.sections)}
     for name in names:
         try:
             check_name(name)

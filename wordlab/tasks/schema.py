@@ -51,9 +51,14 @@ class Params(Section):
     studies: dict[Name, Annotated[SerializeAsAny[StudyParams], BeforeValidator(_study)]] = {}
 
     @property
+    def sections(self) -> dict[str, Any]:
+        """Those of standalone studies; None for one that is switched off."""
+        return self.model_extra or {}
+
+    @property
     def standalone(self) -> dict[str, Any]:
         """The parameters of each standalone study that is switched on."""
-        return {name: section for name, section in (self.model_extra or {}).items() if section is not None}
+        return {name: section for name, section in self.sections.items() if section is not None}
 
     @property
     def study_names(self) -> list[str]:
@@ -86,6 +91,8 @@ class Params(Section):
             raise Misplaced(("own_corpora", name), "A built-in corpus has this name. Choose another.")
         known = [*self.corpora, *self.own_corpora]
         for name, study in self.studies.items():
+            if name.lower() in self.sections:
+                raise Misplaced(("studies", name), "A study with a section of its own has this name. Choose another.")
             if study.corpus not in known:
                 message = f"There is no corpus '{study.corpus}'. {choices(study.corpus, known)}"
                 raise Misplaced(("studies", name, "corpus"), message)

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tests.support.own_project import reviews, run_stages, wordlab, write_table
+from tests.support.own_project import reviews, trained_project, wordlab, write_table
 from wordlab import load
 from wordlab.cli.main import app
 from wordlab.metrics.predictions import Predictions
@@ -27,14 +27,7 @@ STUDIES = {
 
 @pytest.fixture(scope="module", autouse=True)
 def project(tmp_path_factory):
-    root = tmp_path_factory.mktemp("project")
-    wordlab("init", root, "--empty")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.chdir(root)
-        write_table(Path("r.csv"), ROWS)
-        for name, options in STUDIES.items():
-            wordlab("add", name, "r.csv", *options.split())
-            run_stages(name)
+    with trained_project(tmp_path_factory.mktemp("project"), ROWS, STUDIES) as root:
         yield root
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import accuracy_score, f1_score, root_mean_squared_error
 
-from tests.support.own_project import reviews, run_stages, wordlab, write_table
+from tests.support.own_project import reviews, run_stages, trained_project, wordlab, write_table
 from wordlab import load
 from wordlab.runtime.errors import WordlabError
 
@@ -21,15 +21,8 @@ NEW = reviews(120, seed=1)
 
 @pytest.fixture(scope="module", autouse=True)
 def project(tmp_path_factory):
-    root = tmp_path_factory.mktemp("project")
-    wordlab("init", root, "--empty")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.chdir(root)
-        write_table(Path("r.csv"), reviews(240))
+    with trained_project(tmp_path_factory.mktemp("project"), reviews(240), STUDIES) as root:
         write_table(Path("new.csv"), NEW)
-        for name, options in STUDIES.items():
-            wordlab("add", name, "r.csv", "--no-encoder", *options.split())
-            run_stages(name)
         yield root
 
 

@@ -4,12 +4,11 @@ import csv
 import io
 import json
 from datetime import datetime
-from pathlib import Path
 
 import openpyxl
 import pytest
 
-from tests.support.own_project import COMMON, reviews, run_stages, wordlab, write_table
+from tests.support.own_project import COMMON, reviews, trained_project, wordlab, write_table
 from wordlab.project import answer_sheet
 from wordlab.runtime.errors import WordlabError
 
@@ -31,29 +30,11 @@ TRAPS = [
 
 @pytest.fixture(scope="module", autouse=True)
 def project(tmp_path_factory):
-    root = tmp_path_factory.mktemp("project")
-    wordlab("init", root, "--empty")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.chdir(root)
-        rows = reviews(400)
-        for row in rows[::5]:  # riddles, for the rule to decline
-            row[2] = " ".join(word for word in row[2].split() if word in COMMON)
-        write_table(Path("r.csv"), rows)
-        wordlab(
-            "add",
-            "mood",
-            "r.csv",
-            "--text",
-            "body",
-            "--label",
-            "mood",
-            "--split",
-            "part",
-            "--no-encoder",
-            "--min-accuracy",
-            0.95,
-        )
-        run_stages("mood")
+    rows = reviews(400)
+    for row in rows[::5]:  # riddles, for the rule to decline
+        row[2] = " ".join(word for word in row[2].split() if word in COMMON)
+    studies = {"mood": "--text body --label mood --split part --min-accuracy 0.95"}
+    with trained_project(tmp_path_factory.mktemp("project"), rows, studies) as root:
         yield root
 
 

@@ -4,7 +4,7 @@ import sys
 import numpy as np
 import pytest
 from scipy.sparse import csr_matrix
-from sklearn.feature_extraction.text import TfidfTransformer, TfidfVectorizer
+from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
@@ -12,17 +12,9 @@ from sklearn.svm import LinearSVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import wordlab
-from tests.support.supervised import made_rows
+from tests.support.supervised import made_rows, problem
 from wordlab import NBSVM, LinearSVM, Logistic
 from wordlab.estimators.naive_bayes import contrasts, interpolate, log_ratios
-
-
-def problem(classes):
-    rows = made_rows(220, [f"class{chr(97 + number)}" for number in range(classes)])
-    X = TfidfVectorizer(dtype=np.float32).fit_transform([row["text"] for row in rows])
-    y = np.arange(len(rows)) % classes
-    y[::9] = 0  # some wrong labels, so that the classes overlap
-    return X, y
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")

@@ -2,6 +2,8 @@
 
 import csv
 import random
+from contextlib import chdir, contextmanager
+from pathlib import Path
 
 from typer.testing import CliRunner
 
@@ -41,3 +43,15 @@ def wordlab(*arguments, stdin=None):
     result = CliRunner().invoke(app, list(map(str, arguments)), input=stdin, catch_exceptions=False)
     assert result.exit_code == 0, result.output
     return result
+
+
+@contextmanager
+def trained_project(root, rows, studies):
+    """Inside a new project that holds `rows` as r.csv. `studies` gives the options of `add` for each name."""
+    wordlab("init", root, "--empty")
+    with chdir(root):
+        write_table(Path("r.csv"), rows)
+        for name, options in studies.items():
+            wordlab("add", name, "r.csv", "--no-encoder", *options.split())
+            run_stages(name)
+        yield root

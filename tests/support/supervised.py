@@ -1,6 +1,7 @@
 """Small made-up corpora, and a way to take them through counting, search and training in this process."""
 
 import numpy as np
+from sklearn.feature_extraction.text import TfidfVectorizer
 
 from wordlab.corpora.table import CorpusInfo, write_corpus
 from wordlab.runtime.files import atomic_folder
@@ -28,6 +29,14 @@ def made_rows(count=120, classes=("cat", "dog"), seed=0, test_share=0.0, multila
         text = " ".join(random.permutation(words))
         rows.append({"id": str(number), "text": text, "labels": labels, "split": split})
     return rows
+
+
+def problem(classes):
+    rows = made_rows(220, [f"class{chr(97 + number)}" for number in range(classes)])
+    X = TfidfVectorizer(dtype=np.float32).fit_transform([row["text"] for row in rows])
+    y = np.arange(len(rows)) % classes
+    y[::9] = 0  # some wrong labels, so that the classes overlap
+    return X, y
 
 
 def counted(root, rows, about=None, extra=(), **settings):

@@ -5,13 +5,8 @@ from typing import Any
 
 from wordlab.project.scaffold import NEEDS_UPGRADE, PIPELINE_FORMAT, pipeline_format
 from wordlab.runtime.errors import WordlabError, choices
-from wordlab.runtime.layout import StudyPaths
+from wordlab.runtime.layout import StudyPaths, find_project
 from wordlab.runtime.terminal import remark
-
-
-def find_project(start: Path | None = None) -> Path | None:
-    here = start or Path.cwd()
-    return next((folder for folder in (here, *here.parents) if (folder / "params.yaml").is_file()), None)
 
 
 def require_project(remind: bool = True) -> Path:

@@ -5,11 +5,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from wordlab.project import git
-from wordlab.project.home import find_project
 from wordlab.project.scaffold import has_pipeline
 from wordlab.project.stage_settings import Settings
 from wordlab.runtime.errors import WordlabError
-from wordlab.runtime.layout import PIPELINE_FOLDERS
+from wordlab.runtime.layout import PIPELINE_FOLDERS, find_project
 from wordlab.runtime.terminal import remark
 
 PROJECT_FILES = ("params.yaml", "dvc.yaml", "dvc.lock", ".git", ".dvc", ".gitignore", ".dvcignore", ".gitattributes")

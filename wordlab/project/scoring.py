@@ -10,12 +10,11 @@ from wordlab.corpora.own.answer_key import AnswerKey
 from wordlab.corpora.own.cells import as_text
 from wordlab.corpora.own.columns import Request, count_notes
 from wordlab.corpora.own.source import open_source
-from wordlab.project.home import find_project
 from wordlab.project.lock import Lock
 from wordlab.project.new_rows import model_columns, reading_notes, wanted_columns
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import read_json
-from wordlab.runtime.layout import StudyPaths
+from wordlab.runtime.layout import StudyPaths, find_project
 from wordlab.tasks.new_texts import without_text
 from wordlab.tasks.supervised.model.text_model import TextModel
 from wordlab.tasks.supervised.scoring import NewRows

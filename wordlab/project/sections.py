@@ -30,12 +30,13 @@ def _find(lines: list[str], key: str) -> _Section | None:
     return None
 
 
-def _lines(text: str) -> list[str]:
+def whole_lines(text: str) -> list[str]:
+    """Each ends in a line break. `splitlines` would also break at characters that may stand in a value."""
     return [f"{line}\n" for line in text.removesuffix("\n").split("\n")]
 
 
 def append_entry(text: str, key: str, entry: str) -> str:
-    lines = _lines(text)
+    lines = whole_lines(text)
     section = _find(lines, key)
     if section is None:
         return "".join([*lines, f"\n{key}:\n", indent(entry, "  ")])
@@ -45,7 +46,7 @@ def append_entry(text: str, key: str, entry: str) -> str:
 
 
 def replace_section(text: str, key: str, value: str) -> str:
-    lines = _lines(text)
+    lines = whole_lines(text)
     if section := _find(lines, key):
         lines[section.start : section.end] = [f"{key}: {value}\n"]
     return "".join(lines)

@@ -7,12 +7,13 @@ from typing import Any
 
 from ruamel.yaml import YAML, YAMLError
 
+from wordlab.project.sections import whole_lines
 from wordlab.runtime.errors import WordlabError
 
 
 def edit_study(text: str, name: str, edit: Callable[[Any], object]) -> str:
     """`edit` changes the study's mapping in place."""
-    lines = [f"{line}\n" for line in text.removesuffix("\n").split("\n")]
+    lines = whole_lines(text)
     start, end, margin = _extent(text, lines, name)
     yaml = YAML()
     yaml.indent(mapping=2, sequence=4, offset=2)

@@ -15,6 +15,12 @@ PIPELINE_FOLDERS = (
 )
 
 
+def find_project(start: Path | None = None) -> Path | None:
+    """The nearest folder that holds a params.yaml, from `start` or the current folder upwards."""
+    here = start or Path.cwd()
+    return next((folder for folder in (here, *here.parents) if (folder / "params.yaml").is_file()), None)
+
+
 def project_root() -> Path:
     """The user's own project folder, also from inside a queued experiment's temporary copy."""
     return Path(os.environ.get("DVC_ROOT", "."))

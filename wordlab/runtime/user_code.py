@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from wordlab.runtime.errors import WordlabError, choices
+from wordlab.runtime.layout import find_project
 
 # The keys whose values may name code. A saved model runs the first two; of an estimator it keeps only the weights.
 TEXT_KEYS = ("steps", "tokens")
@@ -19,8 +20,7 @@ def is_dotted(name: object) -> bool:
 
 def code_root() -> Path:
     """Where the user's code lies: the project, or the temporary copy in which an experiment runs."""
-    here = Path.cwd()
-    return next((folder for folder in (here, *here.parents) if (folder / "params.yaml").is_file()), here)
+    return find_project() or Path.cwd()
 
 
 def is_users_module(name: str) -> bool:

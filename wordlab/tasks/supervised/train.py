@@ -51,7 +51,7 @@ def train(study: Study[SupervisedStudy], model_out: Path, out: Path) -> None:
     targets, decision = problem.targets, study.params.decision
     positive = positive_class(decision, targets.classes, targets.target.several)
     members = fitter.members(candidates, targets.train)
-    blend = Blend(targets.kind, **{part: np.array(values) for part, values in chosen["blend"].items()})
+    blend = Blend.from_parts(targets.kind, chosen["blend"])
     final = _Fitted(problem, members[len(recipes) :], blend, dict(zip(recipes, members, strict=False)))
 
     out_of_fold = Predictions.load(study.paths.search / "folds")
@@ -73,9 +73,9 @@ def train(study: Study[SupervisedStudy], model_out: Path, out: Path) -> None:
         out_of_fold.save(out / "train")
         _on_test_rows(final, out_of_fold, ngrams_on_test_rows(study, grid, chosen)).save(out / "headline")
     else:
-        _with_baselines(fitter, recipes, out_of_fold).save(out / "headline")
+        _with_recipes(fitter, recipes, out_of_fold).save(out / "headline")
     if (study.paths.search / "random").exists():
-        _with_baselines(fitter, recipes, Predictions.load(study.paths.search / "random")).save(out / "random")
+        _with_recipes(fitter, recipes, Predictions.load(study.paths.search / "random")).save(out / "random")
     if len(targets.score):
         (out / "unlabelled").mkdir()
         np.save(out / "unlabelled/rows.npy", targets.score)
@@ -126,7 +126,7 @@ def _on_test_rows(final: _Fitted, out_of_fold: Predictions, beside: dict[str, Ou
     return with_unseen_classes(tested, targets.unseen)
 
 
-def _with_baselines(fitter: Fitter, recipes: dict[str, Candidate], ours: Predictions) -> Predictions:
+def _with_recipes(fitter: Fitter, recipes: dict[str, Candidate], ours: Predictions) -> Predictions:
     """Our out-of-fold predictions, joined by those of the recipes and of a constant answer on the same folds."""
     targets, rows, folds = fitter.problem.targets, ours.rows, ours.folds
     splits = [Split(rows[folds != fold], rows[folds == fold]) for fold in range(folds.max() + 1)]

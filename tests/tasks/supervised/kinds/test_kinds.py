@@ -1,12 +1,11 @@
 import numpy as np
 import pytest
 from scipy.special import softmax
-from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import SGDClassifier
 from sklearn.naive_bayes import ComplementNB, MultinomialNB
 from sklearn.svm import SVC
 
-from tests.support.supervised import made_rows
+from tests.support.supervised import problem
 from wordlab import WordlabError
 from wordlab.tasks.supervised.kinds.scorers import Linear
 from wordlab.tasks.supervised.params.candidate import Candidate
@@ -14,14 +13,6 @@ from wordlab.tasks.supervised.params.candidate import Candidate
 
 def fit(candidate, X, y, classes):
     return candidate.model_kind.fit(candidate, X, y, classes)
-
-
-def problem(classes):
-    rows = made_rows(220, [f"class{chr(97 + number)}" for number in range(classes)])
-    X = TfidfVectorizer(dtype=np.float32).fit_transform([row["text"] for row in rows])
-    y = np.arange(len(rows)) % classes
-    y[::9] = 0  # some wrong labels, so that the classes overlap
-    return X, y
 
 
 @pytest.mark.parametrize("kind", ["nbsvm", "nb_logistic"])

@@ -5,6 +5,8 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from wordlab.metrics.target_kinds import TARGET_KINDS
+
 
 class Scorer(Protocol):
     def scores(self, X: Any) -> np.ndarray:
@@ -24,6 +26,5 @@ class Linear:
 
 def label_columns(y: np.ndarray, classes: int) -> np.ndarray:
     """Rows by outputs: whether the row has the label. Two classes need one output, for the second."""
-    if y.ndim == 2:
-        return y.astype(bool)
-    return y[:, None] == (np.array([1]) if classes == 2 else np.arange(classes))
+    kind = "multilabel" if y.ndim == 2 else "binary" if classes == 2 else "multiclass"
+    return TARGET_KINDS[kind].wanted(y, classes)

@@ -1,8 +1,8 @@
 """Adds members' scores up into probabilities. One fit, on out-of-fold scores, both weighs and calibrates them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -30,6 +30,14 @@ class Blend:
         """A single member's scores as they are."""
         weights, bias, thresholds = np.ones((1, outputs)), np.zeros(outputs), np.full(outputs, 0.5)
         return cls(kind, weights, bias, thresholds, np.ones(len(KNOTS)), KNOTS, np.array(0.0))
+
+    @classmethod
+    def from_parts(cls, kind: str, parts: Mapping[str, Any]) -> Self:
+        return cls(kind, *(np.asarray(parts[part]) for part in PARTS))
+
+    def as_lists(self) -> dict[str, Any]:
+        """For JSON; `from_parts` reads it back."""
+        return {part: getattr(self, part).tolist() for part in PARTS}
 
     @classmethod
     def fit(cls, kind: str, scores: Sequence[np.ndarray], y: np.ndarray) -> Self:

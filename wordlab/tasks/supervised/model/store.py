@@ -71,7 +71,7 @@ def read(folder: Path, description: dict[str, Any]) -> TextModel:
             candidate.model_kind.member().load(candidate, views, widths, under(str(number), arrays))
             for number, candidate in enumerate(candidates)
         ],
-        blend=Blend(description["kind"], *(arrays[f"blend.{part}"] for part in PARTS)),
+        blend=Blend.from_parts(description["kind"], under("blend", arrays)),
     )
 
 

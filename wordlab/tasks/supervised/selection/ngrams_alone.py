@@ -1,17 +1,14 @@
 """The system `ngrams`: what the same search chooses without its dense views. It shows what an encoder adds."""
 
 from collections.abc import Mapping, Sequence
-from copy import copy
 from dataclasses import replace
 from typing import Any
-
-import numpy as np
 
 from wordlab.features.view_kinds import kind_of
 from wordlab.metrics.predictions import Output, Predictions
 from wordlab.tasks.study import Study
 from wordlab.tasks.supervised.fits import Fitter
-from wordlab.tasks.supervised.model.blend import PARTS, Blend
+from wordlab.tasks.supervised.model.blend import Blend
 from wordlab.tasks.supervised.params.candidate import Candidate
 from wordlab.tasks.supervised.params.study import SupervisedStudy
 from wordlab.tasks.supervised.problem import Problem
@@ -31,12 +28,11 @@ def with_ngrams(
     ]
     if len(on_counts) in (0, len(validation.grid.usable)):
         return predictions, {}
-    grid = copy(validation.grid)
-    grid.usable = on_counts
-    alone = CrossValidation(problem, validation.candidates, validation.folds, validation.settings, grid)
-    blend = {part: getattr(alone.choice.blend, part).tolist() for part in PARTS}
+    candidates, grid = [validation.candidates[number] for number in on_counts], validation.grid.among(on_counts)
+    alone = CrossValidation(problem, candidates, validation.folds, validation.settings, grid)
+    numbers = [on_counts[place] for place in alone.choice.members]
     predictions = replace(predictions, systems=predictions.systems | {NAME: alone.output})
-    return predictions, {NAME: {"numbers": alone.choice.members, "blend": blend}}
+    return predictions, {NAME: {"numbers": numbers, "blend": alone.choice.blend.as_lists()}}
 
 
 def ngrams_on_test_rows(
@@ -49,5 +45,5 @@ def ngrams_on_test_rows(
     problem = Problem.of(study, candidates)
     targets, inputs = problem.targets, problem.inputs(problem.targets.test)
     members = Fitter(problem).members(candidates, targets.train)
-    blend = Blend(targets.kind, **{part: np.array(values) for part, values in chosen[NAME]["blend"].items()})
+    blend = Blend.from_parts(targets.kind, chosen[NAME]["blend"])
     return {NAME: Output(*blend.answer([targets.target.as_outputs(member.scores(inputs)) for member in members]))}

@@ -13,7 +13,6 @@ from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import write_json
 from wordlab.runtime.rounding import rounded
 from wordlab.tasks.study import Study
-from wordlab.tasks.supervised.model.blend import PARTS
 from wordlab.tasks.supervised.params.candidate import Candidate
 from wordlab.tasks.supervised.params.study import SupervisedStudy
 from wordlab.tasks.supervised.problem import Problem
@@ -55,7 +54,7 @@ def _write_choice(path: Path, validation: CrossValidation, beside: dict[str, Any
         "winner": choice.winner,
         "numbers": choice.members,
         "members": [_settings(validation.candidates[number]) for number in choice.members],
-        "blend": {part: getattr(choice.blend, part).tolist() for part in PARTS},
+        "blend": choice.blend.as_lists(),
     }
     write_json(path, chosen | beside)
 

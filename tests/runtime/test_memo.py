@@ -49,3 +49,13 @@ def test_arrays_are_made_again_only_for_other_inputs_or_other_code(monkeypatch):
     assert [kept("a"), kept("a"), kept("b")] == [1, 1, 2]
     monkeypatch.setattr(memo, "loaded_fingerprint", lambda module: "edited")
     assert kept("a") == 3
+
+
+def test_a_command_in_a_subfolder_uses_the_projects_cache(tmp_path, monkeypatch):
+    monkeypatch.delenv("WORDLAB_CACHE")
+    monkeypatch.delenv("DVC_ROOT", raising=False)
+    (tmp_path / "params.yaml").touch()
+    (tmp_path / "notes").mkdir()
+    monkeypatch.chdir(tmp_path / "notes")
+    memo.put(memo.key("a"), b"content")
+    assert [path.parent for path in tmp_path.rglob(".cache")] == [tmp_path]

@@ -27,8 +27,10 @@ def project_root() -> Path:
 
 
 def cache_folder(root: Path | None = None) -> Path:
-    """Downloads and unfinished searches. DVC deletes outputs before a stage runs, so these live apart."""
-    return Path(os.environ.get("WORDLAB_CACHE") or (root or project_root()) / ".cache")
+    """Downloads and finished work. DVC deletes outputs before a stage runs, so these live apart."""
+    if chosen := os.environ.get("WORDLAB_CACHE"):
+        return Path(chosen)
+    return Path(root or os.environ.get("DVC_ROOT") or find_project() or ".") / ".cache"
 
 
 def raw_folder(corpus: str, root: Path = Path()) -> Path:

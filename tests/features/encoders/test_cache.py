@@ -7,7 +7,7 @@ import pyarrow as pa
 import pytest
 
 from tests.support.encoders import tiny_encoder
-from wordlab.features.encoders import cache
+from wordlab.features.encoders import cache, checkpoint
 from wordlab.features.encoders.encoder import PretrainedEncoder
 from wordlab.features.encoders.params import EncoderView
 from wordlab.features.encoders.view import ENCODER, cached_vectors
@@ -43,6 +43,13 @@ def test_other_settings_do_not_share_vectors(folder, encoded):
     for settings in ({}, {"prefix": "query: "}, {"precision": "float32"}, {"max_tokens": 16}, {"pooling": "cls"}):
         cached_vectors(["good"], EncoderView(encoder=str(folder), **settings))
     assert len(encoded) == 5
+
+
+def test_weights_are_quantised_once_and_saved_alike(folder, tmp_path, monkeypatch):
+    view = EncoderView(encoder=str(folder), prefix="once: ")
+    first = ENCODER.encoder(view).save(tmp_path / "first")
+    monkeypatch.setattr(checkpoint, "_quantise_rows", None)
+    assert np.array_equal(ENCODER.encoder(view).save(tmp_path / "second")["digest"], first["digest"])
 
 
 def test_a_killed_run_is_resumed(folder, encoded):

@@ -3,6 +3,7 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from threading import Lock
 from typing import Any, Self
@@ -15,6 +16,7 @@ from wordlab.features.encoders.checkpoint import EncoderSettings, Weights, read_
 from wordlab.features.encoders.model_files import ModelFiles
 from wordlab.features.encoders.network import Network
 from wordlab.features.encoders.windows import WindowCutter
+from wordlab.runtime import memo
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.workers import distributed_map
 
@@ -35,7 +37,11 @@ class PretrainedEncoder:
     @classmethod
     def from_files(cls, files: ModelFiles, settings: EncoderSettings) -> Self:
         tokenizer_json = (files.folder / model_files.TOKENIZER).read_text("utf-8")
-        return cls(settings, tokenizer_json, read_weights(files, settings))
+        read = partial(read_weights, files, settings)
+        if settings.precision == "float32":
+            return cls(settings, tokenizer_json, read())
+        # Quantising takes a second, which every retraining would otherwise spend again.
+        return cls(settings, tokenizer_json, memo.kept_arrays(read_weights.__module__, (settings,), read))
 
     @classmethod
     def load(cls, arrays: Mapping[str, np.ndarray], folder: Path) -> Self:

@@ -14,7 +14,8 @@ from typing import Any
 from wordlab.features.encoders.catalogue import KNOWN_MODELS
 from wordlab.features.encoders.params import EncoderView
 from wordlab.runtime.errors import WordlabError
-from wordlab.runtime.layout import project_root
+from wordlab.runtime.layout import cache_folder, project_root
+from wordlab.runtime.stat_cache import remembered
 from wordlab.runtime.terminal import remark
 
 CONFIG, TOKENIZER, WEIGHTS = "config.json", "tokenizer.json", "model.safetensors"
@@ -86,12 +87,16 @@ def _missing(folder: Path) -> list[str]:
 
 
 def _checksum(folder: Path) -> str:
-    whole = hashlib.sha256()
-    for name in FILES:
-        if (folder / name).is_file():
-            with (folder / name).open("rb") as file:
+    files = {name: folder.absolute() / name for name in FILES if (folder / name).is_file()}
+
+    def read() -> str:
+        whole = hashlib.sha256()
+        for name, path in files.items():
+            with path.open("rb") as file:
                 whole.update(name.encode() + hashlib.file_digest(file, "sha256").digest())
-    return whole.hexdigest()[:32]
+        return whole.hexdigest()[:32]
+
+    return remembered(cache_folder(), f"checksum of {files}", list(files.values()), read)
 
 
 def _downloaded(name: str, revision: str | None) -> Path | None:

@@ -12,6 +12,8 @@ import pytest
 from tests.support.own_project import reviews, trained_project, wordlab, write_table
 from wordlab import load
 from wordlab.cli.main import app
+from wordlab.corpora.own.columns import Request
+from wordlab.corpora.own.source import open_source
 from wordlab.metrics.predictions import Predictions
 from wordlab.project import answers, new_rows
 from wordlab.runtime.errors import WordlabError
@@ -186,3 +188,10 @@ def test_explains_table_adds_up_and_sends_no_control_code():
 @pytest.mark.parametrize("name", [command.name or command.callback.__name__ for command in app.registered_commands])
 def test_every_command_shows_an_example(name):
     assert f"wordlab {name}" in wordlab(name, "--help").stdout.partition("Example")[2]
+
+
+@pytest.mark.parametrize("lines", [["Call, text, or email me"], ["great", "text", "bad"]])
+def test_plain_lines_that_hold_the_word_text_are_no_header(lines, tmp_path):
+    (path := tmp_path / "note.txt").write_text(content := "\n".join(lines))
+    with open_source(path, Request([["text"]], headerless=True)) as source:
+        assert [cells[0] for _, cells in source.rows] == [content]

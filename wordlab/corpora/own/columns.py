@@ -127,6 +127,8 @@ def missing_column(rows: Iterable[Sequence[str]], request: Request, file: str, h
     if not named:
         return MissingColumn(f"{file} is empty. It needs a header row and rows of text.")
     names = min(named, key=unlike_a_header)
+    if not absent(names):  # the row has the words, but is prose or lies among the texts
+        return MissingColumn(f"{file} seems to have no header row.{hint}")
     column = absent(names)[0]
     shown = [repr(name[:40])[1:-1] for name in names[:NAMES_SHOWN]]
     if "\0" in "".join(names):

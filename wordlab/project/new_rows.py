@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from wordlab.corpora.own.cells import as_category, join_texts
 from wordlab.corpora.own.columns import FullRow, Source
-from wordlab.corpora.own.rows import as_category, join_texts
 from wordlab.tasks.answering import Predictor
 from wordlab.tasks.new_texts import Columns
 

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from wordlab.corpora.clean import cleaner
-from wordlab.corpora.own.cells import fold
+from wordlab.corpora.own.cells import as_category, as_cell, as_text, fold, join_texts
 from wordlab.runtime.errors import WordlabError
 
 Columns = dict[str, list[str]]
@@ -27,6 +27,8 @@ class NewTexts:
         """`texts` is a sequence of strings, or a mapping, data frame or Arrow table."""
         table = _as_table(texts)
         columns = {column: self._column(table, column) for column in self.columns}
+        for category in columns.keys() - {"text"}:
+            columns[category] = [as_category(as_cell(value)) for value in columns[category]]
         if self.cleaning and "text" in columns:
             columns["text"] = list(map(self._clean, columns["text"]))
         return columns
@@ -42,7 +44,7 @@ class NewTexts:
             verb = "reads" if column == "text" else "also reads"
             raise WordlabError(f"The model {verb} {column}. Pass a table with {self.columns}.")
         cells = zip(*(_strings(table[headers[fold(part)]]) for part in parts), strict=True)
-        return ["\n\n".join(filter(None, map(str.strip, row))) for row in cells]
+        return [join_texts([cell.strip() for cell in row]) for row in cells]
 
 
 def without_text(columns: Columns) -> np.ndarray:
@@ -77,6 +79,9 @@ def _strings(values: Any) -> list[str]:
 
 
 def _text_of(value: Any) -> str:
+    """As the training file's reader wrote it: the 12.0 of a column with a blank is 12."""
     if isinstance(value, bytes):
         raise WordlabError("Expected text, not bytes. Decode it first.")
-    return "" if value is None or value != value else str(value)
+    if type(value).__name__ == "NAType":  # pandas' missing value, which refuses to be compared
+        return ""
+    return as_text(as_cell(value.item() if isinstance(value, np.number | np.bool_) else value))

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -92,3 +93,11 @@ def as_cell(value: Any) -> Cell:
 
 def as_text(cell: Cell) -> str:
     return cell if isinstance(cell, str) else " ".join(cell)
+
+
+def join_texts(cells: Sequence[Cell]) -> str:
+    return as_text(cells[0]) if len(cells) == 1 else "\n\n".join(filter(None, map(as_text, cells)))
+
+
+def as_category(cell: Cell) -> str:
+    return unicodedata.normalize("NFC", as_text(cell))

@@ -1,6 +1,5 @@
 """One pass over the user's files: rows of the corpus table, and a tally of what was found."""
 
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -9,7 +8,7 @@ from typing import Any
 
 from wordlab.corpora.clean import cleaner, decode_entities
 from wordlab.corpora.limits import DOCUMENT_BYTES
-from wordlab.corpora.own.cells import FAILED, Cell, as_text
+from wordlab.corpora.own.cells import FAILED, Cell, as_category, as_text, join_texts
 from wordlab.corpora.own.columns import Request
 from wordlab.corpora.own.files import locate
 from wordlab.corpora.own.labels import Labeller
@@ -30,14 +29,6 @@ SPLITS = dict.fromkeys(["train", "training", "dev", "val", "valid", "validation"
     "test": "test",
     "testing": "test",
 }
-
-
-def join_texts(cells: Sequence[Cell]) -> str:
-    return as_text(cells[0]) if len(cells) == 1 else "\n\n".join(filter(None, map(as_text, cells)))
-
-
-def as_category(cell: Cell) -> str:
-    return unicodedata.normalize("NFC", as_text(cell))
 
 
 def cleaning(spec: OwnCorpus) -> dict[str, Any]:

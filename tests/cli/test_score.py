@@ -117,3 +117,17 @@ def test_a_cluster_model_predicts_but_is_neither_scored_nor_explained():
     for command in ("score", "explain"):
         with pytest.raises(WordlabError, match="not trained on labels"):
             wordlab(command, "themes_clusters", "new.csv")
+
+
+def test_after_training_on_decimal_commas_a_lone_point_is_not_guessed_at():
+    texts = [row[2] for row in reviews(60)]
+    prices = [[text, f"1.{200 + row},50"] for row, text in enumerate(texts)]
+    write_table(Path("commas.csv"), prices, ["text", "price"])
+    write_table(Path("later.csv"), [[texts[0], "3.500"], [texts[1], "950"]], ["text", "price"])
+    wordlab("add", "commas", "commas.csv", "--target", "price", "--no-encoder")
+    run_stages("commas")
+    with pytest.raises(WordlabError, match="'3.500' can be read in two ways"):
+        wordlab("score", "commas", "later.csv")
+    y_pred = load("data/models/commas").predict(texts[:2])
+    rmse = scored("commas", "later.csv", "--decimal", ",")["metrics"]["rmse"]["new"]["value"]
+    assert rmse == pytest.approx(root_mean_squared_error([3500, 950], y_pred), rel=1e-3)

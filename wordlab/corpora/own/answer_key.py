@@ -19,6 +19,8 @@ def answer_settings(reading: Reading) -> dict[str, Any]:
     spec = reading.spec
     settings = {"label": list(spec.label) or None, "label_separator": spec.label_separator, "target": spec.target}
     settings |= {"decimal": spec.decimal, "group": spec.group}
+    if reading.numbers.mark == ",":
+        settings["decimal_comma"] = True
     return {key: value for key, value in settings.items() if value is not None}
 
 
@@ -29,12 +31,14 @@ class AnswerKey:
     multilabel: bool = False
     separator: str | None = None
     decimal: str | None = None
+    decimal_comma: bool = False  # the training file had one, so a new file's 3.500 may well be 3500
 
     @classmethod
     def like_training(cls, facts: Mapping[str, Any], classes: Sequence[str], multilabel: bool) -> "AnswerKey":
         """`facts` are the training corpus's `reading`. Without them, the column is taken to be label or target."""
         columns = facts.get("label", ["label"]) if classes else [facts.get("target", "target")]
-        return cls(columns, classes, multilabel, facts.get("label_separator"), facts.get("decimal"))
+        marks = facts.get("label_separator"), facts.get("decimal"), facts.get("decimal_comma", False)
+        return cls(columns, classes, multilabel, *marks)
 
     def read(self, rows: Sequence[Row], source: Source) -> list[Answer]:
         """Each row's labels or number, or None if it has none. `rows` hold the cells of `columns`, and no others.
@@ -44,7 +48,7 @@ class AnswerKey:
         if not self.classes:
             numbers = NumberReader(self.decimal)
             self._each(lambda cells: numbers.read(as_text(cells[0])), rows, source)
-            numbers = NumberReader(numbers.settled_mark())
+            numbers = NumberReader(numbers.settled_mark(self.decimal_comma))
             return self._each(lambda cells: numbers.read(as_text(cells[0])), rows, source)
         labeller = Labeller(self.columns, self.separator)
         answers = self._each(labeller.read, rows, source)

@@ -58,8 +58,8 @@ class NumberReader:
             raise WordlabError(f"the target {cell[:40]!r} is too large. Mend the cell.")
         return value
 
-    def settled_mark(self) -> str:
-        """After the last cell. With no sign either way, 1.234 is taken as programs write it."""
-        if self.mark is None and "," in (self.undecided or ""):
+    def settled_mark(self, comma_is_usual: bool = False) -> str:
+        """After the last cell. With no sign either way, 1.234 is taken as programs write it, if that is usual."""
+        if self.mark is None and self.undecided and (comma_is_usual or "," in self.undecided):
             raise WordlabError(f"The target {self.undecided!r} can be read in two ways. {ASK_FOR_MARK}")
         return self.mark or "."

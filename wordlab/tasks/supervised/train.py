@@ -33,7 +33,7 @@ from wordlab.tasks.supervised.targets import Targets
 from wordlab.tasks.supervised.unseen import with_unseen_classes
 
 # Of the facts about reading the corpus, those that `wordlab score` needs. The others count test rows too.
-LABELLING = ("label", "label_separator", "target", "decimal", "group")
+LABELLING = ("label", "label_separator", "target", "decimal", "decimal_comma", "group")
 
 
 def counted_recipes(study: Study[SupervisedStudy]) -> dict[str, Candidate]:

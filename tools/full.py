@@ -16,7 +16,7 @@ from ruamel.yaml import YAML
 from wordlab.cli.sources import sources
 from wordlab.corpora.fetching.fetcher import Origin
 from wordlab.project.lock_repair import repair_lock
-from wordlab.runtime.errors import WordlabError, choices, plain_errors
+from wordlab.runtime.errors import WordlabError, plain_errors
 from wordlab.runtime.files import remove
 from wordlab.tasks.load import load_params
 from wordlab.tasks.schema import Params
@@ -37,14 +37,13 @@ PRICES_OPTIONS = (
 
 def run_full(mirror: str | None = None, study: str | None = None, books: int | None = None) -> None:
     params = load_params()
-    if study and study not in params.studies:
-        raise WordlabError(f"There is no study '{study}'. {choices(study, params.studies)}")
+    corpora = _built_in_corpora(params, study)
     if books is not None and not (books > 0 and "books" in params.corpora):
         raise WordlabError("BOOKS must be a positive number, and needs the corpus `books` in params.yaml.")
     origin = Origin(mirror=mirror or params.mirror)
     if origin.folder:
         origin = Origin(mirror=str(origin.folder.absolute()))
-    if corpora := _built_in_corpora(params, study):
+    if corpora:
         sources(corpora, check=True, mirror=origin.mirror)
 
     _copy_project()
@@ -64,7 +63,8 @@ def run_full(mirror: str | None = None, study: str | None = None, books: int | N
 
 
 def _built_in_corpora(params: Params, study: str | None) -> list[str]:
-    return [name for name in params.corpora if study is None or name == params.studies[study].corpus]
+    needed = [params.study(study).corpus] if study else list(params.corpora)
+    return [name for name in needed if name in params.corpora]
 
 
 def _copy_project() -> None:

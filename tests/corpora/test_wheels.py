@@ -9,8 +9,8 @@ import pytest
 
 from tests.support.archives import write_tar, write_zip
 from wordlab.corpora.fetching import wheels
-from wordlab.corpora.fetching.cache import sha256_of
 from wordlab.runtime.errors import WordlabError
+from wordlab.runtime.files import sha256_of
 
 HEADER = "Category\tText\nd\tstring\nclass\t\n\n"
 

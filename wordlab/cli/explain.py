@@ -32,8 +32,8 @@ def _names_a_file(text: str) -> bool:
 
 
 def _document(text: str, encoding: str | None) -> str:
-    from wordlab.corpora.own.cells import without_surrogates
     from wordlab.corpora.own.streams import read_document
+    from wordlab.runtime.surrogates import without_surrogates
 
     if text == "-":
         return read_document(sys.stdin.buffer, encoding, "standard input", set())

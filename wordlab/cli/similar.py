@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from wordlab.runtime.errors import WordlabError, choices
+from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.spreadsheet import safe_cell
 from wordlab.runtime.terminal import printable, remark
 
@@ -28,9 +28,9 @@ def similar(
       wordlab similar opinions --text "the battery lasts for weeks"
       wordlab similar reviews --id 1042 --top 3
     """
-    from wordlab.corpora.own.cells import without_surrogates
     from wordlab.corpora.own.streams import read_document
     from wordlab.project.home import require_project, require_run
+    from wordlab.runtime.surrogates import without_surrogates
     from wordlab.tasks.load import load_params
     from wordlab.tasks.similar import Finder
     from wordlab.tasks.study import Study
@@ -38,10 +38,7 @@ def similar(
     if (id_ is None) == (text is None):
         raise WordlabError("Give either --id for a document of the corpus, or --text for a new text.")
     root = require_project()
-    studies = load_params(root / "params.yaml").studies
-    if study not in studies:
-        raise WordlabError(f"There is no study '{study}'. {choices(study, studies)}")
-    chosen = Study(study, studies[study], root)
+    chosen = Study(study, load_params(root / "params.yaml").study(study), root)
     require_run(root, f"vectorize@{study}", chosen.corpus.folder, chosen.paths.counts)
     finder = Finder(chosen, view)
     if text == "-":

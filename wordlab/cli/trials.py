@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option, echo
 
-from wordlab.runtime.errors import WordlabError, choices
+from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.layout import corpus_folder
 from wordlab.runtime.terminal import remark
 
@@ -78,9 +78,7 @@ def try_values(
         raise WordlabError("--md and --json are two formats. Give one of them.")
     root = require_project()
     params = load_params(root / "params.yaml")
-    if study not in params.studies:
-        raise WordlabError(f"There is no study '{study}'. {choices(study, params.studies)}")
-    if not isinstance(present := params.studies[study], SupervisedStudy):
+    if not isinstance(present := params.study(study), SupervisedStudy):
         raise WordlabError(
             f"Study {study} has no labels to judge by. Its search tries the numbers listed under search."
         )

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from wordlab.runtime.errors import WordlabError, choices
+from wordlab.runtime.errors import WordlabError
 
 
 def workbook(
@@ -40,10 +40,7 @@ def workbook(
     from wordlab.tasks.supervised.params.study import SupervisedStudy
 
     root = require_project()
-    studies = load_params(root / "params.yaml").studies
-    if study not in studies:
-        raise WordlabError(f"There is no study '{study}'. {choices(study, studies)}")
-    params = studies[study]
+    params = load_params(root / "params.yaml").study(study)
     if not isinstance(params, SupervisedStudy) or params.task != "classify":
         raise WordlabError(f"Study {study} has task: {params.task}. A workbook needs a study that classifies.")
     path = output or root / "data/workbooks" / f"{study}.xlsx"

@@ -4,6 +4,7 @@ from wordlab.runtime.errors import WordlabError
 
 MB = 1_000_000
 DOCUMENT_BYTES = 200 * MB
+MAX_CLASSES = 1000
 DOWNLOAD_BYTES = 2_000 * MB
 ARCHIVE_BYTES = 10_000 * MB
 # Text packs about 3 to 1 and the RDF catalogue about 17 to 1. A bomb packs 1,000 to 1 or more.

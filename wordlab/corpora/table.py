@@ -1,6 +1,5 @@
 """The corpus table: what every reader writes and every later stage reads."""
 
-import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
@@ -11,7 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from wordlab.runtime.errors import WordlabError, choices
-from wordlab.runtime.files import read_json, write_json
+from wordlab.runtime.files import read_json, sha256_of, write_json
 
 # `split` is train, test or score (scored, never trained or tested on); null when the source gives none.
 # A reader may add columns of its own, such as a title or a category.
@@ -42,6 +41,11 @@ class CorpusInfo:
     cleaning: dict[str, Any] = field(default_factory=dict)  # what `clean.cleaner` needs to repeat it
     notes: list[str] = field(default_factory=list)
     facts: dict[str, Any] = field(default_factory=dict)  # counts that join the study's metrics
+
+    @property
+    def text_columns(self) -> list[str]:
+        """As the source's own header names them."""
+        return self.facts.get("text_columns", ["text"])
 
 
 def write_corpus(
@@ -82,8 +86,7 @@ class Corpus:
     @cached_property
     def digest(self) -> str:
         """Of the whole table, for keeping what was made from it."""
-        with self._table.open("rb") as stream:
-            return hashlib.file_digest(stream, "sha256").hexdigest()
+        return sha256_of(self._table)
 
     def batches(self, column: str = "text") -> Iterator[pa.Array]:
         """One column, a row group at a time."""

@@ -30,9 +30,13 @@ class Output:
     @classmethod
     def from_folds(cls, parts: Sequence[Self], folds: np.ndarray) -> Self:
         """The answers for each fold in turn, put back in the order of the rows."""
-        back = np.argsort(np.argsort(folds, kind="stable"))
         y_pred, scores = [part.y_pred for part in parts], [part.scores for part in parts]
-        return cls(np.concatenate(y_pred)[back], np.concatenate(scores)[back])
+        return cls(in_row_order(y_pred, folds), in_row_order(scores, folds))
+
+
+def in_row_order(by_fold: Sequence[np.ndarray], folds: np.ndarray) -> np.ndarray:
+    """`by_fold` has the rows of each fold in turn, and `folds` the fold of each row."""
+    return np.concatenate(by_fold)[np.argsort(np.argsort(folds, kind="stable"))]
 
 
 @dataclass

@@ -150,3 +150,8 @@ class Regression(TargetKind):
 
 
 TARGET_KINDS: dict[str, TargetKind] = {kind.name: kind for kind in (Binary(), Multiclass(), Multilabel(), Regression())}
+
+
+def has_class(y: np.ndarray, number: int) -> np.ndarray:
+    """One column of `indicator`, for any kind of target that has classes."""
+    return y[:, number] == 1 if y.ndim == 2 else y == number

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
@@ -18,6 +19,15 @@ class Misplaced(ValueError):
     def __init__(self, place: Place, message: str) -> None:
         super().__init__(message)
         self.place = place
+
+
+@contextmanager
+def within(place: Place) -> Iterator[None]:
+    """Puts `place` in front of the place of a fault that the block finds."""
+    try:
+        yield
+    except Misplaced as error:
+        raise Misplaced((*place, *error.place), str(error)) from None
 
 
 class _NestedFaults(ValueError):

@@ -8,11 +8,13 @@ from wordlab.runtime.errors import WordlabError, choices
 from wordlab.runtime.layout import StudyPaths, find_project
 from wordlab.runtime.terminal import remark
 
+NO_PROJECT = "This is not a wordlab project. Go to one, or make one: wordlab init DIR"
+
 
 def require_project(remind: bool = True) -> Path:
     root = find_project()
     if root is None:
-        raise WordlabError("This is not a wordlab project. Go to one, or make one: wordlab init DIR")
+        raise WordlabError(NO_PROJECT)
     if remind:
         _remind_to_upgrade(root)
     return root

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from wordlab.project.revisions import Run
+from wordlab.project.stage_settings import STUDY_STAGES
 
 
 @dataclass
@@ -28,7 +29,7 @@ def is_stale(run: Run, study: str) -> bool:
     corpora = _corpora(run, study)
     for stage, record in run.stages.items():
         verb, _, name = stage.partition("@")
-        of_study = verb in ("vectorize", "search", "train", "evaluate")
+        of_study = verb in STUDY_STAGES
         if stage == study or (name == study if of_study else name in corpora):
             recorded = record.get("params", {}).get("params.yaml", {})
             if any(_look_up(run.params, path) != value for path, value in recorded.items()):

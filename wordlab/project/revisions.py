@@ -1,7 +1,6 @@
 """Runs of a project, read where they lie: in the workspace, a git revision or a DVC experiment."""
 
 import json
-import shutil
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -16,6 +15,8 @@ from dvc.repo.experiments.utils import exp_refs
 from dvc.scm import Git, resolve_rev
 from ruamel.yaml import YAML, YAMLError
 
+from wordlab.project.dvc_cache import DvcCache
+from wordlab.project.home import NO_PROJECT
 from wordlab.project.stage_settings import standalone_studies
 from wordlab.runtime.errors import WordlabError, choices
 from wordlab.runtime.layout import StudyPaths
@@ -39,6 +40,10 @@ class Run:
         """What DVC recorded of each stage when it last ran."""
         return self._parse(Path("dvc.lock"), YAML(typ="safe").load).get("stages") or {}
 
+    @cached_property
+    def cache(self) -> DvcCache:
+        return DvcCache(Path(self.repo.root_dir))
+
     @property
     def studies(self) -> list[str]:
         return [*(self.params.get("studies") or {}), *standalone_studies(self.params)]
@@ -52,18 +57,8 @@ class Run:
         """Copy `part` of a folder that `stage` read or wrote from DVC's cache. False if it is not all there."""
         record = self.stages.get(stage, {})
         hashes = {item["path"]: item.get("md5") for item in record.get("deps", []) + record.get("outs", [])}
-        if not (listing := hashes.get(folder.as_posix())):
-            return False
-        locate = self.repo.cache.local.oid_to_path
-        try:
-            for file in json.loads(Path(locate(listing)).read_bytes()):
-                path = Path(file["relpath"])
-                if path.is_relative_to(part) and ".." not in path.parts:
-                    (target / path).parent.mkdir(parents=True, exist_ok=True)
-                    shutil.copyfile(locate(file["md5"]), target / path)
-        except FileNotFoundError:
-            return False
-        return (target / part).exists()
+        copied = self.cache.copy_folder(hashes.get(folder.as_posix()), target, part)
+        return copied and (target / part).exists()
 
     def _parse(self, path: Path, parser: Callable[[bytes], Any]) -> dict[str, Any]:
         try:
@@ -121,7 +116,7 @@ def open_history() -> Iterator[History]:
     try:
         repo = Repo()
     except NotDvcRepoError:
-        raise WordlabError("This is not a wordlab project. Go to one, or make one: wordlab init DIR") from None
+        raise WordlabError(NO_PROJECT) from None
     except DvcException as error:
         raise WordlabError(f"DVC cannot open this project: {error}. `dvc doctor` shows its set-up.") from None
     with repo:

@@ -1,5 +1,6 @@
-"""Writes that either finish or leave nothing that a later run would read."""
+"""Whole files: their digests, and writes that either finish or leave nothing that a later run would read."""
 
+import hashlib
 import json
 import shutil
 from collections.abc import Iterator
@@ -47,3 +48,8 @@ def write_json(path: Path, value: Any) -> None:
 
 def read_json(path: Path) -> Any:
     return json.loads(path.read_text("utf-8"))
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

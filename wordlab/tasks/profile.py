@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wordlab.corpora.table import Corpus
+from wordlab.features.strings import arrow_buffers
 from wordlab.features.words import count_words, has_unspaced
 from wordlab.runtime.workers import threads
 from wordlab.tasks.outcome import Outcome
@@ -81,9 +82,8 @@ def _as_text(column: pa.Array) -> pa.Array:
 
 def _buffers(texts: pa.LargeStringArray) -> tuple[np.ndarray, np.ndarray]:
     """Where each text starts, and the UTF-8 bytes of them all."""
-    _, starts, contents = texts.buffers()
-    offsets = np.frombuffer(starts, np.int64)[texts.offset : texts.offset + len(texts) + 1]
-    return offsets - offsets[0], np.frombuffer(contents or b"", np.uint8)[offsets[0] : offsets[-1]]
+    contents, offsets = arrow_buffers(texts)
+    return offsets - offsets[0], contents[offsets[0] : offsets[-1]]
 
 
 def _lengths(batches: Iterable[pa.LargeStringArray]) -> np.ndarray:

@@ -64,6 +64,11 @@ class Params(Section):
     def study_names(self) -> list[str]:
         return [*self.studies, *self.standalone]
 
+    def study(self, name: str) -> StudyParams:
+        if name not in self.studies:
+            raise WordlabError(f"There is no study '{name}'. {choices(name, self.studies)}")
+        return self.studies[name]
+
     @model_validator(mode="before")
     @classmethod
     def _with_plugins(cls, values: Any) -> Any:

@@ -6,12 +6,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from wordlab.runtime.files import sha256_of
 from wordlab.runtime.layout import cache_folder
-
-
-def sha256_of(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _folder(key: str) -> Path:

@@ -6,9 +6,9 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any
 
-from wordlab.corpora.fetching.cache import sha256_of
 from wordlab.corpora.fetching.errors import Gone, Refused
 from wordlab.runtime.errors import WordlabError
+from wordlab.runtime.files import sha256_of
 from wordlab.runtime.layout import project_root
 
 if TYPE_CHECKING:

@@ -17,10 +17,10 @@ from urllib3.exceptions import HTTPError
 
 from wordlab import __version__
 from wordlab.corpora import archives, limits
-from wordlab.corpora.fetching.cache import cached, sha256_of
+from wordlab.corpora.fetching.cache import cached
 from wordlab.corpora.fetching.errors import USE_A_MIRROR, DownloadError, NotOnServer, Refused
 from wordlab.runtime.errors import WordlabError
-from wordlab.runtime.files import read_json, write_json
+from wordlab.runtime.files import read_json, sha256_of, write_json
 from wordlab.runtime.progress import track
 
 CHUNK = 2**18

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
+from wordlab.runtime.surrogates import without_surrogates
+
 Cell = str | list[str]
 
 # What spreadsheets show for a formula that failed, in the languages that translate it.
@@ -16,7 +18,6 @@ ERROR_TEXTS = frozenset(
     #Н/Д #ИМЯ? #ЗНАЧ! #ССЫЛКА! #ДЕЛ/0! #ЧИСЛО! #YOK #AD? #DEĞER! #SAKNAS! #NAMN? Err:502 Err:504 Err:522""".split()  # noqa: SIM905
 )
 SENTENCE_WORDS = 4
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
 # Word processors and spreadsheets put these in for what was typed. The last few cannot be seen at all.
 _TYPOGRAPHY = str.maketrans("‘’‛ʼ′`´“”„‐‑‒–—−", "'''''''\"\"\"------", "\u00ad\u200b\u200e\u200f\u2060\ufeff")
@@ -68,11 +69,6 @@ def has_digits(cell: str) -> bool:
 
 def is_sentence(cell: str) -> bool:
     return len(cell.split(maxsplit=SENTENCE_WORDS)) >= SENTENCE_WORDS
-
-
-def without_surrogates(text: str) -> str:
-    """Half an emoji, left by a truncated export, cannot be stored as UTF-8."""
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 def as_cell(value: Any) -> Cell:

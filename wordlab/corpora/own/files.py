@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 from wordlab.runtime.errors import WordlabError
+from wordlab.runtime.files import sha256_of
 from wordlab.runtime.written import is_litter
 
 
@@ -37,8 +38,7 @@ def files_under(folder: Path) -> list[str]:
 
 def digest(path: Path) -> str:
     if not path.is_dir():
-        with path.open("rb") as stream:
-            return hashlib.file_digest(stream, "sha256").hexdigest()
+        return sha256_of(path)
     total = hashlib.sha256()
     for name in files_under(path):
         total.update(os.fsencode(f"{name}\0{digest(path / name)}"))

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from wordlab.corpora.limits import DOCUMENT_BYTES
-from wordlab.corpora.own.cells import without_surrogates
 from wordlab.corpora.own.columns import FullRow, Request, Source, require_header
 from wordlab.corpora.own.files import files_under
 from wordlab.corpora.own.streams import read_document, too_long
 from wordlab.runtime.errors import WordlabError
+from wordlab.runtime.surrogates import without_surrogates
 
 # Text files come with any suffix or none, so it is the others that are listed.
 NOT_TEXT = re.compile(

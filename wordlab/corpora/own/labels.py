@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from wordlab.corpora.clean import decode_entities
-from wordlab.corpora.own.cells import Cell, NestedList, fold, without_surrogates
+from wordlab.corpora.limits import MAX_CLASSES
+from wordlab.corpora.own.cells import Cell, NestedList, fold
 from wordlab.corpora.own.label_lists import OPENINGS, bare_list, not_labels, quoted_list
 from wordlab.runtime.errors import WordlabError
+from wordlab.runtime.surrogates import without_surrogates
 
-MAX_CLASSES = 1000
 YES = frozenset({"1", "1.", "1.0", "1,0", "1.00", "1,00", "true", "yes", "y", "x"})
 NO = frozenset({"0", "0.", "0.0", "0,0", "0.00", "0,00", "false", "no", "n"})
 _BITS = (YES | NO) - {"yes", "y", "x", "no", "n"}

@@ -9,7 +9,6 @@ from itertools import chain
 from pathlib import Path
 from typing import IO
 
-from wordlab.corpora.own.cells import without_surrogates
 from wordlab.corpora.own.columns import HEADER_ROWS, MissingColumn, Request, Source, require_header
 from wordlab.corpora.own.delimited import read_delimited
 from wordlab.corpora.own.fasttext import is_fasttext, read_fasttext
@@ -19,6 +18,7 @@ from wordlab.corpora.own.metadata import read_with_metadata, sheet_request
 from wordlab.corpora.own.records import read_json
 from wordlab.corpora.own.streams import decode, lines, open_bytes, whole
 from wordlab.runtime.errors import WordlabError
+from wordlab.runtime.surrogates import without_surrogates
 
 STANDARD_INPUT = Path("-")
 # The header and the kind of quoting are looked for in this much of a file.

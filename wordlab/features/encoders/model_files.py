@@ -14,6 +14,7 @@ from typing import Any
 from wordlab.features.encoders.catalogue import KNOWN_MODELS
 from wordlab.features.encoders.params import EncoderView
 from wordlab.runtime.errors import WordlabError
+from wordlab.runtime.files import sha256_of
 from wordlab.runtime.layout import cache_folder, project_root
 from wordlab.runtime.stat_cache import remembered
 from wordlab.runtime.terminal import remark
@@ -90,11 +91,8 @@ def _checksum(folder: Path) -> str:
     files = {name: folder.absolute() / name for name in FILES if (folder / name).is_file()}
 
     def read() -> str:
-        whole = hashlib.sha256()
-        for name, path in files.items():
-            with path.open("rb") as file:
-                whole.update(name.encode() + hashlib.file_digest(file, "sha256").digest())
-        return whole.hexdigest()[:32]
+        listing = b"".join(name.encode() + bytes.fromhex(sha256_of(path)) for name, path in files.items())
+        return hashlib.sha256(listing).hexdigest()[:32]
 
     return remembered(cache_folder(), f"checksum of {files}", list(files.values()), read)
 

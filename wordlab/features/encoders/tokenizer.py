@@ -1,12 +1,12 @@
 """A model's own tokeniser, and where in a text its tokens stand, which the library does not say."""
 
-import re
 import unicodedata
 from typing import Any
 
 import tokenizers
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
+from wordlab.runtime.surrogates import without_surrogates
+
 _LONGEST_UNKNOWN = 100  # characters that may be skipped to find the next token
 _MARKS_SPACES_CONTROLS = "MZC"  # Unicode's categories of what tokenisers drop
 
@@ -24,7 +24,7 @@ class SubwordTokenizer:
 
     def ids(self, text: str, marked: bool = False) -> list[int]:
         """With `marked`, between the model's marks for the start and end of a text."""
-        return list(self._tokenizer.encode(_SURROGATE.sub("\ufffd", text), add_special_tokens=marked).ids)
+        return list(self._tokenizer.encode(without_surrogates(text), add_special_tokens=marked).ids)
 
     def spans(self, text: str) -> list[slice]:
         """The characters of each of `ids(text)`. Unknown tokens share what lies between their known neighbours."""

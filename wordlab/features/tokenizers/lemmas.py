@@ -5,10 +5,11 @@ import unicodedata
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
-from wordlab.features.tokenizers.rules import BETWEEN_SPACES, SURROGATE, UnicodeRule
+from wordlab.features.tokenizers.rules import BETWEEN_SPACES, UnicodeRule
 from wordlab.params.languages import ENGLISH, language_name
 from wordlab.params.tokenizers import Token, TokenOptions
 from wordlab.runtime.errors import WordlabError
+from wordlab.runtime.surrogates import SURROGATE
 
 _NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
 _DICTIONARY_NAMES = {"no": "nb", "bs": "hbs", "hr": "hbs", "sr": "hbs"}  # where simplemma's differ from our codes

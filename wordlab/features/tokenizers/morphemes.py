@@ -6,9 +6,9 @@ from functools import cache
 from itertools import pairwise
 from typing import Any
 
-from wordlab.features.tokenizers.rules import SURROGATE
 from wordlab.params.tokenizers import Token, TokenOptions
 from wordlab.runtime.errors import WordlabError
+from wordlab.runtime.surrogates import without_surrogates
 
 _LONG_RUN = re.compile(r"\S{1000}")
 _kiwi_lock = threading.Lock()
@@ -18,7 +18,7 @@ def morphemes(texts: list[str], options: TokenOptions) -> list[list[Token]]:
     pieces = []
     for row, text in enumerate(texts):
         # Kiwi refuses lone surrogates, and takes quadratic time over a long run without white space.
-        text = SURROGATE.sub("\ufffd", text)
+        text = without_surrogates(text)
         cuts = [0, *(match.end() for match in _LONG_RUN.finditer(text)), len(text)]
         pieces += [(row, start, text[start:end]) for start, end in pairwise(cuts)]
     by_text: list[list[Token]] = [[] for _ in texts]

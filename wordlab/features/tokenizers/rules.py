@@ -98,4 +98,3 @@ def matches(pattern: re.Pattern[str], text: str) -> list[Token]:
 
 
 BETWEEN_SPACES = PatternRule(re.compile(r"\S+"))
-SURROGATE = re.compile("[\ud800-\udfff]")  # half of a character, which language libraries refuse

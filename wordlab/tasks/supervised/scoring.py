@@ -133,11 +133,7 @@ class NewRows:
         evidence = Evidence(self._y_true, ours.y_pred, ours.scores, self._copies, self._units)
         figures = rule_figures(rule, evidence, decided, self._labelled)
         return {
-            "rule": rule.name,
-            "goal": rule.goal,
-            "positive": None if rule.positive is None else self.model.trained_classes[rule.positive],
-            "threshold": rule.threshold,
-            "attainable": rule.attainable,
+            **rule.described(self.model.trained_classes),
             "verdict": verdict(rule, figures),
             "new": figures,
         }

@@ -7,12 +7,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from wordlab.corpora.limits import MAX_CLASSES
 from wordlab.metrics.target_kinds import TARGET_KINDS, Kind, TargetKind
 from wordlab.runtime.errors import WordlabError
 from wordlab.tasks.study import Study
 from wordlab.tasks.supervised.params.study import SupervisedStudy
-
-MAX_CLASSES = 1_000
 
 
 @dataclass

@@ -167,7 +167,7 @@ def _text_model(study: Study[SupervisedStudy], targets: Targets, members: Sequen
     return TextModel(
         trained_classes=targets.classes,
         cleaning=about.cleaning,
-        text_columns=about.facts.get("text_columns", ["text"]),
+        text_columns=about.text_columns,
         id_column=about.facts.get("id_column"),
         labelling={key: value for key, value in about.facts.get("reading", {}).items() if key in LABELLING},
         log_target=study.params.model.log_target,

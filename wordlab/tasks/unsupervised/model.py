@@ -78,7 +78,7 @@ def save(study: Study[Any], documents: Features, grouping: Grouping, folder: Pat
         "task": study.params.task,
         "classes": [f"{number}: {terms}".removesuffix(": ") for number, terms in enumerate(leading)],
         "cleaning": about.cleaning,
-        "text_columns": about.facts.get("text_columns", ["text"]),
+        "text_columns": about.text_columns,
         "id_column": about.facts.get("id_column"),
         "view": view.model_dump(mode="json"),
         "model": model.model_dump(mode="json"),

@@ -10,9 +10,10 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml import DefusedXmlException, ElementTree
 
 from wordlab.corpora import archives
-from wordlab.corpora.fetching.cache import cached, sha256_of
+from wordlab.corpora.fetching.cache import cached
 from wordlab.corpora.sources.gutenberg import authors
 from wordlab.runtime.errors import WordlabError
+from wordlab.runtime.files import sha256_of
 from wordlab.runtime.progress import track
 
 _RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"

@@ -27,9 +27,6 @@ class Evidence:
     def only(self, rows: np.ndarray) -> "Evidence":
         return Evidence(**{name: values[rows] for name, values in vars(self).items()})
 
-    def has_class(self, y: np.ndarray, number: int) -> np.ndarray:
-        return y[:, number] == 1 if y.ndim == 2 else y == number
-
     def weights(self, among: np.ndarray) -> np.ndarray:
         """Of the rows `among`. A text's copies share one unit of weight."""
         _, text, sizes = np.unique(self.copies[among], return_inverse=True, return_counts=True)

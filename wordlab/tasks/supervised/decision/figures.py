@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from wordlab.metrics.target_kinds import has_class
 from wordlab.tasks.supervised.decision.evidence import Evidence
 from wordlab.tasks.supervised.decision.rule import DECLINED, Rule
 
@@ -20,7 +21,7 @@ def rule_figures(rule: Rule, evidence: Evidence, decided: np.ndarray, labelled: 
             "accuracy": evidence.rate(decided == evidence.y_true, answered & labelled),
             "answered": evidence.rate(answered, every),
         }
-    flagged, actual = (evidence.has_class(y, rule.positive) for y in (decided, evidence.y_true))
+    flagged, actual = (has_class(y, rule.positive) for y in (decided, evidence.y_true))
     return {
         "precision": evidence.rate(actual, flagged & labelled),
         "recall": evidence.rate(flagged, actual & labelled),

@@ -52,11 +52,7 @@ def _judged(held: HeldOut, rule: Rule, scored: Predictions, evidence: Evidence) 
     if rule.attainable and outcome not in (KEPT, NOT_MEASURED):
         summary += f" There the goal was {outcome}."
     decision = {
-        "rule": rule.name,
-        "goal": rule.goal,
-        "positive": None if rule.positive is None else scored.classes[rule.positive],
-        "threshold": rule.threshold,
-        "attainable": rule.attainable,
+        **rule.described(scored.classes),
         "summary": " ".join(filter(None, [rule.caveat, summary])),
         "judged_on": judged_on,
         "verdict": outcome,

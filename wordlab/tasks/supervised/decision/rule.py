@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from math import floor
+from typing import Any
 
 import numpy as np
 
@@ -26,6 +27,12 @@ class Rule:
     @property
     def measure(self) -> str:
         return self.name.removeprefix("min_")
+
+    def described(self, classes: list[str]) -> dict[str, Any]:
+        """As the metrics show it."""
+        positive = None if self.positive is None else classes[self.positive]
+        terms = {"rule": self.name, "goal": self.goal, "positive": positive}
+        return terms | {"threshold": self.threshold, "attainable": self.attainable}
 
     def apply(self, target: TargetKind, y_pred: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
         threshold = np.inf if self.threshold is None else self.threshold

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from wordlab.metrics.target_kinds import has_class
 from wordlab.tasks.supervised.decision.evidence import Evidence, lower_bound
 from wordlab.tasks.supervised.decision.rule import Rule
 from wordlab.tasks.supervised.params.decision import Decision
@@ -31,7 +32,7 @@ def fit_rule(decision: Decision, positive: int | None, evidence: Evidence) -> Ru
     if positive is None:
         scores, hits = evidence.probabilities.max(axis=1), evidence.y_pred == evidence.y_true
     else:
-        scores, hits = evidence.probabilities[:, positive], evidence.has_class(evidence.y_true, positive)
+        scores, hits = evidence.probabilities[:, positive], has_class(evidence.y_true, positive)
     if not hits.any():
         return Rule(decision.rule, goal, positive, None if positive is None else 0.5, False, 0.0)
 

@@ -9,6 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from wordlab.metrics.target_kinds import has_class
 from wordlab.params.features import View
 from wordlab.tasks.outcome import Outcome
 from wordlab.tasks.saved import UnsavedModel, load
@@ -113,5 +114,4 @@ def _in_class(held: HeldOut, label: str) -> np.ndarray:
     training = held.training
     if training.target.numeric:
         return (training.y_true > training.y_true.mean()) == (label == "higher")
-    number = training.classes.index(label)
-    return training.y_true[:, number] == 1 if training.target.several else training.y_true == number
+    return has_class(training.y_true, training.classes.index(label))

@@ -4,31 +4,27 @@ import numpy as np
 
 from wordlab.estimators import dense
 from wordlab.runtime.blas import one_blas_thread
-from wordlab.tasks.supervised.kinds.scorers import Linear, label_columns
+from wordlab.tasks.supervised.kinds.scorers import Linear, class_columns, label_columns
 from wordlab.tasks.supervised.kinds.table import Hints
 from wordlab.tasks.supervised.params.candidate import Candidate
 
 
 @one_blas_thread()
 def fit_discriminant(candidate: Candidate, X: np.ndarray, y: np.ndarray, classes: int) -> Linear:
-    return _linear(dense.discriminant(X, _indicator(y, classes), candidate.alpha, exclusive=y.ndim == 1), y)
+    return _linear(dense.discriminant(X, class_columns(y, classes), candidate.alpha, exclusive=y.ndim == 1), y)
 
 
 @one_blas_thread()
 def fit_prototypes(candidate: Candidate, X: np.ndarray, y: np.ndarray, classes: int, hints: Hints) -> Linear:
     if y.ndim == 2:  # labels that do not compete have no nearest one
         return fit_discriminant(candidate, X, y, classes)
-    return _linear(dense.prototypes(X, _indicator(y, classes), candidate.alpha, hints.names, hints.unlabelled), y)
+    return _linear(dense.prototypes(X, class_columns(y, classes), candidate.alpha, hints.names, hints.unlabelled), y)
 
 
 @one_blas_thread()
 def fit_logistic(candidate: Candidate, X: np.ndarray, y: np.ndarray, classes: int) -> Linear:
     exclusive = y.ndim == 1 and classes > 2
     return _linear(dense.logistic(X, label_columns(y, classes), candidate.C, exclusive), y)
-
-
-def _indicator(y: np.ndarray, classes: int) -> np.ndarray:
-    return y.astype(bool) if y.ndim == 2 else y[:, None] == np.arange(classes)
 
 
 def _linear(fitted: dense.Fitted, y: np.ndarray) -> Linear:

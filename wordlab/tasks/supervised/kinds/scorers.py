@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from wordlab.metrics.target_kinds import TARGET_KINDS
+from wordlab.metrics.target_kinds import TARGET_KINDS, TargetKind
 
 
 class Scorer(Protocol):
@@ -26,5 +26,13 @@ class Linear:
 
 def label_columns(y: np.ndarray, classes: int) -> np.ndarray:
     """Rows by outputs: whether the row has the label. Two classes need one output, for the second."""
-    kind = "multilabel" if y.ndim == 2 else "binary" if classes == 2 else "multiclass"
-    return TARGET_KINDS[kind].wanted(y, classes)
+    return _target(y, classes).wanted(y, classes)
+
+
+def class_columns(y: np.ndarray, classes: int) -> np.ndarray:
+    """The same with a column for each class, even if there are two."""
+    return _target(y, classes).indicator(y, classes)
+
+
+def _target(y: np.ndarray, classes: int) -> TargetKind:
+    return TARGET_KINDS["multilabel" if y.ndim == 2 else "binary" if classes == 2 else "multiclass"]

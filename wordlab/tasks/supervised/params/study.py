@@ -9,7 +9,7 @@ from pydantic import Field, field_validator, model_validator
 from wordlab.features.view_kinds import kind_of
 from wordlab.metrics.table import METRICS
 from wordlab.params.base import Name, Section, Seed
-from wordlab.params.messages import Misplaced, Place
+from wordlab.params.messages import Misplaced, Place, within
 from wordlab.runtime.errors import choices
 from wordlab.tasks.params import StudyParams, check_weighting
 from wordlab.tasks.supervised.kinds.table import MODEL_KINDS
@@ -120,7 +120,7 @@ class SupervisedStudy(StudyParams):
 
     def _check(self, candidate: Candidate, place: Place) -> None:
         kind = candidate.model_kind
-        try:
+        with within(place):
             check_weighting(candidate, self.views)
             if self.task not in kind.tasks:
                 suited = [each.name for each in MODEL_KINDS.values() if self.task in each.tasks]
@@ -129,5 +129,3 @@ class SupervisedStudy(StudyParams):
                 raise Misplaced(("contrast",), f"It does not go with kind: {kind.name}. Remove it.")
             if kind.check:
                 kind.check(candidate, self.views)
-        except Misplaced as error:
-            raise Misplaced((*place, *error.place), str(error)) from None

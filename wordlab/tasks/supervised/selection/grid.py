@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from wordlab.features.weighting import EmptyVocabulary
+from wordlab.metrics.predictions import in_row_order
 from wordlab.tasks.supervised.fits import Fitter, Scores, Split
 from wordlab.tasks.supervised.params.candidate import Candidate
 from wordlab.tasks.supervised.problem import Problem
@@ -58,11 +59,9 @@ class GridScores:
     def out_of_fold(self, candidate: int, without: int = -1) -> np.ndarray:
         """The outputs for each row outside fold `without`, from fits that saw neither the row nor that fold."""
         others = [fold for fold in range(self.count) if fold != without]
-        by_fold = np.concatenate([self.of_fold(candidate, fold, without) for fold in others])
-        rows_by_fold = np.argsort(self.folds[self.folds != without], kind="stable")
-        outputs = np.empty_like(by_fold)
-        outputs[rows_by_fold] = by_fold
-        return outputs
+        return in_row_order(
+            [self.of_fold(candidate, fold, without) for fold in others], self.folds[self.folds != without]
+        )
 
     def _in(self, folds: LeftOut) -> np.ndarray:
         """True for the rows of one fold, or of two."""

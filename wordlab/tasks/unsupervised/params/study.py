@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 from wordlab.features.view_kinds import kind_of
 from wordlab.params.base import Name, Seed
 from wordlab.params.features import Weighting
-from wordlab.params.messages import Misplaced, Place
+from wordlab.params.messages import Misplaced, Place, within
 from wordlab.runtime.errors import choices
 from wordlab.tasks.params import StudyParams, check_weighting
 
@@ -60,12 +60,10 @@ class GroupingStudy(StudyParams, Generic[G]):
         return self
 
     def _check(self, grouper: Grouper, place: Place) -> None:
-        try:
+        with within(place):
             if len(grouper.views) > 1:
                 raise Misplaced(("view",), f"A method reads one view. {choices(grouper.view, self.views)}")
             check_weighting(grouper, self.views)
             if grouper.method not in _ON_VECTORS and not kind_of(self.views[grouper.view]).sparse:
                 message = f"{grouper.method} needs counts, and view '{grouper.view}' has none. Name a view of words."
                 raise Misplaced(("view",), message)
-        except Misplaced as error:
-            raise Misplaced((*place, *error.place), str(error)) from None

@@ -4,8 +4,11 @@ import json
 import string
 
 import numpy as np
+import pyarrow as pa
 from safetensors.numpy import load_file, save_file
 from scipy.special import erf, softmax
+
+from wordlab.features.encoders.view import ENCODER
 
 WIDTH, HEADS, LAYERS, POSITIONS = 32, 4, 2, 48
 WORDS = ["good", "bad", "film", "the", "was", "cafe", "query", "start", "middle", "end", "好"]
@@ -94,3 +97,7 @@ def _tokenizer():
             "vocab": {token: id for id, token in enumerate(VOCABULARY)},
         },
     }
+
+
+def cached_vectors(texts, view):
+    return ENCODER.encode([pa.array(texts)], view).matrix

@@ -6,20 +6,21 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from tests.support.encoders import tiny_encoder
+from tests.support.encoders import cached_vectors, tiny_encoder
 from wordlab.features.encoders import cache, checkpoint
 from wordlab.features.encoders.encoder import PretrainedEncoder
 from wordlab.features.encoders.params import EncoderView
-from wordlab.features.encoders.view import ENCODER, cached_vectors
+from wordlab.features.encoders.view import ENCODER
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.layout import cache_folder
 
 KILLED_AFTER_ONE_TASK = """
-import os, sys
+import os, sys, pyarrow
 from wordlab.features.encoders import cache, params, view
 put = cache.VectorCache.put
 cache.VectorCache.put = lambda *arguments: (put(*arguments), os._exit(9))
-view.cached_vectors([f"the film was good {n}" for n in range(1000)], params.EncoderView(encoder=sys.argv[1]))
+texts = pyarrow.array([f"the film was good {n}" for n in range(1000)])
+view.ENCODER.encode([texts], params.EncoderView(encoder=sys.argv[1]))
 """
 
 

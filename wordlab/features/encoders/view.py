@@ -50,12 +50,8 @@ class EncoderKind(DenseViewKind[EncoderView]):
         return encoder, transforms
 
 
-def cached_vectors(texts: list[str], view: EncoderView) -> np.ndarray:
-    """One row for each text. Only texts that are not in the cache are encoded, and each is kept as soon as it is."""
-    return _encode_with_cache(texts, view).matrix
-
-
 def _encode_with_cache(texts: list[str], view: EncoderView) -> Vectors:
+    """Only texts that are not in the cache are encoded, and each is kept as soon as it is."""
     from wordlab.features.encoders.cache import open_cache
     from wordlab.features.encoders.checkpoint import read_settings
     from wordlab.features.encoders.encoder import PretrainedEncoder

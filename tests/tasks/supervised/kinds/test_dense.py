@@ -7,10 +7,9 @@ import pytest
 from pydantic import ValidationError
 
 import wordlab
-from tests.support.encoders import tiny_encoder
+from tests.support.encoders import cached_vectors, tiny_encoder
 from tests.support.supervised import counted, made_rows, trained
 from wordlab.corpora.table import CorpusInfo
-from wordlab.features.encoders.view import cached_vectors
 from wordlab.metrics.predictions import Predictions
 from wordlab.tasks.supervised.problem import Problem
 

@@ -40,13 +40,8 @@ class Blend:
         return {part: getattr(self, part).tolist() for part in PARTS}
 
     @classmethod
-    def fit(cls, kind: str, scores: Sequence[np.ndarray], y: np.ndarray) -> Self:
-        """From each member's out-of-fold scores, as rows by outputs."""
-        return cls.weigh(kind, scores, y).calibrate(scores, y)
-
-    @classmethod
     def weigh(cls, kind: str, scores: Sequence[np.ndarray], y: np.ndarray) -> Self:
-        """The first step of `fit`, which is enough to tell how much each member matters."""
+        """From each member's out-of-fold scores, as rows by outputs. Enough to tell how much each member matters."""
         from wordlab.tasks.supervised.model.stacking import fit_weights  # slow to import, and not needed to predict
 
         target, outputs = TARGET_KINDS[kind], scores[0].shape[1]
@@ -58,7 +53,7 @@ class Blend:
         return replace(cls.alone(kind, outputs), weights=weights, bias=bias, non_negative=non_negative)
 
     def calibrate(self, scores: Sequence[np.ndarray], y: np.ndarray) -> Self:
-        """The second step of `fit`, which leaves the members' shares as they are."""
+        """The step after `weigh`. It leaves the members' shares as they are."""
         blend, rows = self, _fitting_rows(len(y), len(self.bias))
         if self.target.several:
             blend = self._calibrate_each_label(scores, y)

@@ -129,5 +129,5 @@ def test_after_training_on_decimal_commas_a_lone_point_is_not_guessed_at():
     with pytest.raises(WordlabError, match="'3.500' can be read in two ways"):
         wordlab("score", "commas", "later.csv")
     y_pred = load("data/models/commas").predict(texts[:2])
-    rmse = scored("commas", "later.csv", "--decimal", ",")["metrics"]["rmse"]["new"]["value"]
+    rmse = scored("commas", "later.csv", "--decimal", ",")["metrics"]["rmse"]["value"]
     assert rmse == pytest.approx(root_mean_squared_error([3500, 950], y_pred), rel=1e-3)

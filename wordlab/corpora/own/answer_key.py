@@ -19,9 +19,8 @@ def answer_settings(reading: Reading) -> dict[str, Any]:
     spec = reading.spec
     settings = {"label": list(spec.label) or None, "label_separator": spec.label_separator, "target": spec.target}
     settings |= {"decimal": spec.decimal, "group": spec.group}
-    if reading.numbers.mark == ",":
-        settings["decimal_comma"] = True
-    return {key: value for key, value in settings.items() if value is not None}
+    habits = {"decimal_comma": True} if reading.numbers.mark == "," else {}
+    return {key: value for key, value in settings.items() if value is not None} | habits
 
 
 @dataclass(frozen=True)

@@ -59,9 +59,8 @@ class GridScores:
     def out_of_fold(self, candidate: int, without: int = -1) -> np.ndarray:
         """The outputs for each row outside fold `without`, from fits that saw neither the row nor that fold."""
         others = [fold for fold in range(self.count) if fold != without]
-        return in_row_order(
-            [self.of_fold(candidate, fold, without) for fold in others], self.folds[self.folds != without]
-        )
+        by_fold = [self.of_fold(candidate, fold, without) for fold in others]
+        return in_row_order(by_fold, self.folds[self.folds != without])
 
     def _in(self, folds: LeftOut) -> np.ndarray:
         """True for the rows of one fold, or of two."""

@@ -7,13 +7,14 @@ from wordlab.project.freshness import Workspace
 from wordlab.project.headlines import write_headlines
 from wordlab.project.lock import text_hash
 from wordlab.project.stage_code import code_fingerprints
-from wordlab.project.stage_settings import Settings, data_file, own_code, settings_file
+from wordlab.project.stage_settings import Settings, data_file, settings_file
 from wordlab.project.stored_table import going_on, recorded_fingerprint
 from wordlab.project.stray_files import check_apart, check_no_strays, stage_outputs
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import atomic_folder
 from wordlab.runtime.layout import FINGERPRINTS, StudyPaths
 from wordlab.runtime.terminal import remark
+from wordlab.runtime.user_code import own_code
 
 
 def preflight(home: Path) -> None:

@@ -15,10 +15,9 @@ from ruamel.yaml import YAML, YAMLError
 
 from wordlab.corpora.own.files import digest
 from wordlab.runtime.fingerprints import describe
-from wordlab.runtime.imports import Closure, closure
 from wordlab.runtime.layout import FINGERPRINTS, cache_folder
 from wordlab.runtime.stat_cache import remembered
-from wordlab.runtime.user_code import is_dotted, named_code, named_files
+from wordlab.runtime.user_code import own_code
 
 STUDY_STAGES = ("vectorize", "search", "train", "evaluate")
 # The keys of a study that a stage never reads. Any other key counts, so a new one cannot be forgotten.
@@ -34,20 +33,6 @@ def settings_file(stage: str) -> Path:
 
 def data_file(corpus: str) -> Path:
     return FINGERPRINTS / "data" / corpus
-
-
-def own_code(settings: Any, root: Path) -> Closure:
-    """The project's files that a part of params.yaml names, those that they import, and the libraries behind both."""
-    modules = {name.rpartition(".")[0] for name in named_code(settings) if is_dotted(name)}
-    modules |= set(settings.get("plugins") or ())
-    if not modules:
-        return Closure()
-    paths = (file.relative_to(root).with_suffix("").parts for file in named_files(settings, root))
-    local = {".".join(parts).removesuffix(".__init__") for parts in paths}
-    code = closure(local, skip=["wordlab"], roots=[root])  # wordlab's own code has its own fingerprints
-    code.files = {name: file for name, file in code.files.items() if file.is_relative_to(root)}
-    code.libraries |= {module.split(".")[0] for module in modules - local}
-    return code
 
 
 def standalone_studies(values: dict[str, Any]) -> list[str]:

@@ -3,10 +3,12 @@
 import sys
 from collections.abc import Collection, Iterator, Mapping
 from importlib import import_module
+from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any
 
 from wordlab.runtime.errors import WordlabError, choices
+from wordlab.runtime.imports import Closure, closure
 from wordlab.runtime.layout import find_project
 
 # The keys whose values may name code. A saved model runs the first two; of an estimator it keeps only the weights.
@@ -30,6 +32,7 @@ def is_users_module(name: str) -> bool:
 
 def import_user_module(name: str) -> Any:
     """A module of the project, or an installed one."""
+    _check_unambiguous(name)
     root = str(code_root())
     if root not in sys.path:  # a stage has it there already; the wordlab command has not
         sys.path.append(root)
@@ -40,6 +43,18 @@ def import_user_module(name: str) -> Any:
             file = name.replace(".", "/") + ".py"
             raise WordlabError(f"There is no module {name}. Put {file} in the project, or install it.") from None
         raise WordlabError(f"{name} cannot be imported: {describe_failure(error)}. Mend it, then run again.") from None
+
+
+def _check_unambiguous(name: str) -> None:
+    """A stage would find the project's module first, and a command the installed one."""
+    if not (files := named_files({"plugins": [name]}, code_root())):
+        return
+    top = name.partition(".")[0]
+    elsewhere = [place for place in sys.path if not Path(place, "params.yaml").exists() and Path(place) != code_root()]
+    installed = PathFinder.find_spec(top, elsewhere)
+    if top != "wordlab" and (top in sys.stdlib_module_names or (installed and installed.origin)):
+        file = files[0].relative_to(code_root())
+        raise WordlabError(f"Your {file} has the name of an installed module, {top}. Rename it, such as to my_{top}.")
 
 
 def resolve(name: str) -> Any:
@@ -82,3 +97,17 @@ def named_files(settings: Any, root: Path) -> list[Path]:
         modules.update(settings.get("plugins") or ())
     paths = (root.joinpath(*module.split(".")) for module in modules if module)
     return sorted(file for path in paths for file in (path.with_suffix(".py"), path / "__init__.py") if file.is_file())
+
+
+def own_code(settings: Any, root: Path) -> Closure:
+    """The project's files that a part of params.yaml names, those that they import, and the libraries behind both."""
+    modules = {name.rpartition(".")[0] for name in named_code(settings) if is_dotted(name)}
+    modules |= set(settings.get("plugins") or ())
+    if not modules:
+        return Closure()
+    paths = (file.relative_to(root).with_suffix("").parts for file in named_files(settings, root))
+    local = {".".join(parts).removesuffix(".__init__") for parts in paths}
+    code = closure(local, skip=["wordlab"], roots=[root])  # wordlab's own code has its own fingerprints
+    code.files = {name: file for name, file in code.files.items() if file.is_relative_to(root)}
+    code.libraries |= {module.split(".")[0] for module in modules - local}
+    return code

@@ -76,6 +76,13 @@ def test_the_model_runs_its_cleaning_step_only_where_that_is_allowed(shell):
     assert "my_code" not in sys.modules
 
 
+def test_the_model_is_refused_while_its_cleaning_step_is_edited(shell):
+    write_table(shell.root / "new.csv", [["lovely"]], ["review"])
+    predict = "wordlab predict data/models/reviews new.csv --allow-code 2>&1 || true"
+    assert "my_code is not as it was" in shell(f"echo 'without_signature = str.upper' >> my_code.py; {predict}")
+    assert ",good," in shell(f"git checkout --quiet my_code.py; {predict}")
+
+
 def test_an_experiment_in_a_temporary_copy_runs_the_edited_code(shell):
     # Now the step keeps the signature alone, and the tokeniser and the estimator are the user's too.
     (shell.root / "my_code.py").write_text(OWN_PARTS + "def without_signature(text):\n    return text.split('--')[1]\n")

@@ -113,6 +113,8 @@ class Settings:
             return shared | {"views": study.get("views")}
         if verb == "evaluate":  # all that a score can depend on, so that a stale one is known by this alone
             return shared | study | {"corpus": self.read_by(self.corpus_stages(study["corpus"])[-1])}
+        if verb == "train" and (clean := self.own_corpora.get(study["corpus"], {}).get("clean")):
+            shared["clean"] = clean  # the model records its code, also after an edit that changes no row
         return shared | {key: value for key, value in study.items() if key not in UNREAD_KEYS[verb]}
 
     def fingerprint(self, stage: str) -> str:

@@ -39,10 +39,14 @@ def library_version(module: str) -> str:
         return " ".join(map(version, sorted(names))) or "absent"
 
 
+def source_digest(file: Path) -> str:
+    """Git may change line ends, so they don't count."""
+    return hashlib.sha256(file.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
+
+
 def describe(code: Closure) -> str:
-    """A line for each file's content, and for each library's version. Git may change line ends, so they don't count."""
-    contents = {name: file.read_bytes().replace(b"\r\n", b"\n") for name, file in code.files.items()}
-    lines = [f"{name} {hashlib.sha256(content).hexdigest()}\n" for name, content in sorted(contents.items())]
+    """A line for each file's content, and for each library's version."""
+    lines = [f"{name} {source_digest(file)}\n" for name, file in sorted(code.files.items())]
     return "".join([*lines, *(f"{name} {library_version(name)}\n" for name in sorted(code.libraries - WITHOUT_EFFECT))])
 
 

@@ -9,9 +9,12 @@ import numpy as np
 
 from wordlab.features.view_kinds import Arrays
 from wordlab.runtime.files import write_json
+from wordlab.tasks.model_code import code_digests
 
 
 def write_model(folder: Path, description: dict[str, Any], arrays: Arrays) -> None:
+    if digests := code_digests(description):
+        description = description | {"code": digests}
     write_json(folder / "model.json", description)
     np.savez(folder / "arrays.npz", allow_pickle=False, **arrays, checksum=np.array(_checksum(description)))
 

@@ -10,6 +10,7 @@ import pyarrow as pa
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import read_json
 from wordlab.runtime.user_code import TEXT_KEYS, named_code
+from wordlab.tasks.model_code import check_code_unchanged
 from wordlab.tasks.registry import TASKS
 
 FORMAT = 3
@@ -28,7 +29,7 @@ def load(path: str | Path, allow_code: bool = False) -> Any:
     """Open the model in a folder such as data/models/<study>.
 
     A model that was trained with your own cleaning step or tokeniser needs that code again. It is imported only if
-    `allow_code` is true.
+    `allow_code` is true, and refused if it has been edited since.
     """
     folder = Path(path)
     if not (folder / "model.json").is_file():
@@ -36,7 +37,10 @@ def load(path: str | Path, allow_code: bool = False) -> Any:
     try:
         description = read_json(folder / "model.json")
         _check_usable(description, folder, allow_code)
-        return TASKS[description["task"]].load(folder, description)
+        model = TASKS[description["task"]].load(folder, description)
+        if allow_code:
+            check_code_unchanged(description.get("code", {}), folder)
+        return model
     except WordlabError:
         raise
     except _DAMAGE as error:

@@ -95,7 +95,8 @@ def test_test_rows_change_nothing(project):
 
 
 def test_a_key_that_the_grid_overrides_everywhere_is_set_for_every_candidate(project):
-    tried("tf=binary", "min_df=1", "--keep")
+    kept = wordlab("try", "shop", "tf=binary", "min_df=1", "--keep")
+    assert "Removed, as in the trial: tf from search.grid." in kept.stderr
     assert {candidate.tf for candidate in load_params().studies["shop"].candidates()} == {"binary"}
 
 
@@ -112,6 +113,8 @@ def test_markdown_and_a_figure(project):
         (["shop", "C"], "not a key with values"),
         (["shop", "beta=0.5"], "no effect on multinomial_nb or svm"),
         (["shop", "search.seed=1,2"], "cannot be tried on the same folds"),
+        (["shop", "folds=3"], "cannot be tried on the same folds"),
+        (["shop", "view.words.ngrams=[1,2]"], "Did you mean 'views'"),
         (["shop", "views.word.ngrams=[1,2]"], "Did you mean 'words'"),
         (["shop", "search.grid.7.C=1"], "numbered from 0"),
         (["shop", f"C={','.join(map(str, range(1, 300)))}"], "the limit is 200"),

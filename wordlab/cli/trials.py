@@ -11,6 +11,7 @@ from wordlab.runtime.terminal import remark
 
 if TYPE_CHECKING:
     from wordlab.tasks.supervised.selection.trials import Trials
+    from wordlab.tasks.supervised.selection.variants import Variant
 
 
 def _values(pairs: list[str]) -> dict[str, list[Any]]:
@@ -33,7 +34,7 @@ def _values(pairs: list[str]) -> dict[str, list[Any]]:
     return values
 
 
-def _keep(root: Path, trials: "Trials") -> None:
+def _keep(root: Path, trials: "Trials", tried: "list[Variant]") -> None:
     from wordlab.cli.trials_view import setting
     from wordlab.project.params_file import edit_params
     from wordlab.project.study_edits import edit_study
@@ -43,6 +44,8 @@ def _keep(root: Path, trials: "Trials") -> None:
         remark("Nothing beat the present setting, so params.yaml stays as it is.")
         return
     edit_params(root, lambda text: edit_study(text, trials.study, lambda study: apply_changes(study, changes)))
+    if removed := next(variant.removed for variant in tried if variant.changes == changes):
+        remark(f"Removed, as in the trial: {'; '.join(removed)}.")
     remark(f"Wrote {setting(changes)} into params.yaml. Next: dvc repro evaluate@{trials.study}")
 
 
@@ -101,4 +104,4 @@ def try_values(
     if plot:
         view.draw(trials, plot)
     if keep:
-        _keep(root, trials)
+        _keep(root, trials, tried)

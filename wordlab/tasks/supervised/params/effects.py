@@ -30,6 +30,8 @@ def require_effect(
         harmless = _HARMLESS.get(key, (Candidate.model_fields[key].default,))
         if key == "options":
             message = "Only scikit-learn's solvers take options. Set solver: sklearn, or remove it."
+        elif key == "C" and all("alpha" in own for own in settings):
+            message = f"{NO_EFFECT} on {' or '.join(kinds)}. Set alpha instead."
         elif key in ("C", "alpha", "tol") and any("options" in own and "solver" not in own for own in settings):
             message = f"{NO_EFFECT} on {kinds[0]}. Write options: {{{key}: ...}} instead."
         elif all(getattr(candidate, key) in harmless for candidate in candidates):

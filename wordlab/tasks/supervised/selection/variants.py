@@ -13,7 +13,7 @@ from wordlab.params.messages import Place, describe
 from wordlab.runtime.errors import WordlabError, choices
 from wordlab.tasks.supervised.params.candidate import Candidate
 from wordlab.tasks.supervised.params.effects import NO_EFFECT
-from wordlab.tasks.supervised.params.study import SupervisedStudy
+from wordlab.tasks.supervised.params.study import Search, SupervisedStudy
 
 MAX_VARIANTS = 200
 # Anything else changes the folds, the measure or nothing that is searched, so its scores could not be paired.
@@ -24,15 +24,21 @@ _OPEN_TO_TRIALS = ("model.", "views.", "search.members", "search.grid.")
 class Variant:
     changes: dict[str, Any]  # by dotted path under the study
     params: SupervisedStudy
+    removed: list[str]  # the settings that had to go, for the changes to have their effect
 
 
 def full_path(key: str) -> str:
-    """A bare key, such as C, is one of `model`."""
-    path = "search.members" if key == "members" else key if "." in key else f"model.{key}"
-    if "." not in key and key not in (*Candidate.model_fields, "members"):
-        raise WordlabError(
-            f"'{key}' is not a key that can be tried. {choices(key, [*Candidate.model_fields, 'members'])}"
-        )
+    """A bare key, such as C, is one of `model`, or else of `search`."""
+    first = key.partition(".")[0]
+    if first in Candidate.model_fields and (first == key or first == "options"):
+        path = f"model.{key}"
+    elif first in Search.model_fields:
+        path = f"search.{key}"
+    elif "." in key and first in SupervisedStudy.model_fields:
+        path = key
+    else:
+        known = SupervisedStudy.model_fields if "." in key else [*Candidate.model_fields, "members"]
+        raise WordlabError(f"'{first}' is not a key that can be tried. {choices(first, known)}")
     if not path.startswith(_OPEN_TO_TRIALS) or path == "model.log_target":
         raise WordlabError(
             f"{key} changes the folds or what is measured, so it cannot be tried on the same folds. Try a key of "
@@ -46,10 +52,10 @@ def variants(study: Mapping[str, Any], values: Mapping[str, Sequence[Any]]) -> l
     if (count := prod(map(len, values.values()))) > MAX_VARIANTS:
         raise WordlabError(f"That is {count:,} combinations; the limit is {MAX_VARIANTS}. List fewer values.")
     combinations = [dict(zip(values, each, strict=True)) for each in product(*values.values())]
-    return [Variant(changes, apply_changes(deepcopy(dict(study)), changes)) for changes in combinations]
+    return [apply_changes(deepcopy(dict(study)), changes) for changes in combinations]
 
 
-def apply_changes(study: MutableMapping[str, Any], changes: Mapping[str, Any]) -> SupervisedStudy:
+def apply_changes(study: MutableMapping[str, Any], changes: Mapping[str, Any]) -> Variant:
     """Edit `study` in place, as `dvc exp run -S` would, and then so that each change has its effect.
 
     A key of `model` that the grid overrides everywhere is taken out of the grid. Another setting that a change has left
@@ -57,20 +63,23 @@ def apply_changes(study: MutableMapping[str, Any], changes: Mapping[str, Any]) -
     """
     for path, value in changes.items():
         _holder(study, path)[_last_key(study, path)] = value
+    removed = []
     while isinstance(checked := _checked(study), tuple):
         place, message = checked
         path, key = ".".join(map(str, place)), place[-1] if place else ""
         overriding = [line for line in _grid_lines(study) if key in line] if path == f"model.{key}" else []
         if message.startswith(NO_EFFECT) and path not in changes:
             del _holder(study, path)[key]
+            removed.append(f"{key} from {path.rpartition('.')[0]}")
         elif message.startswith(f"{NO_EFFECT}, because") and overriding:
             for line in overriding:
                 del line[key]
+            removed.append(f"{key} from search.grid")
         else:
             raise WordlabError(f"{path}: {message}")
         while {} in (lines := _grid_lines(study)) and isinstance(study["search"]["grid"], list):
             lines.remove({})  # or the places in the next message would be numbered otherwise
-    return checked
+    return Variant(dict(changes), checked, list(dict.fromkeys(removed)))
 
 
 def _checked(study: Mapping[str, Any]) -> SupervisedStudy | tuple[Place, str]:

@@ -62,6 +62,7 @@ def test_a_supervised_study_works_and_text_stays_text(tmp_path, monkeypatch):
     [
         (["made"], "either --id"),
         (["made", "--id", "d0", "--text", "red"], "either --id"),
+        (["made", "--text", " "], "The text is empty"),
         (["mad", "--id", "d0"], "Did you mean 'made'"),
         (["made", "--id", "d9"], "Ids look like: d0"),
         (["made", "--id", "d0", "--view", "word"], "Did you mean 'words'"),

@@ -108,6 +108,8 @@ def explain(
     (answer,), probabilities = model.answer({name: [cell] for name, cell in cells.items()})
     if probabilities is None:
         heading = f"Prediction: {shown_number(answer)}"
+        if model.log_target:
+            heading += "\nThe shares add up to log(1 + prediction):"
     else:
         share = probabilities[0][model.classes.index(explanation.label)]
         predicted = "; ".join(answer) or "no label" if isinstance(answer, list) else answer or DECLINED

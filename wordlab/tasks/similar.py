@@ -52,6 +52,8 @@ class Finder:
 
     def like_text(self, text: str, count: int) -> list[tuple[int, float]]:
         text = cleaner(self.study.corpus.about.cleaning)(text)
+        if not text.strip():
+            raise WordlabError("The text is empty, or nothing is left of it after cleaning. Give some words.")
         return _largest(np.mean([space.cosines(space.place(text)) for space in self._spaces], axis=0), count)
 
     @cached_property

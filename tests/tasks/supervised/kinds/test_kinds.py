@@ -62,3 +62,10 @@ def test_one_against_one_weights_are_not_mistaken_for_a_linear_model():
 def test_a_wrong_estimator_is_named(settings, message):
     with pytest.raises(WordlabError, match=message):
         fit(Candidate(**settings), *problem(2), 2)
+
+
+@pytest.mark.parametrize("method", ["fit", "decision_function"])
+def test_an_estimator_that_fails_gives_the_place_of_its_fault(method, monkeypatch):
+    monkeypatch.setattr(SVC, method, lambda *_: {}["weights"])
+    with pytest.raises(WordlabError, match=r"KeyError: 'weights' \(test_kinds.py, line"):
+        fit(Candidate(kind="sklearn.svm.SVC"), *problem(2), 2).scores(problem(2)[0])

@@ -15,7 +15,7 @@ from sklearn.svm import LinearSVC
 from wordlab.estimators.margin import Weights
 from wordlab.runtime.blas import one_blas_thread
 from wordlab.runtime.errors import WordlabError, choices
-from wordlab.runtime.user_code import resolve
+from wordlab.runtime.user_code import describe_failure, resolve
 from wordlab.tasks.supervised.kinds.scorers import Linear, Scorer, label_columns
 from wordlab.tasks.supervised.params.candidate import Candidate
 
@@ -37,6 +37,8 @@ class Opaque:
             return np.hstack([self._scores(estimator, X) for estimator in self.estimators])
         except ValueError as error:
             raise WordlabError(f"The estimator could not score the texts: {error} Change its options.") from None
+        except Exception as error:  # the estimator is the user's choice, and may be their code
+            raise WordlabError(f"The estimator could not score the texts: {describe_failure(error)}.") from None
 
     def _scores(self, estimator: Any, X: csr_matrix) -> np.ndarray:
         if isinstance(estimator, bool):
@@ -128,6 +130,8 @@ def _fit(template: BaseEstimator, candidate: Candidate, X: csr_matrix, y: np.nda
             return clone(template).fit(X, y)
         except (ValueError, TypeError) as error:
             raise WordlabError(f"kind: {candidate.kind} could not be fitted: {error} Change its options.") from None
+        except Exception as error:
+            raise WordlabError(f"kind: {candidate.kind} could not be fitted: {describe_failure(error)}.") from None
 
 
 def _as_linear(model: Opaque, sample: csr_matrix) -> Linear | None:

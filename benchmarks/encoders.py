@@ -4,6 +4,7 @@ The peers need PyTorch, so they are best kept in an environment of their own: pi
 """
 
 import json
+import math
 import os
 import random
 import tempfile
@@ -25,7 +26,7 @@ from wordlab.features.encoders.view import ENCODER
 
 MODEL = E5_SMALL.name
 LABELS, HELD_OUT = 200, 1000
-TIMED_STEPS = 12  # of SetFit's training, unless --whole is given
+PATIENCE = 50  # SetFit is stopped at so many times our time, unless --whole is given
 
 
 def run(settings: Settings) -> Iterator[str]:
@@ -56,11 +57,9 @@ def few_labels(settings: Settings) -> Iterator[str]:
     rows = random.Random(0).sample(sentiment_set(settings.mirror, "CR"), LABELS + HELD_OUT)
     train, test = rows[:LABELS], rows[LABELS:]
     ours, our_accuracy = _ours(train, test)
-    theirs, their_accuracy = _setfit(train, test, settings.whole)
-    if their_accuracy is None:
-        peer, check = f"SetFit ({TIMED_STEPS} steps timed, the rest projected)", f"our accuracy {our_accuracy:.3f}"
-    else:
-        peer, check = "SetFit (one run)", f"accuracy: ours {our_accuracy:.3f}, theirs {their_accuracy:.3f}"
+    theirs, their_accuracy, progress = _setfit(train, test, math.inf if settings.whole else PATIENCE * ours)
+    peer = f"SetFit (one run, {progress})"
+    check = f"accuracy: ours {our_accuracy:.3f}, theirs {their_accuracy:.3f}"
     times = f"{ours:.1f} s | {theirs:,.0f} s | {theirs / ours:.1f}x"
     yield f"| a file to a model | {LABELS} rows of CR | {peer} | {times} | | | {check} |"
 
@@ -75,32 +74,26 @@ def _ours(train: Rows, test: Rows) -> tuple[float, float]:
         return seconds, _accuracy(wordlab.load(root / "data/models/mine").predict([text for text, _ in test]), test)
 
 
-def _setfit(train: Rows, test: Rows, whole: bool) -> tuple[float, float | None]:
-    """Its default training takes over a thousand steps of equal cost, so usually only a few are run."""
+def _setfit(train: Rows, test: Rows, time_limit: float) -> tuple[float, float, str]:
+    """The seconds, the accuracy, and how far its default training got."""
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     from datasets import Dataset
     from setfit import SetFitModel, Trainer, TrainingArguments
     from transformers import TrainerCallback
 
-    step_ends: list[float] = []
-    planned: list[int] = []
-
     class Stopwatch(TrainerCallback):
         def on_step_end(self, args, state, control, **_):
-            step_ends.append(time.perf_counter())
-            planned.append(state.max_steps)
-            control.should_training_stop |= not whole and len(step_ends) > TIMED_STEPS
+            self.progress = f"{state.global_step:,} of its {state.max_steps:,} steps"
+            control.should_training_stop |= time.perf_counter() - start > time_limit
 
     start = time.perf_counter()
     with tempfile.TemporaryDirectory() as folder:
         model = SetFitModel.from_pretrained(MODEL)
         rows = Dataset.from_dict({"text": [f"query: {text}" for text, _ in train], "label": [y for _, y in train]})
         arguments = TrainingArguments(output_dir=folder, report_to="none", show_progress_bar=False, save_strategy="no")
-        Trainer(model, arguments, rows, callbacks=[Stopwatch()]).train()
+        Trainer(model, arguments, rows, callbacks=[stopwatch := Stopwatch()]).train()
     seconds = time.perf_counter() - start
-    if not whole:
-        return seconds + np.diff(step_ends).mean() * (planned[0] - len(step_ends)), None
-    return seconds, _accuracy(list(model.predict([f"query: {text}" for text, _ in test])), test)
+    return seconds, _accuracy(list(model.predict([f"query: {text}" for text, _ in test])), test), stopwatch.progress
 
 
 def _accuracy(y_pred: list[str], test: Rows) -> float:

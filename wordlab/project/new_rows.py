@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from wordlab.corpora.own.cells import as_category, join_texts
+from wordlab.corpora.own.cells import as_text, join_texts
 from wordlab.corpora.own.columns import FullRow, Source
 from wordlab.tasks.answering import Predictor
 from wordlab.tasks.new_texts import Columns
@@ -41,7 +41,7 @@ def model_columns(model: Predictor, batch: Sequence[FullRow], wanted: int) -> Co
     texts = wanted - len(categories(model))
     columns = {"text": [join_texts(row[1][:texts]) for row in batch]}
     for position, name in enumerate(categories(model), texts):
-        columns[name] = [as_category(row[1][position]) for row in batch]
+        columns[name] = [as_text(row[1][position]) for row in batch]
     return columns
 
 

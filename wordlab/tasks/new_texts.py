@@ -1,7 +1,7 @@
 """From whatever a caller hands a saved model to columns of cleaned strings."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,7 @@ class NewTexts:
     columns: list[str]  # those that the model reads
     text_columns: list[str]  # the headers of the training file, which may stand in for "text"
     cleaning: dict[str, Any]
+    categories: Mapping[str, Collection[str]] = field(default_factory=dict)  # by column, those that the model knows
 
     def __post_init__(self) -> None:
         self._clean: Callable[[str], str] = cleaner(self.cleaning)
@@ -28,7 +29,9 @@ class NewTexts:
         table = _as_table(texts)
         columns = {column: self._column(table, column) for column in self.columns}
         for category in columns.keys() - {"text"}:
-            columns[category] = [as_category(as_cell(value)) for value in columns[category]]
+            known = self.categories.get(category, ())
+            spellings = {value: _known_spelling(value, known) for value in set(columns[category])}
+            columns[category] = [spellings[value] for value in columns[category]]
         if self.cleaning and "text" in columns:
             columns["text"] = list(map(self._clean, columns["text"]))
         return columns
@@ -52,6 +55,12 @@ def without_text(columns: Columns) -> np.ndarray:
     if "text" not in columns:
         return np.zeros(len(next(iter(columns.values()))), bool)
     return np.array([not text or text.isspace() for text in columns["text"]], bool)
+
+
+def _known_spelling(value: str, known: Collection[str]) -> str:
+    """A model of format 1 or 2 has its numbers as the training file had them, perhaps as 12.0."""
+    category = as_category(as_cell(value))
+    return next((each for each in (value, category, f"{category}.0") if each in known), category)
 
 
 def _as_table(texts: Any) -> Any:

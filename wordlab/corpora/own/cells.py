@@ -19,6 +19,7 @@ ERROR_TEXTS = frozenset(
 )
 SENTENCE_WORDS = 4
 _DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
+_WHOLE_WITH_POINT = re.compile(r"-?\d+\.0+")
 # Word processors and spreadsheets put these in for what was typed. The last few cannot be seen at all.
 _TYPOGRAPHY = str.maketrans("‘’‛ʼ′`´“”„‐‑‒–—−", "'''''''\"\"\"------", "\u00ad\u200b\u200e\u200f\u2060\ufeff")
 
@@ -96,4 +97,6 @@ def join_texts(cells: Sequence[Cell]) -> str:
 
 
 def as_category(cell: Cell) -> str:
-    return unicodedata.normalize("NFC", as_text(cell))
+    """pandas writes 12 as 12.0 once its column has a blank, so the two are one category."""
+    text = unicodedata.normalize("NFC", as_text(cell))
+    return text.partition(".")[0] if _WHOLE_WITH_POINT.fullmatch(text) else text

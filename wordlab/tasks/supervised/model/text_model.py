@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from wordlab.features.term_encoder import TermEncoder
 from wordlab.features.view_kinds import Encoder
 from wordlab.metrics.target_kinds import TargetKind
 from wordlab.params.view import ViewParams
@@ -123,7 +124,7 @@ class TextModel(FittedEstimator):
         return self._explainer.heaviest(count)
 
     def cleaned(self, texts: Any) -> Columns:
-        return NewTexts(self.columns, self.text_columns, self.cleaning).cleaned(texts)
+        return NewTexts(self.columns, self.text_columns, self.cleaning, self._categories).cleaned(texts)
 
     def encode(self, columns: Columns) -> Inputs:
         """From what `cleaned` gave."""
@@ -138,6 +139,11 @@ class TextModel(FittedEstimator):
         if len(slices) > 1:
             self._member_outputs({column: [] for column in self.columns})  # build the tables before the threads race to
         return list(threads(self._member_outputs, slices))
+
+    @cached_property
+    def _categories(self) -> dict[str, set[str]]:
+        counted = [encoder for encoder in self.encoders.values() if isinstance(encoder, TermEncoder)]
+        return {each.view.column: set(each.terms.to_pylist()) for each in counted if each.view.tokens == "whole"}
 
     @property
     def _explainer(self) -> Explainer:

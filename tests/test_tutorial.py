@@ -80,6 +80,7 @@ def test_the_model_is_refused_while_its_cleaning_step_is_edited(shell):
     write_table(shell.root / "new.csv", [["lovely"]], ["review"])
     predict = "wordlab predict data/models/reviews new.csv --allow-code 2>&1 || true"
     assert "my_code is not as it was" in shell(f"echo 'without_signature = str.upper' >> my_code.py; {predict}")
+    assert "not be read as the corpus was" in shell("wordlab similar reviews --text lovely 2>&1 || true")
     assert ",good," in shell(f"git checkout --quiet my_code.py; {predict}")
 
 

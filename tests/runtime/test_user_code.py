@@ -31,6 +31,13 @@ def test_the_project_that_an_experiment_was_copied_from_is_no_rival(tmp_path, tm
     assert resolve("copied_code.where")() == tmp_path.name
 
 
+def test_beside_a_copied_model_a_file_is_not_its_own_rival(tmp_path):
+    (tmp_path / "params.yaml").unlink()
+    (tmp_path / "beside_model.py").write_text("split = str.split")
+    sys.path.insert(0, "")  # as in a notebook
+    assert resolve("beside_model.split") is str.split
+
+
 def test_a_folder_of_data_hides_no_installed_module(tmp_path):
     (tmp_path / "string").mkdir()
     assert resolve("string.capwords")("a b") == "A B"

@@ -29,6 +29,7 @@ def similar(
       wordlab similar reviews --id 1042 --top 3
     """
     from wordlab.corpora.own.streams import read_document
+    from wordlab.project.freshness import SETTINGS_CHANGED, Workspace
     from wordlab.project.home import require_project, require_run
     from wordlab.runtime.surrogates import without_surrogates
     from wordlab.tasks.load import load_params
@@ -40,6 +41,8 @@ def similar(
     root = require_project()
     chosen = Study(study, load_params(root / "params.yaml").study(study), root)
     require_run(root, f"vectorize@{study}", chosen.corpus.folder, chosen.paths.counts)
+    if text is not None and Workspace(root).moved_on(study, "vectorize") == SETTINGS_CHANGED:
+        raise WordlabError(f"A new text would not be read as the corpus was. Run: dvc repro vectorize@{study}")
     finder = Finder(chosen, view)
     if text == "-":
         nearest = finder.like_text(read_document(sys.stdin.buffer, encoding, "standard input", set()), top)

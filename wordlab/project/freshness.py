@@ -12,6 +12,7 @@ from wordlab.runtime.layout import FINGERPRINTS, corpus_folder
 from wordlab.runtime.terminal import remark
 
 DONE_BY = {"vectorize": "counted", "search": "searched", "train": "trained", "evaluate": "evaluated"}
+SETTINGS_CHANGED = "params.yaml or your code has changed"
 
 
 @dataclass
@@ -61,7 +62,7 @@ class Workspace:
         stages = [stage for stage in (*self.settings.corpus_stages(corpus), *own_stages) if stage in self.lock.stages]
         for stage in stages:
             if self._differs(stage, settings_file(stage), self.settings.fingerprint(stage)):
-                return "params.yaml or your code has changed"
+                return SETTINGS_CHANGED
         if corpus in self.settings.own_corpora:
             digests = self.settings.data_fingerprint(corpus, self.home or self.root)
             if digests and self._differs(f"read@{corpus}", data_file(corpus), digests):

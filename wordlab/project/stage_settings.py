@@ -17,7 +17,7 @@ from wordlab.corpora.own.files import digest
 from wordlab.runtime.fingerprints import describe
 from wordlab.runtime.layout import FINGERPRINTS, cache_folder
 from wordlab.runtime.stat_cache import remembered
-from wordlab.runtime.user_code import own_code
+from wordlab.runtime.user_code import TEXT_KEYS, named_code, own_code
 
 STUDY_STAGES = ("vectorize", "search", "train", "evaluate")
 # The keys of a study that a stage never reads. Any other key counts, so a new one cannot be forgotten.
@@ -113,8 +113,9 @@ class Settings:
             return shared | {"views": study.get("views")}
         if verb == "evaluate":  # all that a score can depend on, so that a stale one is known by this alone
             return shared | study | {"corpus": self.read_by(self.corpus_stages(study["corpus"])[-1])}
-        if verb == "train" and (clean := self.own_corpora.get(study["corpus"], {}).get("clean")):
-            shared["clean"] = clean  # the model records its code, also after an edit that changes no row
+        corpus = (self.values["corpora"] | self.own_corpora).get(study["corpus"], {})
+        if verb == "train" and (steps := list(named_code(corpus, TEXT_KEYS))):
+            shared["steps"] = steps  # the model records their code, also after an edit that changes no row
         return shared | {key: value for key, value in study.items() if key not in UNREAD_KEYS[verb]}
 
     def fingerprint(self, stage: str) -> str:

@@ -77,7 +77,7 @@ def _read(code: bytes, package: str) -> _Source:
     return source
 
 
-def _find(module: str, roots: Collection[Path]) -> ModuleSpec | None:
+def find_module(module: str, roots: Collection[Path]) -> ModuleSpec | None:
     """A module of wordlab, or one that lies under `roots`."""
     top, *inner = module.split(".")
     spec = PathFinder.find_spec(top, [str(root) for root in ([PACKAGE.parent] if top == PACKAGE.name else roots)])
@@ -139,7 +139,7 @@ def closure(
         visited.add(target)
         if "." in module:
             waiting.append(module.rpartition(".")[0])  # Python runs each package's __init__.py on the way
-        spec = _find(module, [*roots, *map(Path, sys.path)] if top in foreign else roots)
+        spec = find_module(module, [*roots, *map(Path, sys.path)] if top in foreign else roots)
         if spec and spec.origin and spec.origin.endswith(".py"):
             is_package = spec.submodule_search_locations is not None
             follow(Path(spec.origin), module, module if is_package else module.rpartition(".")[0], function or None)

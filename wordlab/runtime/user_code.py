@@ -50,7 +50,8 @@ def _check_unambiguous(name: str) -> None:
     if not (files := named_files({"plugins": [name]}, code_root())):
         return
     top = name.partition(".")[0]
-    elsewhere = [place for place in sys.path if not Path(place, "params.yaml").exists() and Path(place) != code_root()]
+    places = {Path(place).resolve() for place in sys.path} - {code_root().resolve()}
+    elsewhere = [str(place) for place in places if not (place / "params.yaml").exists()]
     installed = PathFinder.find_spec(top, elsewhere)
     if top != "wordlab" and (top in sys.stdlib_module_names or (installed and installed.origin)):
         file = files[0].relative_to(code_root())

@@ -39,7 +39,7 @@ def load(path: str | Path, allow_code: bool = False) -> Any:
         _check_usable(description, folder, allow_code)
         model = TASKS[description["task"]].load(folder, description)
         if allow_code:
-            check_code_unchanged(description.get("code", {}), folder)
+            check_code_unchanged(description, folder)
         return model
     except WordlabError:
         raise

@@ -248,18 +248,21 @@ studies:
       letters: {tokens: letters, ngrams: [1, 2]}
       words: {tokens: punctuation, ngrams: [1, 3], min_df: 2, profile: full}
       ending: {tokens: punctuation, ngrams: [1, 3], min_df: 2, excerpt: -250}  # the last 250 characters
+      meaning: {encoder: intfloat/e5-small-v2, max_tokens: 256, profile: full}
     model: {kind: nbsvm, tf: binary, idf: none, C: 3, alpha: 0.3, min_df: 1, tol: 0.01, seed: 0}
     search:
       folds: 5
       seed: 0
       duplicates: 0.8
-      members: 5
+      members: 6
       order_by: order            # neighbours review the same film
       grid:
         - {view: [letters, words]}
         - {view: words, C: 5, beta: 0.5}
         - {view: words, kind: svm, idf: smooth, contrast: 0.5, contrast_alpha: 0.2, C: 2}
         - {view: ending, C: 1, alpha: 1}
+        - {view: meaning, kind: discriminant, alpha: 1}
+        - {view: meaning, kind: dense_logistic, C: 2}
     recipes:                     # Wang and Manning's NBSVM-bi
       published:
         view: letters

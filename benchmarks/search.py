@@ -7,14 +7,14 @@ from itertools import product
 
 import numpy as np
 import pyarrow as pa
-from benchscores import data
-from benchscores.agreement import close
-from benchscores.harness import Peer, Settings, race
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.model_selection import GridSearchCV, PredefinedSplit, learning_curve
 from sklearn.pipeline import Pipeline
 from sklearn.svm import LinearSVC
 
+from benchmarks import data
+from benchmarks.agreement import close
+from benchmarks.harness import Peer, Settings, race
 from wordlab.features.views import count_view
 from wordlab.params.features import View
 from wordlab.tasks.supervised.params.candidate import Candidate

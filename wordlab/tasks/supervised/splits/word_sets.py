@@ -10,6 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import csr_matrix
 
+from wordlab.runtime.workers import threads
+
 # In a longer text, a date or a label such as "Ref" is too small a part to matter.
 SHORT_TEXT = 1000
 
@@ -46,7 +48,7 @@ class WordSets:
 
     @classmethod
     def of(cls, batches: Iterable[pa.Array]) -> Self:
-        parts = [_words(_prepared(texts.fill_null(""))) for texts in batches]
+        parts = list(threads(lambda texts: _words(_prepared(texts.fill_null(""))), batches))
         words = pc.unique(pa.chunked_array([local_words for _, local_words in parts]))
         words = words.take(pc.sort_indices(words))
         renumbered = pc.index_in(pa.concat_arrays([local_words for _, local_words in parts]), words).to_numpy()

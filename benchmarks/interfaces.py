@@ -38,6 +38,9 @@ def _commands(table: dict[str, list[str]], size: int) -> dict[str, float]:
         for task, name in (("topics", "bare"), ("clusters", "bare_clusters")):
             seconds[f"the four stages of {task}"] = sum(stage(root, verb, name)[0] for verb in STAGES)
         seconds["stage report"] = measure(root, "python", "-m", "wordlab.stages.report")[0]
+        # Commands check a study's files against dvc.lock, so DVC must record what the stages wrote.
+        measure(root, "dvc", "repro", "fingerprint")
+        measure(root, "dvc", "commit", "--force", "--with-deps", "train@labelled")
         commands = {
             "predict": ["labelled", str(file)],
             "explain": ["labelled", text],

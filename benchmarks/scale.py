@@ -72,6 +72,7 @@ def books(root: Path, mirror: str, share: float) -> Steps:
             archive.addfile(header, BytesIO(record))
 
     shipped = YAML(typ="safe").load(Path("params.yaml"))
+    shipped["corpora"]["books"]["source"]["full"] |= {"limit": None, "per_author": None}  # all of them, not a sample
     study = shipped["studies"]["books"]
     study["views"] = {"words": study["views"]["words"]}
     study["search"] |= {"compare_random": False, "grid": [{"tf": ["log", "binary"], "contrast": 1, "C": [1, 10]}]}
@@ -79,7 +80,7 @@ def books(root: Path, mirror: str, share: float) -> Steps:
     YAML().dump(values | {"studies": {"books": study}}, root / "params.yaml")
     stage(root, "download", "books")
     steps = [stage(root, verb, "books") for verb in ("preprocess", *STAGES)]
-    steps.append(measure(root, "wordlab", "predict", "books", str(made / "cache/epub")))
+    steps.append(measure(root, "wordlab", "predict", "data/models/books", str(made / "cache/epub")))
     return f"{count:,} books, {size / 1e9:.2f} GB", steps
 
 
@@ -104,4 +105,4 @@ def short_texts(root: Path, mirror: str, share: float) -> Steps:
     measure(root, "wordlab", "add", "short", str(file), "--text", "text", "--label", "label", "--group", "review")
     write_parquet(file, batches(count := round(SHORT_TEXTS * share)))
     steps = [stage(root, verb, "short") for verb in ("read", *STAGES)]
-    return f"{count:,} sentences", [*steps, measure(root, "wordlab", "predict", "short", str(file))]
+    return f"{count:,} sentences", [*steps, measure(root, "wordlab", "predict", "data/models/short", str(file))]

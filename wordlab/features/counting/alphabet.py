@@ -114,7 +114,7 @@ class Alphabet:
 alphabet = cache(Alphabet)
 
 
-@kernel
+@kernel(_nrt=False)  # it allocates nothing, and numba would count references to `data` at every character
 def _rewrite(
     data: np.ndarray,
     offsets: np.ndarray,

@@ -13,6 +13,7 @@ from wordlab.tasks.new_texts import NewTexts
         (np.array([12.0, np.nan]), ["12", ""]),
         ([" Paris ", "Orle\u0301ans"], ["Paris", "Orl\u00e9ans"]),
         (["12.0", "1.10"], ["12", "1.10"]),
+        (["1.000", "+49", "007"], ["1.000", "+49", "007"]),
         ([True, pd.NA], ["true", ""]),
     ],
 )

@@ -19,7 +19,8 @@ ERROR_TEXTS = frozenset(
 )
 SENTENCE_WORDS = 4
 _DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
-_WHOLE_WITH_POINT = re.compile(r"-?\d+\.0+")
+# Not 1.000, which may be a thousand, nor 007 or 1.10, which are codes.
+WHOLE_NUMBER = re.compile(r"\+?(-?(?:0|[1-9]\d*))(?:[.,]0{1,2})?")
 # Word processors and spreadsheets put these in for what was typed. The last few cannot be seen at all.
 _TYPOGRAPHY = str.maketrans("‘’‛ʼ′`´“”„‐‑‒–—−", "'''''''\"\"\"------", "\u00ad\u200b\u200e\u200f\u2060\ufeff")
 
@@ -99,4 +100,5 @@ def join_texts(cells: Sequence[Cell]) -> str:
 def as_category(cell: Cell) -> str:
     """pandas writes 12 as 12.0 once its column has a blank, so the two are one category."""
     text = unicodedata.normalize("NFC", as_text(cell))
-    return text.partition(".")[0] if _WHOLE_WITH_POINT.fullmatch(text) else text
+    number = WHOLE_NUMBER.fullmatch(text) if "." in text else None
+    return number[1] if number else text

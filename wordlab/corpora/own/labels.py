@@ -8,7 +8,7 @@ from enum import Enum, auto
 
 from wordlab.corpora.clean import decode_entities
 from wordlab.corpora.limits import MAX_CLASSES
-from wordlab.corpora.own.cells import Cell, NestedList, fold
+from wordlab.corpora.own.cells import WHOLE_NUMBER, Cell, NestedList, fold
 from wordlab.corpora.own.label_lists import OPENINGS, bare_list, not_labels, quoted_list
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.surrogates import without_surrogates
@@ -16,8 +16,6 @@ from wordlab.runtime.surrogates import without_surrogates
 YES = frozenset({"1", "1.", "1.0", "1,0", "1.00", "1,00", "true", "yes", "y", "x"})
 NO = frozenset({"0", "0.", "0.0", "0,0", "0.00", "0,00", "false", "no", "n"})
 _BITS = (YES | NO) - {"yes", "y", "x", "no", "n"}
-# Not 1.000, which may be a thousand, nor 007 or 1.10, which are codes.
-_WHOLE_NUMBER = re.compile(r"\+?(-?(?:0|[1-9]\d*))(?:[.,]0{1,2})?")
 _EXPONENT_FORM = re.compile(r"-?\d(?:\.\d+)?e\+0\d")  # as NumPy saves numbers
 _DECIMAL_COMMA = re.compile(r"-?\d+,\d{1,2}")
 _PROBABILITY = re.compile(r"0\.\d*[1-9]\d*(?:e-?\d+)?")
@@ -38,7 +36,7 @@ def label_key(spelling: str) -> str:
     folded = folded.removesuffix(".") or folded
     if _EXPONENT_FORM.fullmatch(folded):
         folded = str(float(folded))
-    if number := _WHOLE_NUMBER.fullmatch(folded):
+    if number := WHOLE_NUMBER.fullmatch(folded):
         return number[1]
     return folded.replace(",", ".") if _DECIMAL_COMMA.fullmatch(folded) else folded
 
@@ -117,7 +115,7 @@ class Labeller:
     def _commonest_names(self) -> dict[str, str]:
         """Except that 1 is preferred to 1.0, so that all classes of a column are spelt alike."""
         return {
-            key: key if key in spellings and _WHOLE_NUMBER.fullmatch(key) else spellings[0]
+            key: key if key in spellings and WHOLE_NUMBER.fullmatch(key) else spellings[0]
             for key, spellings in self._spellings_by_key().items()
         }
 

@@ -15,10 +15,10 @@ import numpy as np
 import wordlab
 from benchmarks.harness import Settings
 from wordlab.corpora.table import CorpusInfo, write_corpus
+from wordlab.model.text_model import TextModel
 from wordlab.runtime.files import atomic_folder
 from wordlab.runtime.layout import corpus_folder
 from wordlab.tasks.study import Study
-from wordlab.tasks.supervised.model.text_model import TextModel
 from wordlab.tasks.supervised.params.study import SupervisedStudy
 from wordlab.tasks.supervised.scoring import NewRows
 from wordlab.tasks.supervised.selection.search import search

@@ -17,11 +17,11 @@ from benchmarks import data
 from benchmarks.agreement import close
 from benchmarks.harness import Peer, Settings, race
 from wordlab.features.views import count_view
+from wordlab.model.text_model import TextModel
 from wordlab.runtime.files import atomic_folder
 from wordlab.runtime.layout import corpus_folder
 from wordlab.runtime.workers import thread_count
 from wordlab.tasks.study import Study
-from wordlab.tasks.supervised.model.text_model import TextModel
 from wordlab.tasks.supervised.params.study import SupervisedStudy
 from wordlab.tasks.supervised.selection.search import search
 from wordlab.tasks.supervised.train import train

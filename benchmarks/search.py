@@ -16,8 +16,8 @@ from benchmarks import data
 from benchmarks.agreement import close
 from benchmarks.harness import Peer, Settings, race
 from wordlab.features.views import count_view
+from wordlab.model.candidate import Candidate
 from wordlab.params.features import View
-from wordlab.tasks.supervised.params.candidate import Candidate
 from wordlab.tasks.supervised.problem import Problem
 from wordlab.tasks.supervised.selection.curves import curve_scores
 from wordlab.tasks.supervised.selection.grid import GridScores

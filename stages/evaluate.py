@@ -2,7 +2,7 @@
 
 import sys
 
-from wordlab.project.headlines import add_headline
+from wordlab.pipeline.headlines import add_headline
 from wordlab.report.publish import publish
 from wordlab.report.wording import MADE
 from wordlab.runtime.errors import plain_errors

@@ -2,7 +2,7 @@
 
 import sys
 
-from wordlab.project.preflight import preflight
+from wordlab.pipeline.preflight import preflight
 from wordlab.project.scaffold import NEEDS_UPGRADE, PIPELINE_FORMAT, check_not_newer
 from wordlab.runtime.errors import WordlabError, plain_errors
 from wordlab.runtime.layout import project_root

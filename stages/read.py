@@ -4,8 +4,8 @@ import sys
 from pathlib import Path
 
 from wordlab.corpora.own.corpus import build, summary
-from wordlab.project.freshness import Workspace
-from wordlab.project.stored_table import going_on, restore_table
+from wordlab.pipeline.freshness import Workspace
+from wordlab.pipeline.stored_table import going_on, restore_table
 from wordlab.runtime.errors import plain_errors
 from wordlab.runtime.files import atomic_folder
 from wordlab.runtime.layout import corpus_folder, project_root

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from wordlab.project.headlines import write_headlines
+from wordlab.pipeline.headlines import write_headlines
 from wordlab.report.dvc_plots import define_plots
 from wordlab.report.page.render import write_page
 from wordlab.report.results import Results

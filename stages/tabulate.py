@@ -1,6 +1,6 @@
 """Write the baselines' metrics and figure. Apart from the fitting, so that redrawing fits nothing."""
 
-from wordlab.project.headlines import add_headline
+from wordlab.pipeline.headlines import add_headline
 from wordlab.replications.wang_manning.table import summarise
 from wordlab.report.publish import publish
 from wordlab.runtime.errors import plain_errors

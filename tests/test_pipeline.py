@@ -137,7 +137,7 @@ load_params()
 before = set(sys.modules)
 importlib.import_module("stages.{stage.partition(".")[0]}").main("tweets")
 imported = {{name for name in set(sys.modules) - before if name.startswith("wordlab.")}}
-from wordlab.project.stage_code import stage_closures
+from wordlab.pipeline.stage_code import stage_closures
 print("uncovered:", sorted(imported - dict(stage_closures())["{stage}"].files.keys()))
 """
     assert project.run(sys.executable, "-c", script).endswith("uncovered: []\n")

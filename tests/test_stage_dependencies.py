@@ -6,16 +6,16 @@ from pathlib import Path
 import pytest
 import yaml
 
-from wordlab.project.stage_code import TASK_STAGES, code_fingerprints, stage_closures
-from wordlab.project.stage_settings import Settings, settings_file
+from wordlab.pipeline.stage_code import TASK_STAGES, code_fingerprints, stage_closures
+from wordlab.pipeline.stage_settings import Settings, settings_file
 from wordlab.runtime import fingerprints
 
 CHECKOUT = Path(__file__).parents[1]
 STAGES = {
     name: each.get("do", each) for name, each in yaml.safe_load((CHECKOUT / "dvc.yaml").read_text())["stages"].items()
 }
-CORE = ["runtime", "params", "corpora", "features", "estimators", "metrics", "tasks", "report"]
-LAYERS = [*CORE, "replications", "project", "cli"]
+CORE = ["runtime", "params", "corpora", "features", "estimators", "metrics", "model", "tasks", "report"]
+LAYERS = [*CORE, "replications", "pipeline", "batch", "compare", "project", "cli"]
 
 
 @pytest.fixture(scope="module")

@@ -15,7 +15,7 @@ from ruamel.yaml import YAML
 
 from wordlab.cli.sources import sources
 from wordlab.corpora.fetching.fetcher import Origin
-from wordlab.project.lock_repair import repair_lock
+from wordlab.pipeline.lock_repair import repair_lock
 from wordlab.runtime.errors import WordlabError, plain_errors
 from wordlab.runtime.files import remove
 from wordlab.tasks.load import load_params

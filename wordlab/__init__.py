@@ -14,7 +14,7 @@ _HOMES = {
     "SpreadsheetNB": "wordlab.replications.spreadsheet.naive_bayes",
     "Vectorizer": "wordlab.features.vectorizer",
     "WordlabError": "wordlab.runtime.errors",
-    "load": "wordlab.tasks.saved",
+    "load": "wordlab.model.saved",
 }
 __all__ = list(_HOMES)
 

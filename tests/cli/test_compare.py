@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 from tests.support.evaluated import invented_rows, trained_study
 from wordlab.cli.main import app
 from wordlab.corpora.table import CorpusInfo
-from wordlab.project.freshness import Workspace
+from wordlab.pipeline.freshness import Workspace
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import atomic_folder, read_json, write_json
 from wordlab.runtime.rounding import rounded

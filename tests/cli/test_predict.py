@@ -11,11 +11,11 @@ import pytest
 
 from tests.support.own_project import reviews, trained_project, wordlab, write_table
 from wordlab import load
+from wordlab.batch import answers, new_rows
 from wordlab.cli.main import app
 from wordlab.corpora.own.columns import Request
 from wordlab.corpora.own.source import open_source
 from wordlab.metrics.predictions import Predictions
-from wordlab.project import answers, new_rows
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.spreadsheet import safe_cell
 

@@ -10,7 +10,7 @@ from tests.support.own_project import reviews, run_stages, trained_project, word
 from wordlab import load
 from wordlab.runtime.errors import WordlabError
 
-STORED = Path(__file__).parents[1] / "tasks/supervised/model/stored"
+STORED = Path(__file__).parents[1] / "model/stored"
 STUDIES = {
     "mood": "--text body --label mood --split part --positive GOOD --min-recall 0.9",
     "tags": "--text body --label tags --label-separator ; --split part",

@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 
 from tests.support.own_project import COMMON, reviews, trained_project, wordlab, write_table
-from wordlab.project import answer_sheet
+from wordlab.batch import answer_sheet
 from wordlab.runtime.errors import WordlabError
 
 TRAPS = [

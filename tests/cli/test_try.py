@@ -10,9 +10,9 @@ from tests.support.own_project import reviews, run_stages, wordlab, write_table
 from tests.support.supervised import contents
 from wordlab import WordlabError
 from wordlab.metrics.predictions import Predictions
+from wordlab.model.member import Member
 from wordlab.project.idle_settings import without_idle_settings
 from wordlab.tasks.load import check_params, load_params
-from wordlab.tasks.supervised.model.member import Member
 
 PARAMS = """\
 # My notes.

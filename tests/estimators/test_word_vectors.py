@@ -4,7 +4,7 @@ from scipy.sparse import csr_matrix
 from sklearn.preprocessing import normalize
 
 from wordlab import WordlabError
-from wordlab.tasks.supervised.params.candidate import Candidate
+from wordlab.model.candidate import Candidate
 
 
 def fit(candidate, X, y, classes):

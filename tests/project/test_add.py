@@ -7,10 +7,10 @@ import pytest
 from ruamel.yaml import YAML
 
 from tests.support.own_project import reviews, run_stages, wordlab, write_table
+from wordlab.model.saved import load
 from wordlab.project.sections import append_entry
 from wordlab.runtime.errors import WordlabError
 from wordlab.tasks.load import load_params
-from wordlab.tasks.saved import load
 
 LABELLED = ["--text", "body", "--label", "mood"]
 

@@ -9,7 +9,7 @@ from dvc.repo import Repo
 
 from tests.support.live_project import commit, declare, git, replace_in
 from tests.support.own_project import reviews, wordlab, write_table
-from wordlab.project.freshness import Workspace
+from wordlab.pipeline.freshness import Workspace
 from wordlab.runtime.errors import WordlabError
 
 

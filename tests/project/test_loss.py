@@ -9,9 +9,9 @@ import pytest
 from tests.support.live_project import LABELLED, declare, git
 from tests.support.own_project import reviews, wordlab, write_table
 from wordlab.params.own import PATH_KEYS
-from wordlab.project.lock import Lock
-from wordlab.project.lock_repair import _is_valid, repair_lock
-from wordlab.project.stage_settings import INPUT_KEYS
+from wordlab.pipeline.lock import Lock
+from wordlab.pipeline.lock_repair import _is_valid, repair_lock
+from wordlab.pipeline.stage_settings import INPUT_KEYS
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.written import LITTER
 from wordlab.tasks.load import load_params

@@ -8,11 +8,11 @@ from openpyxl import load_workbook
 from tests.support.supervised import made_rows, trained
 from wordlab.corpora.table import CorpusInfo
 from wordlab.features.views import ViewCounter
+from wordlab.model.saved import load
 from wordlab.replications.spreadsheet.workbook import bayes, sheets
 from wordlab.replications.spreadsheet.workbook.alphabet import ALONE, BREAK, JOIN, alphabet_of
 from wordlab.replications.spreadsheet.workbook.bayes import read_bayes
 from wordlab.runtime.errors import WordlabError
-from wordlab.tasks.saved import load
 
 AWKWARD = ["=1+1", "=cmd|'/c'!A1", "cat*", "c?t1", "~cat", "#N/A", "0007", "7.000", "TRUE", "_x0041_", "be\x07ll",
            '"so"', "straße", "strasse", "😀😀", "고양이다"]  # fmt: skip

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import yaml
 
-from wordlab.project.lock import content_hash
-from wordlab.project.preflight import preflight
-from wordlab.project.stage_settings import Settings
+from wordlab.pipeline.lock import content_hash
+from wordlab.pipeline.preflight import preflight
+from wordlab.pipeline.stage_settings import Settings
 
 
 def _paths(stage, name, field):

@@ -67,8 +67,8 @@ def add(
       wordlab add shelf ~/books --metadata books.xlsx --label genre --group author
     """
     from wordlab.corpora.own.source import implied_columns
+    from wordlab.pipeline.home import require_project
     from wordlab.project.add import add_corpus
-    from wordlab.project.home import require_project
     from wordlab.project.study_options import StudyOptions
 
     root = require_project()

@@ -35,9 +35,9 @@ def compare(
         raise WordlabError("--rank STUDY takes one run at most, the baseline. Leave out B and --study.")
 
     from wordlab.cli import comparison_view as view
-    from wordlab.project.comparison import compare_runs
-    from wordlab.project.ranking import rank_experiments
-    from wordlab.project.revisions import WORKSPACE, open_history
+    from wordlab.compare.comparison import compare_runs
+    from wordlab.compare.ranking import rank_experiments
+    from wordlab.compare.revisions import WORKSPACE, open_history
 
     with open_history() as history:
         result = (

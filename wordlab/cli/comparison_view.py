@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import asdict
 
 from wordlab.cli.tables import Table, blocks_as_markdown, blocks_as_text, shown_number, shown_value
-from wordlab.project.comparison import NO_VERDICT, UNCHANGED, Change, Comparison, StudyComparison
-from wordlab.project.param_changes import ParamChange
-from wordlab.project.ranking import Ranking
+from wordlab.compare.comparison import NO_VERDICT, UNCHANGED, Change, Comparison, StudyComparison
+from wordlab.compare.param_changes import ParamChange
+from wordlab.compare.ranking import Ranking
 from wordlab.report.wording import MADE, display_name
 
 UNPAIRED = "* Unpaired, from each run's own interval: there are no per-row predictions in DVC's cache."

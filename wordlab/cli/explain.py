@@ -18,7 +18,7 @@ from wordlab.runtime.rounding import places_for
 from wordlab.runtime.terminal import printable, remark
 
 if TYPE_CHECKING:
-    from wordlab.tasks.supervised.model.explain import Explanation
+    from wordlab.model.explain import Explanation
 
 BAR_WIDTH = 20
 DECLINED = "none, since the model is not sure enough to keep its min_accuracy"
@@ -83,9 +83,9 @@ def explain(
     Example:
       wordlab explain reviews "Slow delivery, but a lovely lamp"
     """
-    from wordlab.project.answers import shown_number
-    from wordlab.project.home import open_model
-    from wordlab.tasks.supervised.model.text_model import TextModel
+    from wordlab.batch.answers import shown_number
+    from wordlab.model.text_model import TextModel
+    from wordlab.pipeline.home import open_model
 
     model = open_model(study, allow_code)
     if not isinstance(model, TextModel):

@@ -84,14 +84,14 @@ def predict(
       wordlab predict tickets new.xlsx --keep-columns --top 3 --output routed.xlsx
       echo "A fine film" | wordlab predict data/models/reviews --format jsonl
     """
+    from wordlab.batch.answer_text import csv_blocks, json_blocks
+    from wordlab.batch.answers import AnswerTable
+    from wordlab.batch.new_rows import reading_notes, wanted_columns
     from wordlab.corpora.own.columns import Request
     from wordlab.corpora.own.source import STANDARD_INPUT, open_source
-    from wordlab.project.answer_text import csv_blocks, json_blocks
-    from wordlab.project.answers import AnswerTable
-    from wordlab.project.home import open_model
-    from wordlab.project.new_rows import reading_notes, wanted_columns
-    from wordlab.project.outputs import check_output
-    from wordlab.tasks.answering import Predictor
+    from wordlab.model.answering import Predictor
+    from wordlab.pipeline.home import open_model
+    from wordlab.pipeline.outputs import check_output
 
     if path == STANDARD_INPUT and sys.stdin.isatty():
         raise WordlabError("There is nothing to label. Give a PATH, or pipe texts in.")
@@ -118,7 +118,7 @@ def predict(
             remark(note)
         table = AnswerTable(model, source, keep_columns, top, detailed=keep_columns or bool(top) or form is Format.xlsx)
         if output and form is Format.xlsx:
-            from wordlab.project.answer_sheet import write_workbook
+            from wordlab.batch.answer_sheet import write_workbook
 
             with atomic(output.resolve()) as partial:
                 write_workbook(table, partial)

@@ -20,8 +20,8 @@ def results(
     Example:
       dvc repro && wordlab results
     """
-    from wordlab.project.home import require_project, require_run
-    from wordlab.project.outputs import check_output
+    from wordlab.pipeline.home import require_project, require_run
+    from wordlab.pipeline.outputs import check_output
     from wordlab.replications.results_page.page import write_results
     from wordlab.runtime.layout import StudyPaths
     from wordlab.runtime.terminal import printable

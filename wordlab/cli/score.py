@@ -43,11 +43,11 @@ def score(
     Example:
       wordlab score tickets march.csv
     """
+    from wordlab.batch.scoring import Given, read_new_rows, trained_to
     from wordlab.cli.score_view import as_text
     from wordlab.corpora.own.source import STANDARD_INPUT
-    from wordlab.project.home import open_model
-    from wordlab.project.scoring import Given, read_new_rows, trained_to
-    from wordlab.tasks.supervised.model.text_model import TextModel
+    from wordlab.model.text_model import TextModel
+    from wordlab.pipeline.home import open_model
 
     if path == STANDARD_INPUT and sys.stdin.isatty():
         raise WordlabError("There is nothing to score. Give a FILE, or pipe texts in.")

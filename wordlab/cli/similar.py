@@ -29,8 +29,8 @@ def similar(
       wordlab similar reviews --id 1042 --top 3
     """
     from wordlab.corpora.own.streams import read_document
-    from wordlab.project.freshness import SETTINGS_CHANGED, Workspace
-    from wordlab.project.home import require_project, require_run
+    from wordlab.pipeline.freshness import SETTINGS_CHANGED, Workspace
+    from wordlab.pipeline.home import require_project, require_run
     from wordlab.runtime.surrogates import without_surrogates
     from wordlab.tasks.load import load_params
     from wordlab.tasks.similar import Finder

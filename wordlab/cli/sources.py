@@ -31,7 +31,7 @@ def sources(
 
     from wordlab.corpora.fetching.fetcher import Origin
     from wordlab.corpora.sources import files_asked_for
-    from wordlab.project.home import require_project
+    from wordlab.pipeline.home import require_project
     from wordlab.tasks.load import load_params
 
     root = require_project()

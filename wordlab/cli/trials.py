@@ -70,8 +70,8 @@ def try_values(
     """
     from ruamel.yaml import YAML
 
-    from wordlab.project.home import require_project, require_run
-    from wordlab.project.outputs import check_output
+    from wordlab.pipeline.home import require_project, require_run
+    from wordlab.pipeline.outputs import check_output
     from wordlab.runtime.workers import cluster
     from wordlab.tasks.load import load_params
     from wordlab.tasks.supervised.params.study import SupervisedStudy

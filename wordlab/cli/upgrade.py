@@ -14,7 +14,7 @@ def upgrade(quiet: Annotated[bool, Option("--quiet", help="Say nothing if nothin
     Example:
       wordlab upgrade && dvc repro
     """
-    from wordlab.project.home import require_project
+    from wordlab.pipeline.home import require_project
     from wordlab.project.upgrade import upgrade as upgrade_project
 
     if changes := upgrade_project(require_project(remind=False)):

@@ -29,8 +29,8 @@ def workbook(
     Example:
       wordlab workbook tweets --text "Sending mail through the Mandrill API"
     """
-    from wordlab.project.home import require_project, require_run
-    from wordlab.project.outputs import check_output
+    from wordlab.pipeline.home import require_project, require_run
+    from wordlab.pipeline.outputs import check_output
     from wordlab.replications.spreadsheet.workbook.bayes import read_bayes
     from wordlab.replications.spreadsheet.workbook.sheets import export
     from wordlab.runtime.files import atomic

@@ -11,13 +11,13 @@ from wordlab.corpora.own.corpus import summary, survey
 from wordlab.params.base import check_name
 from wordlab.params.messages import describe
 from wordlab.params.own import PATH_KEYS, OwnCorpus
-from wordlab.project import git
+from wordlab.pipeline import git
+from wordlab.pipeline.lock import Lock
+from wordlab.pipeline.stage_settings import Settings
+from wordlab.pipeline.stray_files import check_apart, check_no_strays, stage_outputs, study_outputs
 from wordlab.project.entries import corpus_entry, study_entries
-from wordlab.project.lock import Lock
 from wordlab.project.params_file import edit_params
 from wordlab.project.sections import append_entry
-from wordlab.project.stage_settings import Settings
-from wordlab.project.stray_files import check_apart, check_no_strays, stage_outputs, study_outputs
 from wordlab.project.study_options import StudyOptions
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.layout import corpus_folder

@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from wordlab.project.git import require_git, start_repository
+from wordlab.pipeline.git import require_git, start_repository
 from wordlab.project.pipeline_file import released_pipeline
 from wordlab.project.scaffold import ignore_list, seed
 from wordlab.project.sections import replace_section

@@ -7,10 +7,10 @@ from pydantic import ValidationError
 from wordlab.corpora.own.labels import label_key
 from wordlab.corpora.own.rows import Reading
 from wordlab.features.language import parse_languages
+from wordlab.params.decision import Decision
 from wordlab.params.messages import describe
 from wordlab.params.own import OwnCorpus
 from wordlab.runtime.errors import WordlabError, choices
-from wordlab.tasks.supervised.params.decision import Decision
 
 
 @dataclass(frozen=True)

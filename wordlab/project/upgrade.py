@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
+from wordlab.pipeline.lock_repair import repair_lock
 from wordlab.project.idle_settings import without_idle_settings
-from wordlab.project.lock_repair import repair_lock
 from wordlab.project.params_file import edit_params
 from wordlab.project.pipeline_file import upgraded_pipeline
 from wordlab.project.scaffold import IGNORE_LIST, check_not_newer, ignore_list, seed

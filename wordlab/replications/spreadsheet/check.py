@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from wordlab.metrics.predictions import Predictions
+from wordlab.model.member import features
 from wordlab.replications.spreadsheet.naive_bayes import CLOSE_MARGIN, SpreadsheetNB, close_calls
 from wordlab.runtime.errors import WordlabError
 from wordlab.tasks.study import Study
-from wordlab.tasks.supervised.model.member import features
 from wordlab.tasks.supervised.params.study import SupervisedStudy
 from wordlab.tasks.supervised.problem import Problem
 

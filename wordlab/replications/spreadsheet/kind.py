@@ -11,9 +11,9 @@ from wordlab.tasks.supervised.kinds.table import ModelKind
 if TYPE_CHECKING:
     import numpy as np
 
+    from wordlab.model.candidate import Candidate
+    from wordlab.model.member import Member
     from wordlab.tasks.supervised.kinds.scorers import Scorer
-    from wordlab.tasks.supervised.model.member import Member
-    from wordlab.tasks.supervised.params.candidate import Candidate
 
 
 def _fit(candidate: "Candidate", X: Any, y: "np.ndarray", classes: int) -> "Scorer":

@@ -10,11 +10,11 @@ from scipy.sparse import csr_matrix
 
 from wordlab.features.view_kinds import Arrays, Matrix, kind_of
 from wordlab.metrics.target_kinds import TargetKind
+from wordlab.model.candidate import Candidate
+from wordlab.model.member import Contributions, Inputs, Member
 from wordlab.params.view import ViewParams
 from wordlab.runtime.errors import WordlabError
 from wordlab.tasks.supervised.kinds.scorers import Linear
-from wordlab.tasks.supervised.model.member import Contributions, Inputs, Member
-from wordlab.tasks.supervised.params.candidate import Candidate
 
 ABSENT_CLASS = -10.0  # for each token, below the worst of the classes that the training rows have
 

@@ -8,6 +8,8 @@ from typing import Self
 import numpy as np
 
 from wordlab.features.view_kinds import kind_of
+from wordlab.model.candidate import Candidate, LabelledWeighting
+from wordlab.model.member import Member
 from wordlab.runtime import memo
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.fingerprints import describe, loaded_fingerprint
@@ -15,8 +17,6 @@ from wordlab.runtime.imports import closure
 from wordlab.runtime.progress import track
 from wordlab.runtime.user_code import code_root, is_users_module
 from wordlab.runtime.workers import distributed_map, threads
-from wordlab.tasks.supervised.model.member import Member
-from wordlab.tasks.supervised.params.candidate import Candidate, LabelledWeighting
 from wordlab.tasks.supervised.problem import Problem
 
 # Among more competing classes than MANY_CLASSES, a row keeps the scores of its likeliest and one for all the rest.

@@ -10,14 +10,14 @@ import pyarrow as pa
 from wordlab.metrics.intervals import MIN_UNITS, Bootstrap
 from wordlab.metrics.predictions import Output, Predictions
 from wordlab.metrics.table import METRICS, default_metric
+from wordlab.model.new_texts import Columns
+from wordlab.model.text_model import TextModel
 from wordlab.runtime.errors import WordlabError
-from wordlab.tasks.new_texts import Columns
 from wordlab.tasks.supervised.decision.evidence import Evidence
 from wordlab.tasks.supervised.decision.figures import rule_figures, verdict
 from wordlab.tasks.supervised.drift.measures import first_of_each, text_hashes
 from wordlab.tasks.supervised.drift.report import drift_report
 from wordlab.tasks.supervised.drift.training import our_estimates
-from wordlab.tasks.supervised.model.text_model import TextModel
 from wordlab.tasks.supervised.splits.duplicates import clusters
 from wordlab.tasks.supervised.splits.folds import join
 from wordlab.tasks.supervised.splits.word_sets import WordSets

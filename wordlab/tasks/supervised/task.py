@@ -30,7 +30,7 @@ def _evaluate(study: "Study[SupervisedStudy]") -> "Outcome":
 
 
 def _load(folder: Path, description: dict[str, Any]) -> Any:
-    from wordlab.tasks.supervised.model.store import read
+    from wordlab.model.store import read
 
     return read(folder, description)
 

@@ -9,21 +9,21 @@ import numpy as np
 from wordlab.features.view_kinds import kind_of
 from wordlab.features.weighting import TermWeighter, frequencies
 from wordlab.metrics.predictions import Output, Predictions
+from wordlab.model.blend import PARTS, Blend
+from wordlab.model.candidate import Candidate
+from wordlab.model.member import Member
+from wordlab.model.rule import RULE_FILE, positive_class
+from wordlab.model.store import save
+from wordlab.model.text_model import TextModel
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import read_json, write_json
 from wordlab.runtime.terminal import remark
 from wordlab.runtime.workers import threads
 from wordlab.tasks.study import Study
 from wordlab.tasks.supervised.decision.evidence import Evidence
-from wordlab.tasks.supervised.decision.rule import RULE_FILE, positive_class
 from wordlab.tasks.supervised.decision.threshold import fit_rule
 from wordlab.tasks.supervised.drift.training import make_reference
 from wordlab.tasks.supervised.fits import Fitter, Scores, Split
-from wordlab.tasks.supervised.model.blend import PARTS, Blend
-from wordlab.tasks.supervised.model.member import Member
-from wordlab.tasks.supervised.model.store import save
-from wordlab.tasks.supervised.model.text_model import TextModel
-from wordlab.tasks.supervised.params.candidate import Candidate
 from wordlab.tasks.supervised.params.study import SupervisedStudy
 from wordlab.tasks.supervised.problem import Problem
 from wordlab.tasks.supervised.selection.ngrams_alone import ngrams_on_test_rows

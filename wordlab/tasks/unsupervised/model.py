@@ -9,13 +9,13 @@ from scipy.sparse import csr_matrix, issparse
 from scipy.sparse.linalg import norm as sparse_norm
 
 from wordlab.features.view_kinds import Encoder, Transform, kind_of, view_type
+from wordlab.model.answering import Answers
+from wordlab.model.model_files import prefixed, read_arrays, under, write_model
+from wordlab.model.new_texts import NewTexts, without_text
+from wordlab.model.saved import FORMAT
 from wordlab.params.features import Weighting
 from wordlab.params.view import ViewParams
 from wordlab.runtime.errors import WordlabError
-from wordlab.tasks.answering import Answers
-from wordlab.tasks.model_files import prefixed, read_arrays, under, write_model
-from wordlab.tasks.new_texts import NewTexts, without_text
-from wordlab.tasks.saved import FORMAT
 from wordlab.tasks.study import Study
 from wordlab.tasks.unsupervised.features import Features, filled_rows
 from wordlab.tasks.unsupervised.grouping import Grouping, members_of

@@ -4,12 +4,12 @@ from scipy.special import expit
 from scipy.stats import binomtest
 
 from wordlab.metrics.target_kinds import TARGET_KINDS
+from wordlab.model.rule import DECLINED, Rule, confidence, positive_class
+from wordlab.params.decision import Decision
 from wordlab.runtime.errors import WordlabError
 from wordlab.tasks.supervised.decision.evidence import Evidence
 from wordlab.tasks.supervised.decision.figures import rule_figures, verdict
-from wordlab.tasks.supervised.decision.rule import DECLINED, Rule, confidence, positive_class
 from wordlab.tasks.supervised.decision.threshold import fit_rule
-from wordlab.tasks.supervised.params.decision import Decision
 
 BINARY = TARGET_KINDS["binary"]
 ACCURACY = Decision(min_accuracy=0.95)

@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from wordlab.model.drift_reference import Reference
 from wordlab.tasks.supervised.drift import checks
 from wordlab.tasks.supervised.drift.measures import Words
-from wordlab.tasks.supervised.drift.reference import Reference
 
 NONE = np.zeros(0)
 NAMES = [str(number) for number in range(50)]

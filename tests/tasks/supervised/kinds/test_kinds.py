@@ -7,8 +7,8 @@ from sklearn.svm import SVC
 
 from tests.support.supervised import problem
 from wordlab import WordlabError
+from wordlab.model.candidate import Candidate
 from wordlab.tasks.supervised.kinds.scorers import Linear
-from wordlab.tasks.supervised.params.candidate import Candidate
 
 
 def fit(candidate, X, y, classes):

@@ -8,13 +8,13 @@ import pyarrow.compute as pc
 from wordlab.estimators.naive_bayes import class_sums
 from wordlab.features.term_encoder import TermEncoder
 from wordlab.features.weighting import TermWeighter
+from wordlab.model.candidate import Candidate
+from wordlab.model.saved import load
+from wordlab.model.text_model import TextModel
 from wordlab.params.features import View
 from wordlab.runtime.errors import WordlabError, choices
 from wordlab.runtime.files import read_json
-from wordlab.tasks.saved import load
 from wordlab.tasks.study import Study
-from wordlab.tasks.supervised.model.text_model import TextModel
-from wordlab.tasks.supervised.params.candidate import Candidate
 from wordlab.tasks.supervised.params.study import SupervisedStudy
 from wordlab.tasks.supervised.targets import Targets
 

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from wordlab.metrics.target_kinds import has_class
+from wordlab.model.rule import DECLINED, Rule
 from wordlab.tasks.supervised.decision.evidence import Evidence
-from wordlab.tasks.supervised.decision.rule import DECLINED, Rule
 
 Figures = dict[str, dict[str, Any]]
 KEPT, NOT_MEASURED = "kept", "not measured"

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from wordlab.metrics.predictions import Predictions
+from wordlab.model.rule import RULE_FILE, Rule
 from wordlab.runtime.files import read_json
 from wordlab.tasks.outcome import Outcome
 from wordlab.tasks.supervised.decision.evidence import Evidence
 from wordlab.tasks.supervised.decision.figures import KEPT, NOT_MEASURED, in_words, rule_figures, verdict
-from wordlab.tasks.supervised.decision.rule import RULE_FILE, Rule
 from wordlab.tasks.supervised.decision.threshold import fit_rule
 from wordlab.tasks.supervised.evaluation.held_out import HeldOut
 

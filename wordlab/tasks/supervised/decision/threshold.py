@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordlab.metrics.target_kinds import has_class
+from wordlab.model.rule import Rule
+from wordlab.params.decision import Decision
 from wordlab.tasks.supervised.decision.evidence import Evidence, lower_bound
-from wordlab.tasks.supervised.decision.rule import Rule
-from wordlab.tasks.supervised.params.decision import Decision
 
 RISK = 0.05  # of calling a goal attainable that the true rate misses
 # A new file is a sample too. One of this size, beside the training rows, should fall short about one time in 40.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wordlab.tasks.supervised.drift.reference import Reference
+from wordlab.model.drift_reference import Reference
 
 DRAWS = 4000
 P_VALUE = 0.002  # for each of the three checks

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from wordlab.metrics.predictions import Output
-from wordlab.tasks.supervised.decision.rule import confidence
+from wordlab.model.drift_reference import Reference
+from wordlab.model.rule import confidence
+from wordlab.model.text_model import TextModel
 from wordlab.tasks.supervised.drift import checks
 from wordlab.tasks.supervised.drift.checks import Check
 from wordlab.tasks.supervised.drift.measures import Words, class_counts
-from wordlab.tasks.supervised.drift.reference import Reference
-from wordlab.tasks.supervised.model.text_model import TextModel
 
 NO_CLASS = "(none of these)"
 

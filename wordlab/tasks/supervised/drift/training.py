@@ -10,12 +10,12 @@ from wordlab.corpora.table import Corpus
 from wordlab.metrics.intervals import Bootstrap
 from wordlab.metrics.predictions import Predictions
 from wordlab.metrics.table import REPORTED
+from wordlab.model.drift_reference import Reference
+from wordlab.model.rule import confidence
 from wordlab.runtime import memo
 from wordlab.runtime.rounding import rounded
 from wordlab.tasks.supervised.decision.evidence import Evidence
-from wordlab.tasks.supervised.decision.rule import confidence
 from wordlab.tasks.supervised.drift.measures import OPENING, Words, class_counts, first_of_each, text_hashes
-from wordlab.tasks.supervised.drift.reference import Reference
 
 QUANTILES = 500
 RESAMPLES = 200

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from wordlab.model.text_model import TextModel
 from wordlab.runtime.rounding import places_for
-from wordlab.tasks.supervised.model.text_model import TextModel
 
 EXCERPT = 1200  # characters
 EXCERPTS_TRIED = 20

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from wordlab.metrics.predictions import Predictions
+from wordlab.model.text_model import TextModel
 from wordlab.tasks.outcome import Outcome
 from wordlab.tasks.supervised.evaluation.confusions import confused_pairs, mistakes_by_class
 from wordlab.tasks.supervised.evaluation.excerpts import EXCERPT, excerpt, shaded
 from wordlab.tasks.supervised.evaluation.held_out import HeldOut
-from wordlab.tasks.supervised.model.text_model import TextModel
 
 SURE_ODDS = 9
 OUTLYING = 3  # times the RMSE

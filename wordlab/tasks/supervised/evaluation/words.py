@@ -10,12 +10,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wordlab.metrics.target_kinds import has_class
+from wordlab.model.saved import UnsavedModel, load
+from wordlab.model.text_model import TextModel
 from wordlab.params.features import View
 from wordlab.tasks.outcome import Outcome
-from wordlab.tasks.saved import UnsavedModel, load
 from wordlab.tasks.supervised.evaluation.held_out import HeldOut
 from wordlab.tasks.supervised.evaluation.passages import passage
-from wordlab.tasks.supervised.model.text_model import TextModel
 
 # A word is narrow when this share of its uses comes from three groups or fewer, and a tenth of all at most.
 MOST_USES = 0.9

@@ -3,10 +3,10 @@
 import numpy as np
 
 from wordlab.estimators import dense
+from wordlab.model.candidate import Candidate
 from wordlab.runtime.blas import one_blas_thread
 from wordlab.tasks.supervised.kinds.scorers import Linear, class_columns, label_columns
 from wordlab.tasks.supervised.kinds.table import Hints
-from wordlab.tasks.supervised.params.candidate import Candidate
 
 
 @one_blas_thread()

@@ -13,11 +13,11 @@ from sklearn.linear_model import LogisticRegression, Ridge, SGDClassifier
 from sklearn.svm import LinearSVC
 
 from wordlab.estimators.margin import Weights
+from wordlab.model.candidate import Candidate
 from wordlab.runtime.blas import one_blas_thread
 from wordlab.runtime.errors import WordlabError, choices
 from wordlab.runtime.user_code import describe_failure, resolve
 from wordlab.tasks.supervised.kinds.scorers import Linear, Scorer, label_columns
-from wordlab.tasks.supervised.params.candidate import Candidate
 
 ABSENT = -10.0  # the score of a label that no training row has
 

@@ -14,9 +14,9 @@ from wordlab.runtime.registry import Registry
 if TYPE_CHECKING:
     import numpy as np
 
+    from wordlab.model.candidate import Candidate
+    from wordlab.model.member import Member
     from wordlab.tasks.supervised.kinds.scorers import Scorer
-    from wordlab.tasks.supervised.model.member import Member
-    from wordlab.tasks.supervised.params.candidate import Candidate
 
 # (candidate, X, y, number of classes). `y` has class numbers, a 0/1 column for each label, or, with 0 classes, targets.
 Fit = Callable[["Candidate", Any, "np.ndarray", int], "Scorer"]
@@ -31,7 +31,7 @@ class Hints:
 
 
 def _plain_member() -> "type[Member]":
-    from wordlab.tasks.supervised.model.member import Member
+    from wordlab.model.member import Member
 
     return Member
 

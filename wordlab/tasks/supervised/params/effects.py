@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from wordlab.features.view_kinds import kind_of
+from wordlab.model.candidate import Candidate, LabelledWeighting
 from wordlab.params.messages import Misplaced, Place
 from wordlab.params.view import ViewParams
-from wordlab.tasks.supervised.params.candidate import Candidate, LabelledWeighting
 
 NO_EFFECT = "This has no effect"
 # Harmless beside a kind that ignores them, so that `kind` alone can be changed: the defaults, and what `add` writes.

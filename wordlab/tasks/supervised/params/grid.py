@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
+from wordlab.model.candidate import Candidate
 from wordlab.params.messages import Misplaced, Place, validate_nested
-from wordlab.tasks.supervised.params.candidate import Candidate
 
 Line = dict[str, list[Any]]
 

@@ -9,9 +9,9 @@ import numpy as np
 from wordlab.metrics.predictions import Kind, Output
 from wordlab.metrics.table import METRICS, score
 from wordlab.metrics.target_kinds import TARGET_KINDS
+from wordlab.model.blend import Blend
+from wordlab.model.candidate import Candidate
 from wordlab.runtime.blas import one_blas_thread
-from wordlab.tasks.supervised.model.blend import Blend
-from wordlab.tasks.supervised.params.candidate import Candidate
 
 SHORTLIST = 12
 _LEAST_SHARE = 0.01  # of the greatest, for a member to stay

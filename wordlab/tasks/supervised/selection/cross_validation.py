@@ -9,7 +9,7 @@ import numpy as np
 
 from wordlab.metrics.predictions import Output, Predictions
 from wordlab.metrics.table import REPORTED, default_metric, score
-from wordlab.tasks.supervised.params.candidate import Candidate
+from wordlab.model.candidate import Candidate
 from wordlab.tasks.supervised.params.study import Search
 from wordlab.tasks.supervised.problem import Problem
 from wordlab.tasks.supervised.selection.choice import Choice, choose

@@ -7,11 +7,11 @@ import pandas as pd
 
 from wordlab.metrics.predictions import Output, Predictions
 from wordlab.metrics.table import score
+from wordlab.model.candidate import Candidate
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import read_json
 from wordlab.tasks.study import Study
 from wordlab.tasks.supervised.fits import Fitter, Scores, Split
-from wordlab.tasks.supervised.params.candidate import Candidate
 from wordlab.tasks.supervised.params.evaluate import Curve
 from wordlab.tasks.supervised.params.study import SupervisedStudy
 from wordlab.tasks.supervised.problem import Problem

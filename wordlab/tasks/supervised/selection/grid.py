@@ -9,8 +9,8 @@ import numpy as np
 
 from wordlab.features.weighting import EmptyVocabulary
 from wordlab.metrics.predictions import in_row_order
+from wordlab.model.candidate import Candidate
 from wordlab.tasks.supervised.fits import Fitter, Scores, Split
-from wordlab.tasks.supervised.params.candidate import Candidate
 from wordlab.tasks.supervised.problem import Problem
 
 LeftOut = tuple[int, ...]  # the folds that a fit does not see, in rising order

@@ -6,10 +6,10 @@ from typing import Any
 
 from wordlab.features.view_kinds import kind_of
 from wordlab.metrics.predictions import Output, Predictions
+from wordlab.model.blend import Blend
+from wordlab.model.candidate import Candidate
 from wordlab.tasks.study import Study
 from wordlab.tasks.supervised.fits import Fitter
-from wordlab.tasks.supervised.model.blend import Blend
-from wordlab.tasks.supervised.params.candidate import Candidate
 from wordlab.tasks.supervised.params.study import SupervisedStudy
 from wordlab.tasks.supervised.problem import Problem
 from wordlab.tasks.supervised.selection.cross_validation import CrossValidation

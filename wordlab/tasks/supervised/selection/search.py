@@ -9,11 +9,11 @@ import numpy as np
 
 from wordlab.metrics.predictions import Output
 from wordlab.metrics.table import score
+from wordlab.model.candidate import Candidate
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import write_json
 from wordlab.runtime.rounding import rounded
 from wordlab.tasks.study import Study
-from wordlab.tasks.supervised.params.candidate import Candidate
 from wordlab.tasks.supervised.params.study import SupervisedStudy
 from wordlab.tasks.supervised.problem import Problem
 from wordlab.tasks.supervised.selection.cross_validation import CrossValidation

@@ -7,12 +7,12 @@ from typing import Any
 from wordlab.features.view_kinds import Encoded, kind_of
 from wordlab.metrics.intervals import Bootstrap, Paired
 from wordlab.metrics.table import METRICS, score
+from wordlab.model.candidate import Candidate
 from wordlab.params.base import Profile
 from wordlab.params.view import ViewParams
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.progress import track
 from wordlab.tasks.study import Study
-from wordlab.tasks.supervised.params.candidate import Candidate
 from wordlab.tasks.supervised.params.study import SupervisedStudy
 from wordlab.tasks.supervised.problem import Problem
 from wordlab.tasks.supervised.selection.cross_validation import CrossValidation

@@ -9,9 +9,9 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from wordlab.model.candidate import Candidate
 from wordlab.params.messages import Place, describe
 from wordlab.runtime.errors import WordlabError, choices
-from wordlab.tasks.supervised.params.candidate import Candidate
 from wordlab.tasks.supervised.params.effects import NO_EFFECT
 from wordlab.tasks.supervised.params.study import Search, SupervisedStudy
 

@@ -1,0 +1,1 @@
+"""Comparing two or more runs of a project."""

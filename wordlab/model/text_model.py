@@ -1,0 +1,161 @@
+"""A trained model that takes raw text."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from wordlab.features.term_encoder import TermEncoder
+from wordlab.features.view_kinds import Encoder
+from wordlab.metrics.target_kinds import TargetKind
+from wordlab.model.answering import Answers
+from wordlab.model.blend import Blend
+from wordlab.model.drift_reference import Reference
+from wordlab.model.estimator import FittedEstimator, LabelLists
+from wordlab.model.explain import Explainer, Explanation
+from wordlab.model.member import Inputs, Member
+from wordlab.model.new_texts import Columns, NewTexts, without_text
+from wordlab.model.rule import DECLINED, Rule, confidence
+from wordlab.params.view import ViewParams
+from wordlab.runtime.errors import WordlabError
+from wordlab.runtime.workers import threads
+
+# Small enough that a slice's counts stay in the processor's cache, and that every core gets several.
+SLICE_CHARACTERS = 1_000_000
+
+
+@dataclass(repr=False, eq=False)
+class TextModel(FittedEstimator):
+    """`texts` is a sequence of strings, or a mapping or data frame that has the model's `columns`."""
+
+    trained_classes: list[str]  # in the order of the members' outputs
+    cleaning: dict[str, Any]
+    text_columns: list[str]  # the headers of the training file that made up the text
+    log_target: bool
+    views: dict[str, ViewParams]
+    encoders: dict[str, Encoder]
+    members: list[Member]
+    blend: Blend
+    id_column: str | None = None  # the header of the training file's ids
+    labelling: dict[str, Any] = field(default_factory=dict)  # how its labels or targets were read
+    rule: Rule | None = None
+    reference: Reference | None = None
+
+    @property
+    def target(self) -> TargetKind:
+        return self.blend.target
+
+    @property
+    def kind(self) -> str:
+        return self.blend.kind
+
+    @cached_property
+    def columns(self) -> list[str]:
+        return sorted({view.column for view in self.views.values()}, key=lambda column: (column != "text", column))
+
+    @property
+    def caveats(self) -> list[str]:
+        return [self.rule.caveat] if self.rule and self.rule.caveat else []
+
+    def without_rule(self) -> Self:
+        """The same model, giving its likeliest answer for every text."""
+        return replace(self, rule=None)
+
+    def predict(self, texts: Any) -> list[Any]:
+        """A class, a list of labels or a number for each text; "" for a text that the decision rule declines."""
+        return self.answer(texts)[0]
+
+    def predict_proba(self, texts: Any) -> np.ndarray:
+        """A column for each of `classes`."""
+        probabilities = self.answer(texts)[1]
+        if probabilities is None:
+            raise WordlabError("A regression model has no probabilities. Call predict.")
+        return probabilities
+
+    def answer(self, texts: Any) -> tuple[list[Any], np.ndarray | None]:
+        """`predict` and `predict_proba` in one pass."""
+        y_pred, probabilities = self.outputs(self.cleaned(texts))
+        decided = self.under_rule(y_pred, probabilities)
+        labels = self._named(decided, declined="")
+        if self.target.numeric:
+            return labels, None
+        if self.target.several:
+            return LabelLists(labels, decided), probabilities
+        return labels, probabilities.take(np.argsort(np.array(self.trained_classes, object)), axis=1)
+
+    def decide(self, texts: Any) -> Answers:
+        """What `wordlab predict` writes."""
+        columns = self.cleaned(texts)
+        y_pred, probabilities = self.outputs(columns)
+        decided, empty = self.under_rule(y_pred, probabilities), without_text(columns)
+        labels = self._named(decided, declined=None)
+        for row in np.flatnonzero(empty):
+            labels[row] = None
+        if self.target.numeric:
+            return Answers(labels, empty, np.empty((len(labels), 0)), None)
+        return Answers(labels, empty, probabilities, confidence(self.target, decided, probabilities))
+
+    def outputs(self, columns: Columns) -> tuple[np.ndarray, np.ndarray]:
+        """From what `cleaned` gave: the answers and scores as evaluation holds them, before any rule."""
+        parts = self._outputs_by_slice(list(_slices(columns)))
+        return self.blend.answer([np.concatenate(outputs) for outputs in zip(*parts, strict=True)])
+
+    def under_rule(self, y_pred: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
+        return self.rule.apply(self.target, y_pred, probabilities) if self.rule else y_pred
+
+    def _named(self, decided: np.ndarray, declined: str | None) -> list[Any]:
+        labels = self.target.named(np.expm1(decided) if self.log_target else decided, self.trained_classes)
+        if self.rule and self.rule.positive is None:
+            for row in np.flatnonzero(decided == DECLINED):
+                labels[row] = declined
+        return labels
+
+    def explain(self, text: Any, label: str | None = None) -> Explanation:
+        """Each word's share of the score for `label`, by default the answer. `text` may be one row's columns."""
+        row = {column: [value] for column, value in text.items()} if hasattr(text, "items") else [text]
+        if label is None and self.rule and self.rule.positive is not None and not self.target.several:
+            (label,) = self.predict(row)  # under a threshold, that need not be the likeliest class
+        return self._explainer.explain(self.encode(self.cleaned(row)), label)
+
+    def heaviest(self, count: int) -> list[tuple[str, str, str, float]]:
+        """The label, view, term and weight of the terms that speak most for each class."""
+        return self._explainer.heaviest(count)
+
+    def cleaned(self, texts: Any) -> Columns:
+        return NewTexts(self.columns, self.text_columns, self.cleaning, self._categories).cleaned(texts)
+
+    def encode(self, columns: Columns) -> Inputs:
+        """From what `cleaned` gave."""
+        matrices = {name: encoder.encode(columns[self.views[name].column]) for name, encoder in self.encoders.items()}
+        return Inputs(matrices, columns=columns)
+
+    def _member_outputs(self, columns: Columns) -> list[np.ndarray]:
+        inputs = self.encode(columns)
+        return [self.target.as_outputs(member.scores(inputs)) for member in self.members]
+
+    def _outputs_by_slice(self, slices: list[Columns]) -> list[list[np.ndarray]]:
+        if len(slices) > 1:
+            self._member_outputs({column: [] for column in self.columns})  # build the tables before the threads race to
+        return list(threads(self._member_outputs, slices))
+
+    @cached_property
+    def _categories(self) -> dict[str, set[str]]:
+        counted = [encoder for encoder in self.encoders.values() if isinstance(encoder, TermEncoder)]
+        return {each.view.column: set(each.terms.to_pylist()) for each in counted if each.view.tokens == "whole"}
+
+    @property
+    def _explainer(self) -> Explainer:
+        target_name = "log(1 + target)" if self.log_target else "target"
+        return Explainer(self.trained_classes, self.views, self.encoders, self.members, self.blend, target_name)
+
+
+def _slices(columns: Columns) -> Iterator[Columns]:
+    start = size = 0
+    for end, text in enumerate(next(iter(columns.values()))):
+        if size > SLICE_CHARACTERS:
+            yield {name: values[start:end] for name, values in columns.items()}
+            start, size = end, 0
+        size += len(text)
+    yield {name: values[start:] for name, values in columns.items()}

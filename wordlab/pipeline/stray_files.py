@@ -1,0 +1,50 @@
+"""Files of the user's that lie where a stage writes. DVC deletes a stage's outputs, whole, before the stage runs."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from wordlab.pipeline import git
+from wordlab.pipeline.dvc_cache import DvcCache
+from wordlab.pipeline.lock import Lock, content_hash
+from wordlab.pipeline.outputs import lies_in
+from wordlab.pipeline.stage_settings import Settings
+from wordlab.runtime import written
+from wordlab.runtime.errors import WordlabError
+from wordlab.runtime.layout import FINGERPRINTS, StudyPaths, corpus_folder, raw_folder
+
+
+def study_outputs(name: str) -> list[Path]:
+    study = StudyPaths(name)
+    return [study.counts, study.search, study.model, study.predictions, study.results, study.plots, study.metrics]
+
+
+def stage_outputs(settings: Settings) -> list[Path]:
+    built_in = settings.values["corpora"]
+    of_corpora = [*map(raw_folder, built_in), *map(corpus_folder, built_in | settings.own_corpora)]
+    return [*of_corpora, *(output for name in settings.study_names for output in study_outputs(name))]
+
+
+def check_apart(source: Path, root: Path, outputs: Iterable[Path]) -> None:
+    """Refuse a corpus that lies in one of `outputs`, or that is a folder holding one."""
+    for output in (FINGERPRINTS, *outputs):
+        if lies_in(source, root / output) or (root / output).resolve().is_relative_to(source.resolve()):
+            raise WordlabError(
+                f"The pipeline writes and deletes {output}, and {source.name} would be lost or changed with it. "
+                "Move your data to a folder of its own."
+            )
+
+
+def check_no_strays(lock: Lock, outputs: Iterable[Path], remedy: str) -> None:
+    """Refuse if one of `outputs` holds a file that no stage wrote, and that neither DVC nor git could bring back."""
+    root, cache = lock.root, DvcCache(lock.root)
+    for output in outputs:
+        unknown = set(written.names_in(root / output)) - written.noted(output, root)
+        if not unknown or lock.holds(output):
+            continue
+        tracked = git.tracked_files(root, output.as_posix())
+        for file in sorted(output / name for name in unknown):
+            if file.as_posix() not in tracked and not cache.file(content_hash(root / file)):
+                raise WordlabError(
+                    f"The pipeline deletes and rewrites {output}, but it did not write {file}, which would be lost. "
+                    + remedy
+                )

@@ -1,1 +1,0 @@
-"""The trained model: its members, their blend, its explanations and its files."""

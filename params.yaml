@@ -115,8 +115,7 @@ baselines:                       # Wang and Manning's table (docs/studies.md)
   tolerance: 0.1                 # liblinear's default, which their code keeps
   max_iter: 1000
 
-# Your own data. `wordlab add` writes these entries.
-own_corpora: {}
+own_corpora: {}                  # your own data; `wordlab add` writes these entries
 
 studies:
   books:

@@ -22,8 +22,8 @@ def _git(root: Path, *arguments: str) -> subprocess.CompletedProcess[str]:
     return subprocess.run(["git", *arguments], cwd=root, capture_output=True, text=True, errors="replace")
 
 
-def start_repository(root: Path, files: Sequence[str]) -> list[str]:
-    """Commit these files and no others, and return the identity settings that had to be made up.
+def commit_new_project(root: Path, files: Sequence[str]) -> list[str]:
+    """Commit these files and no others, and return what the user should be told.
 
     DVC's experiments need a commit to start from, and a name and address to commit under.
     """
@@ -35,13 +35,35 @@ def start_repository(root: Path, files: Sequence[str]) -> list[str]:
                 + done.stderr.strip()
             )
 
-    run("init", "--quiet")
-    missing = [key for key in STAND_IN if not _git(root, "config", key).stdout.strip()]
-    for key in missing:
-        run("config", "--local", key, STAND_IN[key])
+    notes = []
+    if repository := _enclosing_repository(root):
+        notes.append(f"The project uses the git repository at {repository}. Only its own files were committed.")
+    else:
+        run("init", "--quiet")
+    has_history = _git(root, "rev-parse", "--verify", "--quiet", "HEAD").returncode == 0
+    for_this_commit: list[str] = []
+    for key, stand_in in STAND_IN.items():
+        if _git(root, "config", key).stdout.strip():
+            continue
+        if has_history:  # a lasting stand-in would go on to sign the user's own commits
+            for_this_commit += ["-c", f"{key}={stand_in}"]
+            notes.append(f"git has no {key}, which DVC's experiments need. Set it: git config {key} ...")
+        else:
+            run("config", "--local", key, stand_in)
+            notes.append(f"git had no {key}, so this project has a stand-in. To change it there: git config {key} ...")
     run("add", "--force", "--", *files)
-    run("commit", "--quiet", "--message", "Start a wordlab project", "--", *files)
-    return missing
+    run(*for_this_commit, "commit", "--quiet", "--message", "Start a wordlab project", "--", *files)
+    return notes
+
+
+def _enclosing_repository(folder: Path) -> str | None:
+    """The git repository that holds the folder. One that ignores the folder wants no part in it."""
+    found = _git(folder, "rev-parse", "--show-toplevel", "--show-prefix")
+    if found.returncode:
+        return None
+    top, prefix = found.stdout.splitlines()
+    ignored = prefix and _git(Path(top), "check-ignore", "--quiet", "--", f"./{prefix.rstrip('/')}").returncode == 0
+    return None if ignored else top
 
 
 def tracked_files(root: Path, path: str) -> set[str]:

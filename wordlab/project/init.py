@@ -1,52 +1,87 @@
-"""A new project: the repository's pipeline and parameters, pointed at the installed code."""
+"""A new project: the release's pipeline and parameters, pointed at the installed code."""
 
 import shutil
+from collections.abc import Iterable
+from io import StringIO
 from pathlib import Path
 
-from wordlab.pipeline.git import require_git, start_repository
+from ruamel.yaml import YAML
+
+from wordlab.params.base import Profile
+from wordlab.pipeline.git import commit_new_project, require_git
+from wordlab.project.built_in import BASELINES, SAMPLES, BuiltInStudies
 from wordlab.project.pipeline_file import released_pipeline
 from wordlab.project.scaffold import ignore_list, seed
-from wordlab.project.sections import replace_section
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import remove
 from wordlab.runtime.layout import FINGERPRINTS
 
 SETTINGS = (".dvc/config", ".dvc/.gitignore", ".dvc/plots", ".dvcignore", ".gitattributes")
-STUDY_FILES = ("data/samples", "data/overrides")
-# Sections of params.yaml that hold the built-in studies, with their empty values, and the stages for those only.
-BUILT_IN_SECTIONS = {"corpora": "{}", "own_corpora": "{}", "studies": "{}", "baselines": "null"}
-BUILT_IN_STAGES = ("download", "preprocess", "baselines", "tabulate")
 
 
-def parameters(empty: bool) -> str:
-    text = seed("params.yaml").read_text("utf-8")
-    for key, nothing in BUILT_IN_SECTIONS.items() if empty else ():
-        text = replace_section(text, key, nothing)
-    return text
-
-
-def create_project(root: Path, empty: bool) -> list[str]:
-    """Returns the git settings that were given stand-in values."""
-    copied = [*SETTINGS, *(() if empty else STUDY_FILES)]
+def create_project(
+    root: Path, studies: BuiltInStudies, profile: Profile = "quick", mirror: str | None = None
+) -> list[str]:
+    """Write and commit a project that holds these studies. Returns what the user should be told about git."""
+    copied = [*SETTINGS, *studies.files]
     written = {
-        "dvc.yaml": released_pipeline(BUILT_IN_STAGES if empty else ()),
-        "params.yaml": parameters(empty),
+        "dvc.yaml": released_pipeline(studies.needless_stages),
+        "params.yaml": _parameters(studies, profile, mirror and mirror_setting(mirror, root)),
         ".gitignore": ignore_list(),
     }
     files = [*written, *copied]
     if root.is_file():
         raise WordlabError(f"{root} is a file. Give the name of a new folder.")
     if taken := [name for name in (*files, "metrics", "plots", FINGERPRINTS) if (root / name).exists()]:
-        raise WordlabError(f"{root} already holds {taken[0]}, and nothing is overwritten. Give a new folder.")
+        raise WordlabError(
+            f"{root} already holds {taken[0]}, and nothing is overwritten. Give a new folder, such as {root / 'lab'}."
+        )
     require_git()
     try:
-        for name in copied:
-            (root / name).parent.mkdir(parents=True, exist_ok=True)
-            (shutil.copytree if seed(name).is_dir() else shutil.copyfile)(seed(name), root / name)
+        copy_from_release(copied, root)
         for name, text in written.items():
             (root / name).write_text(text, "utf-8", newline="\n")
     except BaseException:
         for name in files:
             remove(root / name)
         raise
-    return start_repository(root, files)
+    return commit_new_project(root, files)
+
+
+def copy_from_release(names: Iterable[str], root: Path) -> None:
+    for name in names:
+        # A wheel packs the samples as one folder.
+        source = seed(SAMPLES) / Path(name).relative_to(SAMPLES) if name.startswith(SAMPLES) else seed(name)
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (shutil.copytree if source.is_dir() else shutil.copyfile)(source, root / name)
+
+
+def mirror_setting(mirror: str, root: Path) -> str:
+    """A mirror from the command line as params.yaml needs it, where a relative path starts at the project."""
+    if mirror.startswith(("http://", "https://")):
+        return mirror
+    folder, project = Path(mirror).expanduser().resolve(), root.resolve()
+    if not folder.is_dir():
+        raise WordlabError(f"The mirror {mirror} is not a folder. Give a folder, or a URL that starts with https://.")
+    return (folder.relative_to(project) if folder.is_relative_to(project) else folder).as_posix()
+
+
+def _parameters(studies: BuiltInStudies, profile: Profile, mirror: str | None) -> str:
+    yaml = YAML()
+    yaml.indent(mapping=2, sequence=4, offset=2)
+    yaml.width, yaml.preserve_quotes = 10_000, True
+    yaml.representer.add_representer(
+        type(None), lambda dumper, _: dumper.represent_scalar("tag:yaml.org,2002:null", "null")
+    )
+    values, text = yaml.load(seed("params.yaml")), StringIO()
+    values["profile"], values["mirror"] = profile, mirror
+    for section, kept in (("corpora", studies.corpora), ("own_corpora", ()), ("studies", studies.names)):
+        for name in [name for name in values[section] if name not in kept]:
+            del values[section][name]
+        if not values[section]:
+            values[section] = {}
+            values.ca.items.pop(section, None)
+    if BASELINES not in studies.names:
+        values[BASELINES] = None
+    yaml.dump(values, text)
+    return text.getvalue()

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from wordlab.corpora.download import download
 from wordlab.corpora.preprocess import preprocess
-from wordlab.corpora.table import Corpus
+from wordlab.corpora.table import StoredCorpus
 from wordlab.tasks.load import load_params
 
 
 @cache
-def corpus(mirror: str, name: str) -> Corpus:
+def corpus(mirror: str, name: str) -> StoredCorpus:
     """The full profile's table, in a folder that lasts until the program ends."""
     folder = Path(tempfile.mkdtemp(prefix="wordlab-benchmark-"))
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
@@ -21,7 +21,7 @@ def corpus(mirror: str, name: str) -> Corpus:
     source = entry.source.of("full")
     download(source, mirror, folder / "raw")
     preprocess(source, entry.clean, folder / "raw", folder / name)
-    return Corpus(folder / name)
+    return StoredCorpus(folder / name)
 
 
 def texts(mirror: str, name: str) -> list[str]:

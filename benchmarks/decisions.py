@@ -7,17 +7,13 @@ import json
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 
-import wordlab
 from benchmarks.harness import Settings
-from wordlab.corpora.table import CorpusInfo, write_corpus
+from wordlab.corpora.table import CorpusInfo, InMemoryCorpus
 from wordlab.model.text_model import TextModel
-from wordlab.runtime.files import atomic_folder
-from wordlab.runtime.layout import corpus_folder
 from wordlab.tasks.study import Study
 from wordlab.tasks.supervised.params.study import SupervisedStudy
 from wordlab.tasks.supervised.scoring import NewRows
@@ -114,17 +110,9 @@ def trained(rows: Rows, decision: dict[str, Any]) -> TextModel:
     ]
     # With a test row the search is not nested, which spares two thirds of the fits.
     table.append({"id": "test", "text": "a stand-in", "labels": [rows[0][1]], "split": "test"})
-    with TemporaryDirectory() as folder:
-        study = Study("clinc", SupervisedStudy.model_validate(ENTRY | {"decision": decision}), Path(folder))
-        with atomic_folder(corpus_folder("clinc", study.root)) as out:
-            write_corpus(out, table, CorpusInfo())
-        with atomic_folder(study.paths.counts) as out:
-            study.encode_views("full", out)
-        with atomic_folder(study.paths.search) as out:
-            search(study, out)
-        with atomic_folder(study.paths.model) as model_out, atomic_folder(study.paths.predictions) as out:
-            train(study, model_out, out)
-        return wordlab.load(study.paths.model)
+    params = SupervisedStudy.model_validate(ENTRY | {"decision": decision})
+    study = Study.of("clinc", params, InMemoryCorpus.from_rows(table, CorpusInfo()))
+    return train(study, search(study)).model
 
 
 def answers_and_labels(model: TextModel, rows: Rows) -> tuple[np.ndarray, np.ndarray]:

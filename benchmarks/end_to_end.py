@@ -16,15 +16,11 @@ import wordlab
 from benchmarks import data
 from benchmarks.agreement import close
 from benchmarks.harness import Peer, Settings, race
-from wordlab.features.views import count_view
 from wordlab.model.text_model import TextModel
-from wordlab.runtime.files import atomic_folder
+from wordlab.pipeline.stored_study import StoredStudy
 from wordlab.runtime.layout import corpus_folder
 from wordlab.runtime.workers import thread_count
-from wordlab.tasks.study import Study
 from wordlab.tasks.supervised.params.study import SupervisedStudy
-from wordlab.tasks.supervised.selection.search import search
-from wordlab.tasks.supervised.train import train
 
 SINGLE_TEXTS = 1000
 
@@ -69,12 +65,10 @@ def saved_model(corpus: Path, ngrams: tuple[int, int], root: Path) -> TextModel:
     corpus_folder("posts", root).parent.mkdir(parents=True)
     corpus_folder("posts", root).symlink_to(corpus)
     params = SupervisedStudy(task="classify", corpus="posts", views={"words": {"ngrams": ngrams}}, model={"tol": 1e-6})
-    study = Study("posts", params, root)
-    count_view(study.corpus.batches(), params.views["words"]).save(study.paths.counts / "words")
-    with atomic_folder(study.paths.search) as out:
-        search(study, out)
-    with atomic_folder(study.paths.model) as model_out, atomic_folder(study.paths.predictions) as out:
-        train(study, model_out, out)
+    study = StoredStudy("posts", params, root)
+    study.vectorize("full")
+    study.search()
+    study.train()
     model = wordlab.load(study.paths.model)
     model.cleaning = {}  # the posts are stripped already, and the peer does no cleaning
     return model

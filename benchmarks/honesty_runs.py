@@ -1,21 +1,15 @@
 """Takes a sample through counting, search and training in this process, as the stages would."""
 
 from dataclasses import dataclass
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 
-import wordlab
 from benchmarks.honesty_samples import LABELS, REGRESS, Row, Setting
-from wordlab.corpora.table import CorpusInfo, write_corpus
-from wordlab.features.views import count_view
+from wordlab.corpora.table import CorpusInfo, InMemoryCorpus
 from wordlab.metrics.predictions import Output, Predictions
 from wordlab.metrics.table import REPORTED, score
 from wordlab.metrics.tallies import measurable
-from wordlab.runtime.files import atomic_folder
-from wordlab.runtime.layout import corpus_folder
 from wordlab.tasks.study import Study
 from wordlab.tasks.supervised.evaluation.held_out import HeldOut
 from wordlab.tasks.supervised.params.study import SupervisedStudy
@@ -43,21 +37,14 @@ def run_study(setting: Setting, rows: list[Row], others: list[Row], fold_seed: i
         model=model,
         search=setting.search | {"seed": fold_seed},
     )
-    with TemporaryDirectory() as root:
-        study = Study("sample", params, Path(root))
-        with atomic_folder(corpus_folder("sample", study.root)) as folder:
-            numbered = (row | {"id": str(number)} for number, row in enumerate(rows))
-            write_corpus(folder, numbered, CorpusInfo(multilabel=setting.search is LABELS, private=True))
-        with atomic_folder(study.paths.counts) as folder:
-            count_view(study.corpus.batches(), params.views["words"]).save(folder / "words")
-        with atomic_folder(study.paths.search) as folder:
-            search(study, folder)
-        with atomic_folder(study.paths.model) as model_folder, atomic_folder(study.paths.predictions) as folder:
-            train(study, model_folder, folder)
-        held = HeldOut(study)
-        headline = held.headline
-        truth = _true_scores(wordlab.load(study.paths.model), others, headline, held.metric) if others else {}
-        return Run(held.metric, headline, held.units(headline), held.groups[headline.rows], truth)
+    numbered = (row | {"id": str(number)} for number, row in enumerate(rows))
+    about = CorpusInfo(multilabel=setting.search is LABELS, private=True)
+    study = Study.of("sample", params, InMemoryCorpus.from_rows(numbered, about))
+    searched = search(study)
+    held = HeldOut(study, searched, train(study, searched))
+    headline = held.headline
+    truth = _true_scores(held.trained.model, others, headline, held.metric) if others else {}
+    return Run(held.metric, headline, held.units(headline), held.groups[headline.rows], truth)
 
 
 def _true_scores(model: Any, others: list[Row], headline: Predictions, metric: str) -> dict[str, float]:

@@ -3,21 +3,20 @@
 import sys
 
 from wordlab.pipeline.headlines import add_headline
+from wordlab.pipeline.stored_study import StoredStudy
 from wordlab.report.publish import publish
 from wordlab.report.wording import MADE
 from wordlab.runtime.errors import plain_errors
 from wordlab.runtime.terminal import printable
 from wordlab.runtime.workers import cluster
 from wordlab.tasks.load import load_params
-from wordlab.tasks.registry import TASKS
-from wordlab.tasks.study import Study
 
 
 def main(name: str) -> None:
     params = load_params()
-    study = Study(name, params.studies[name])
+    study = StoredStudy(name, params.studies[name])
     with cluster(params.cluster):
-        outcome = TASKS[study.params.task].evaluate(study)
+        outcome = study.evaluate()
     publish(study.paths, outcome, study.corpus.about, study.params.title or name, study.params.task)
     add_headline(name, params.study_names)
     marked = f" ({MADE})" if study.corpus.about.origin == "made" else ""

@@ -2,19 +2,16 @@
 
 import sys
 
+from wordlab.pipeline.stored_study import StoredStudy
 from wordlab.runtime.errors import plain_errors
-from wordlab.runtime.files import atomic_folder
 from wordlab.runtime.workers import cluster
 from wordlab.tasks.load import load_params
-from wordlab.tasks.registry import TASKS
-from wordlab.tasks.study import Study
 
 
 def main(name: str) -> None:
     params = load_params()
-    study = Study(name, params.studies[name])
-    with cluster(params.cluster), atomic_folder(study.paths.search) as out:
-        TASKS[study.params.task].search(study, out)
+    with cluster(params.cluster):
+        StoredStudy(name, params.studies[name]).search()
 
 
 if __name__ == "__main__":

@@ -2,17 +2,13 @@
 
 import sys
 
+from wordlab.pipeline.stored_study import StoredStudy
 from wordlab.runtime.errors import plain_errors
-from wordlab.runtime.files import atomic_folder
 from wordlab.tasks.load import load_params
-from wordlab.tasks.registry import TASKS
-from wordlab.tasks.study import Study
 
 
 def main(name: str) -> None:
-    study = Study(name, load_params().studies[name])
-    with atomic_folder(study.paths.model) as model_out, atomic_folder(study.paths.predictions) as out:
-        TASKS[study.params.task].train(study, model_out, out)
+    StoredStudy(name, load_params().studies[name]).train()
 
 
 if __name__ == "__main__":

@@ -10,9 +10,8 @@ from tests.support.supervised import made_rows, trained
 from wordlab.features.view_kinds import VIEW_KINDS
 from wordlab.metrics.predictions import Predictions
 from wordlab.metrics.table import METRICS
+from wordlab.model.kinds import MODEL_KINDS
 from wordlab.tasks.load import check_params
-from wordlab.tasks.registry import TASKS
-from wordlab.tasks.supervised.kinds.table import MODEL_KINDS
 
 
 @pytest.fixture(scope="module")
@@ -38,7 +37,7 @@ def study(tmp_path_factory):
 
 
 def test_the_new_metric_is_the_headline_of_the_new_kind_on_the_new_view(study):
-    outcome = TASKS["classify"].evaluate(study)
+    outcome = study.evaluate()
     assert outcome.headline == {"errors": 0}
     assert outcome.metrics["systems"]["given"]["majority"]["errors"]["value"] == pytest.approx(2 / 3)
 

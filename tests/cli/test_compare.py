@@ -16,7 +16,6 @@ from wordlab.pipeline.freshness import Workspace
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import atomic_folder, read_json, write_json
 from wordlab.runtime.rounding import rounded
-from wordlab.tasks.supervised.evaluation.evaluate import evaluate
 
 STAGES = """
 stages:
@@ -43,7 +42,7 @@ def record(root, rows, private=False, **model):
     corpus = {"path": "texts.csv", "text": ["text"], "label": ["label"]}
     YAML().dump({"own_corpora": {"made": corpus}, "studies": {"made": entry}}, root / "params.yaml")
     study = trained_study(root, rows, CorpusInfo(private=private), model=model)
-    outcome = evaluate(study)
+    outcome = study.evaluate()
     with atomic_folder(study.paths.results) as out:
         for name, content in outcome.files.items():
             (out / name).write_bytes(content)

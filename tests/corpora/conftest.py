@@ -9,7 +9,7 @@ from tests.support.server import Server
 from wordlab.corpora.download import download
 from wordlab.corpora.fetching import web
 from wordlab.corpora.preprocess import preprocess
-from wordlab.corpora.table import Corpus
+from wordlab.corpora.table import StoredCorpus
 from wordlab.params.cleaning import Cleaning
 from wordlab.params.corpora import AnySource
 
@@ -58,6 +58,6 @@ def build(workspace):
         source = TypeAdapter(AnySource).validate_python({"reader": reader, **settings})
         download(source, mirror, Path("raw"))
         preprocess(source, Cleaning(**dict.fromkeys(clean, True)), Path("raw"), Path("corpus"))
-        return pq.read_table("corpus/table.parquet").to_pylist(), Corpus(Path("corpus")).about
+        return pq.read_table("corpus/table.parquet").to_pylist(), StoredCorpus(Path("corpus")).about
 
     return run

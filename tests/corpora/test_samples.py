@@ -12,7 +12,7 @@ import pytest
 
 from wordlab.corpora import archives
 from wordlab.corpora.sources import READERS
-from wordlab.corpora.table import Corpus
+from wordlab.corpora.table import StoredCorpus
 from wordlab.params import corpora
 from wordlab.tasks.load import load_params
 
@@ -66,7 +66,7 @@ def test_the_stages_import_nothing_heavy(project):
         lines = run("-X", "importtime", "-m", f"stages.{stage}", "books").stderr.splitlines()
         imported = {line.rpartition("|")[2].strip() for line in lines}
         assert "pydantic" in imported and not imported & {"sklearn", "numba", "scipy", "requests"}
-    assert Corpus(Path("data/corpora/books")).rows.num_rows == 70
+    assert StoredCorpus(Path("data/corpora/books")).rows.num_rows == 70
 
 
 def test_a_full_disk_gives_a_message_and_leaves_no_output(project):
@@ -80,7 +80,7 @@ def test_a_full_disk_gives_a_message_and_leaves_no_output(project):
         assert failed.returncode == 1 and "disk space" in failed.stderr and "Traceback" not in failed.stderr
         assert not list(Path(folder).iterdir())
         run("-m", f"stages.{stage}", "books")
-    assert Corpus(Path("data/corpora/books")).rows.num_rows == 70
+    assert StoredCorpus(Path("data/corpora/books")).rows.num_rows == 70
 
 
 def test_every_reader_has_parameters():

@@ -78,7 +78,7 @@ def recalculated(studies, tmp_path_factory):
         pytest.skip("LibreOffice is not installed")
     folder = tmp_path_factory.mktemp("workbooks")
     for name, (classes, recipe, text) in (CASES | {"long": (3, "sheet", "word " * 601)}).items():
-        sheets.export(read_bayes(studies[classes], recipe), text, folder / f"{name}.xlsx")
+        sheets.export(read_bayes(studies[classes], studies[classes].paths, recipe), text, folder / f"{name}.xlsx")
     edited = load_workbook(folder / "empty.xlsx")
     edited["Classify"]["B2"] = "dog1 dog2"
     edited.save(folder / "typed.xlsx")
@@ -102,7 +102,7 @@ def test_libreoffice_gets_our_scores(studies, recalculated, case):
 
 
 def test_libreoffice_gets_the_workbook_sums(studies, recalculated):
-    found = read_bayes(studies[3], "sheet")
+    found = read_bayes(studies[3], studies[3].paths, "sheet")
     model = load(studies[3].paths.predictions / "recipes/sheet")
     known = ViewCounter(found.view, model.encoders["sheet"].terms).count([TEXT]).toarray()[0]
     totals = found.counts.sum(axis=0) + (found.counts > 0).sum(axis=0)
@@ -118,7 +118,7 @@ def test_typing_changes_the_class_and_a_long_text_is_refused(recalculated):
 
 def test_words_stay_text_and_the_bytes_repeat(studies, tmp_path):
     for name in ("a", "b"):
-        sheets.export(read_bayes(studies[3], "cased"), "=SUM(1,1)", tmp_path / f"{name}.xlsx")
+        sheets.export(read_bayes(studies[3], studies[3].paths, "cased"), "=SUM(1,1)", tmp_path / f"{name}.xlsx")
     assert (tmp_path / "a.xlsx").read_bytes() == (tmp_path / "b.xlsx").read_bytes()
     book = load_workbook(tmp_path / "a.xlsx", read_only=True)
     tokens = list(book["Tokens"].iter_rows(min_row=2))
@@ -129,8 +129,8 @@ def test_words_stay_text_and_the_bytes_repeat(studies, tmp_path):
 
 
 def test_the_default_is_the_studys_model_and_else_its_first_bayes_recipe(studies):
-    assert read_bayes(studies[3], None).candidate.kind == "spreadsheet_nb"
-    own = read_bayes(studies[2], None)
+    assert read_bayes(studies[3], studies[3].paths, None).candidate.kind == "spreadsheet_nb"
+    own = read_bayes(studies[2], studies[2].paths, None)
     assert own.candidate.kind == "complement_nb"
     assert "invented sample" in own.remarks[0]
 
@@ -148,13 +148,13 @@ def test_the_default_is_the_studys_model_and_else_its_first_bayes_recipe(studies
 )
 def test_what_a_sheet_cannot_do_is_refused(studies, recipe, message):
     with pytest.raises(WordlabError, match=message):
-        read_bayes(studies[3], recipe)
+        read_bayes(studies[3], studies[3].paths, recipe)
 
 
 def test_too_many_terms_are_refused(studies, monkeypatch):
     monkeypatch.setattr(bayes, "MAX_COUNTS", 30)
     with pytest.raises(WordlabError, match="takes 10. Set max_features"):
-        read_bayes(studies[3], "sheet")
+        read_bayes(studies[3], studies[3].paths, "sheet")
 
 
 def test_the_alphabet_tells_letters_spaces_and_marks_apart():

@@ -28,7 +28,7 @@ def test_a_cluster_gives_the_local_results_even_when_a_worker_is_killed(tmp_path
     monkeypatch.setenv("WORDLAB_CACHE_MB", "0")  # or the cluster would have nothing left to fit
     rows = made_rows(150, ("cat", "dog", "eel"))
     local = trained(tmp_path / "local", rows)
-    local_curves = learning_curves(local)
+    local_curves = learning_curves(local, local.search_result())
     before = set(client.run(os.getpid).values())
     victims = [min(before)]
 
@@ -42,7 +42,7 @@ def test_a_cluster_gives_the_local_results_even_when_a_worker_is_killed(tmp_path
     with workers.cluster(address):
         assert set(workers.distributed_map(lambda _: os.getpid(), range(20))) <= before
         remote = trained(tmp_path / "remote", rows)
-        remote_curves = learning_curves(remote)
+        remote_curves = learning_curves(remote, remote.search_result())
     assert min(before) not in client.run(os.getpid, on_error="ignore").values()
     assert contents(tmp_path / "remote") == contents(tmp_path / "local")
     assert remote_curves.equals(local_curves)

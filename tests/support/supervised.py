@@ -4,12 +4,11 @@ import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from wordlab.corpora.table import CorpusInfo, write_corpus
+from wordlab.pipeline.stored_study import StoredStudy
 from wordlab.runtime.files import atomic_folder
 from wordlab.runtime.layout import corpus_folder
-from wordlab.tasks.study import Study
+from wordlab.tasks.supervised.evaluation.held_out import HeldOut
 from wordlab.tasks.supervised.params.study import SupervisedStudy
-from wordlab.tasks.supervised.selection.search import search
-from wordlab.tasks.supervised.train import train
 
 VIEWS = {"words": {"ngrams": [1, 2]}, "chars": {"tokens": "char_wb", "ngrams": [2, 3], "min_df": 2}}
 GRID = [{"view": ["words", "chars"], "C": [0.3, 3], "contrast": 0.5}, {"kind": ["nbsvm", "multinomial_nb"]}]
@@ -41,25 +40,26 @@ def problem(classes):
 
 def counted(root, rows, about=None, extra=(), **settings):
     defaults = {"task": "classify", "corpus": "made", "views": VIEWS, "search": {"grid": GRID}}
-    study = Study("made", SupervisedStudy(**defaults | settings), root)
+    study = StoredStudy("made", SupervisedStudy(**defaults | settings), root)
     with atomic_folder(corpus_folder("made", root)) as folder:
         write_corpus(folder, rows, about or CorpusInfo(), extra)
-    with atomic_folder(study.paths.counts) as folder:
-        study.encode_views("quick", folder)
+    study.vectorize("quick")
     return study
 
 
 def searched(study):
-    with atomic_folder(study.paths.search) as out:
-        search(study, out)
+    study.search()
     return study
 
 
 def trained(root, rows, about=None, extra=(), **settings):
     study = searched(counted(root, rows, about, extra, **settings))
-    with atomic_folder(study.paths.model) as model_out, atomic_folder(study.paths.predictions) as out:
-        train(study, model_out, out)
+    study.train()
     return study
+
+
+def held_out(study):
+    return HeldOut(study, study.search_result(), study.training_result())
 
 
 def contents(folder):

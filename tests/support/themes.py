@@ -7,10 +7,9 @@ from ruamel.yaml import YAML
 from scipy.sparse import csr_matrix
 
 from wordlab.corpora.table import CorpusInfo, write_corpus
+from wordlab.pipeline.stored_study import StoredStudy
 from wordlab.runtime.files import atomic_folder
 from wordlab.runtime.layout import corpus_folder
-from wordlab.tasks.registry import TASKS
-from wordlab.tasks.study import Study
 from wordlab.tasks.unsupervised.params.clusters import ClustersStudy
 from wordlab.tasks.unsupervised.params.topics import TopicsStudy
 
@@ -39,22 +38,19 @@ def themed_texts(documents, themes=3):
 def counted(root: Path, task, texts, labels=None, **sections):
     """A study named `made`, with its corpus, counts and params.yaml under `root`."""
     entry = {"task": task, "corpus": "made", "views": {"words": {}}} | sections
-    study = Study("made", (TopicsStudy if task == "topics" else ClustersStudy)(**entry), root)
+    study = StoredStudy("made", (TopicsStudy if task == "topics" else ClustersStudy)(**entry), root)
     with atomic_folder(corpus_folder("made", root)) as folder:
         rows = [{"id": f"d{n}", "group": f"g{n % 2}", "text": text} for n, text in enumerate(texts)]
         for row, label in zip(rows, labels or [], strict=False):
             row["labels"] = [label]
         write_corpus(folder, rows, CorpusInfo(origin="made", cleaning={"html_breaks": True}))
-    study.encode_views("quick", study.paths.counts)
+    study.vectorize("quick")
     YAML().dump({"own_corpora": {"made": {"path": "made.csv"}}, "studies": {"made": entry}}, root / "params.yaml")
     return study
 
 
 def trained(root: Path, task, texts, labels=None, **sections):
     study = counted(root, task, texts, labels, **sections)
-    record = TASKS[task]
-    with atomic_folder(study.paths.search) as out:
-        record.search(study, out)
-    with atomic_folder(study.paths.model) as model_out, atomic_folder(study.paths.predictions) as out:
-        record.train(study, model_out, out)
+    study.search()
+    study.train()
     return study

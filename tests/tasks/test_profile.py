@@ -17,7 +17,7 @@ ROWS = [
 def profile_of(tmp_path):
     def build(rows):
         table.write_corpus(tmp_path, rows, table.CorpusInfo())
-        return profile(table.Corpus(tmp_path))
+        return profile(table.StoredCorpus(tmp_path))
 
     return build
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from wordlab.batch.new_rows import batches, model_columns
-from wordlab.corpora.own.cells import as_text, fold
+from wordlab.corpora.cells import as_text, fold
 from wordlab.corpora.own.columns import FullRow, Source, count_notes
 from wordlab.model.answering import Answers, Predictor
 from wordlab.runtime.errors import WordlabError

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from wordlab.corpora.own.cells import as_text, join_texts
+from wordlab.corpora.cells import as_text, join_texts
 from wordlab.corpora.own.columns import FullRow, Source
 from wordlab.model.answering import Predictor
 from wordlab.model.new_texts import Columns

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from wordlab.batch.new_rows import model_columns, reading_notes, wanted_columns
+from wordlab.corpora.cells import as_text
 from wordlab.corpora.own.answer_key import AnswerKey
-from wordlab.corpora.own.cells import as_text
 from wordlab.corpora.own.columns import Request, count_notes
 from wordlab.corpora.own.source import open_source
 from wordlab.model.new_texts import without_text

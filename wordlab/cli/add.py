@@ -66,10 +66,10 @@ def add(
       wordlab add letters ~/letters      (a subfolder for each class)
       wordlab add shelf ~/books --metadata books.xlsx --label genre --group author
     """
+    from wordlab.api.study_options import StudyOptions
     from wordlab.corpora.own.source import implied_columns
     from wordlab.pipeline.home import require_project
     from wordlab.project.add import add_corpus
-    from wordlab.project.study_options import StudyOptions
 
     root = require_project()
     plain = no_labels or file_options.metadata or file_options.lines or file_options.no_header

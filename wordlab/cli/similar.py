@@ -31,15 +31,15 @@ def similar(
     from wordlab.corpora.own.streams import read_document
     from wordlab.pipeline.freshness import SETTINGS_CHANGED, Workspace
     from wordlab.pipeline.home import require_project, require_run
+    from wordlab.pipeline.stored_study import StoredStudy
     from wordlab.runtime.surrogates import without_surrogates
     from wordlab.tasks.load import load_params
     from wordlab.tasks.similar import Finder
-    from wordlab.tasks.study import Study
 
     if (id_ is None) == (text is None):
         raise WordlabError("Give either --id for a document of the corpus, or --text for a new text.")
     root = require_project()
-    chosen = Study(study, load_params(root / "params.yaml").study(study), root)
+    chosen = StoredStudy(study, load_params(root / "params.yaml").study(study), root)
     require_run(root, f"vectorize@{study}", chosen.corpus.folder, chosen.paths.counts)
     if text is not None and Workspace(root).moved_on(study, "vectorize") == SETTINGS_CHANGED:
         raise WordlabError(f"A new text would not be read as the corpus was. Run: dvc repro vectorize@{study}")

@@ -95,11 +95,11 @@ def try_values(
     require_run(root, f"vectorize@{study}", corpus_folder(present.corpus, root))
 
     from wordlab.cli import trials_view as view
-    from wordlab.tasks.study import Study
+    from wordlab.pipeline.stored_study import StoredStudy
     from wordlab.tasks.supervised.selection.trials import run_trials
 
     with cluster(params.cluster):
-        trials = run_trials(Study(study, present, root), tried, params.profile)
+        trials = run_trials(StoredStudy(study, present, root), tried, params.profile)
     echo((view.as_json if as_json else view.as_markdown if markdown else view.as_text)(trials))
     if plot:
         view.draw(trials, plot)

@@ -31,12 +31,12 @@ def workbook(
     """
     from wordlab.pipeline.home import require_project, require_run
     from wordlab.pipeline.outputs import check_output
+    from wordlab.pipeline.stored_study import StoredStudy
     from wordlab.replications.spreadsheet.workbook.bayes import read_bayes
     from wordlab.replications.spreadsheet.workbook.sheets import export
     from wordlab.runtime.files import atomic
     from wordlab.runtime.terminal import printable
     from wordlab.tasks.load import load_params
-    from wordlab.tasks.study import Study
     from wordlab.tasks.supervised.params.study import SupervisedStudy
 
     root = require_project()
@@ -49,10 +49,10 @@ def workbook(
     check_output(path)
     if path.exists() and not force:
         raise WordlabError(f"{path} exists, and may hold your edits. Pass --force, or another --output.")
-    chosen = Study(study, params, root)
+    chosen = StoredStudy(study, params, root)
     opened = chosen.corpus.folder, chosen.paths.counts, chosen.paths.model, chosen.paths.predictions
     require_run(root, f"train@{study}", *opened)
-    bayes = read_bayes(chosen, recipe)
+    bayes = read_bayes(chosen, chosen.paths, recipe)
     with atomic(path) as partial:
         export(bayes, text, partial)
     print(printable("\n".join([f"{bayes.title}, {len(bayes.terms):,} tokens", *bayes.remarks, f"Wrote {path}"])))

@@ -1,10 +1,12 @@
 """The corpus table: what every reader writes and every later stage reads."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
+from hashlib import sha256
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -69,8 +71,40 @@ def write_corpus(
     write_json(folder / "about.json", asdict(about))
 
 
+class Corpus(ABC):
+    """The one table that every study reads, wherever its rows came from."""
+
+    @property
+    @abstractmethod
+    def about(self) -> CorpusInfo: ...
+
+    @property
+    @abstractmethod
+    def rows(self) -> pa.Table:
+        """Every column but the text."""
+
+    @property
+    @abstractmethod
+    def digest(self) -> str:
+        """A digest of the whole table, for keeping what was made from it."""
+
+    @abstractmethod
+    def batches(self, column: str = "text") -> Iterator[pa.Array]:
+        """One column, some rows at a time."""
+
+    @abstractmethod
+    def texts(self, rows: Iterable[int]) -> list[str]:
+        """The texts of a few rows, in the order asked."""
+
+    def side_file(self, name: str) -> Path | None:
+        """A file that the corpus's source left beside the table, such as a lexicon."""
+        return None
+
+
 @dataclass
-class Corpus:
+class StoredCorpus(Corpus):
+    """What `write_corpus` wrote. Texts are read a row group at a time, so the corpus need not fit in memory."""
+
     folder: Path
 
     @cached_property
@@ -79,36 +113,32 @@ class Corpus:
 
     @cached_property
     def rows(self) -> pa.Table:
-        """Every column but the text."""
         file = self._open()
         return file.read([name for name in file.schema_arrow.names if name != "text"])
 
     @cached_property
     def digest(self) -> str:
-        """Of the whole table, for keeping what was made from it."""
         return sha256_of(self._table)
 
     def batches(self, column: str = "text") -> Iterator[pa.Array]:
-        """One column, a row group at a time."""
         file = self._open()
-        if column not in file.schema_arrow.names:
-            raise WordlabError(
-                f"Corpus {self.folder.name} has no column '{column}'. {choices(column, file.schema_arrow.names)}"
-            )
+        _check_column(f"Corpus {self.folder.name}", column, file.schema_arrow.names)
         for group in range(file.num_row_groups):
             yield file.read_row_group(group, [column]).column(0).combine_chunks()
 
     def texts(self, rows: Iterable[int]) -> list[str]:
-        """The texts of a few rows, in the order asked, reading only the row groups that hold them."""
-        wanted = [int(row) for row in rows]
+        asked = [int(row) for row in rows]
         file, by_row, start = self._open(), {}, 0
         for group in range(file.num_row_groups):
             end = start + file.metadata.row_group(group).num_rows
-            if here := [row for row in wanted if start <= row < end]:
+            if here := [row for row in asked if start <= row < end]:
                 texts = file.read_row_group(group, ["text"]).column(0)
                 by_row.update({row: texts[row - start].as_py() for row in here})
             start = end
-        return [by_row[row] for row in wanted]
+        return [by_row[row] for row in asked]
+
+    def side_file(self, name: str) -> Path | None:
+        return self.folder / name if (self.folder / name).exists() else None
 
     def _open(self) -> pq.ParquetFile:
         return pq.ParquetFile(self._table)
@@ -119,3 +149,42 @@ class Corpus:
         if not path.exists():
             raise WordlabError(f"Corpus {self.folder.name} has not been built yet. Run: dvc repro")
         return path
+
+
+class InMemoryCorpus(Corpus):
+    """A corpus that is on no disk. Its table has the columns of `SCHEMA`, and perhaps more."""
+
+    def __init__(self, table: pa.Table, about: CorpusInfo) -> None:
+        self.table, self._about = table, about
+
+    @classmethod
+    def from_rows(cls, rows: Iterable[dict[str, Any]], about: CorpusInfo, extra: Sequence[pa.Field] = ()) -> Self:
+        """Takes what `write_corpus` takes."""
+        return cls(pa.Table.from_pylist(list(rows), pa.schema([*SCHEMA, *extra])), about)
+
+    @property
+    def about(self) -> CorpusInfo:
+        return self._about
+
+    @property
+    def rows(self) -> pa.Table:
+        return self.table.drop_columns("text")
+
+    @cached_property
+    def digest(self) -> str:
+        stream = pa.BufferOutputStream()
+        with pa.ipc.new_stream(stream, self.table.schema) as writer:
+            writer.write_table(self.table)
+        return sha256(stream.getvalue()).hexdigest()
+
+    def batches(self, column: str = "text") -> Iterator[pa.Array]:
+        _check_column("The table", column, self.table.column_names)
+        return (batch.column(0) for batch in self.table.select([column]).to_batches(BATCH_ROWS))
+
+    def texts(self, rows: Iterable[int]) -> list[str]:
+        return self.table["text"].take(pa.array(map(int, rows), pa.int64())).to_pylist()
+
+
+def _check_column(owner: str, column: str, columns: list[str]) -> None:
+    if column not in columns:
+        raise WordlabError(f"{owner} has no column '{column}'. {choices(column, columns)}")

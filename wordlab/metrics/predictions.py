@@ -10,7 +10,6 @@ import numpy as np
 from wordlab.metrics.table import score
 from wordlab.metrics.target_kinds import TARGET_KINDS, Kind, TargetKind
 from wordlab.runtime.files import read_json, write_json
-from wordlab.runtime.rounding import rounded
 
 # `wordlab compare` reads these files from earlier commits too, so their names are fixed.
 _FILES = {"rows": "rows.npy", "y_true": "truth.npy", "folds": "folds.npy"}
@@ -70,7 +69,7 @@ class Predictions:
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True)
         about = {"kind": self.kind, "classes": self.classes, "split": self.split, "systems": [*self.systems]}
-        write_json(folder / "about.json", about | {"learning_gains": rounded(self.learning_gains)})
+        write_json(folder / "about.json", about | {"learning_gains": self.learning_gains})
         for name, file in _FILES.items():
             np.save(folder / file, getattr(self, name))
         for name, output in self.systems.items():

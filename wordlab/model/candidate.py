@@ -4,10 +4,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, PositiveFloat
 
+from wordlab.model.kinds import MODEL_KINDS, ModelKind, model_kind
 from wordlab.params.base import Seed
 from wordlab.params.features import Weighting
 from wordlab.runtime.errors import choices
-from wordlab.tasks.supervised.kinds.table import MODEL_KINDS, ModelKind, model_kind
 
 _MODEL_SETTINGS = ("C", "alpha", "beta", "ratio", "word_vectors", "intercept", "solver", "tol", "options")
 

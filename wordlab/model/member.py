@@ -10,10 +10,10 @@ from scipy.sparse import csr_matrix, hstack, issparse
 from wordlab.features.view_kinds import Arrays, Matrix, Transform, kind_of
 from wordlab.metrics.target_kinds import TargetKind
 from wordlab.model.candidate import Candidate
+from wordlab.model.kinds import Hints
 from wordlab.model.model_files import prefixed, under
+from wordlab.model.scorers import Linear, Scorer
 from wordlab.params.view import ViewParams
-from wordlab.tasks.supervised.kinds.scorers import Linear, Scorer
-from wordlab.tasks.supervised.kinds.table import Hints
 
 
 @dataclass

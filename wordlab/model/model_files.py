@@ -9,7 +9,14 @@ import numpy as np
 
 from wordlab.features.view_kinds import Arrays
 from wordlab.model.model_code import code_digests
+from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import write_json
+
+FORMAT = 4
+
+
+class UnsavedModel(WordlabError):
+    """The study was evaluated, but its estimator cannot be stored without pickle."""
 
 
 def write_model(folder: Path, description: dict[str, Any], arrays: Arrays) -> None:

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from wordlab.corpora.cells import as_category, as_cell, as_text, fold, join_texts
 from wordlab.corpora.clean import cleaner
-from wordlab.corpora.own.cells import as_category, as_cell, as_text, fold, join_texts
 from wordlab.runtime.errors import WordlabError
 
 Columns = dict[str, list[str]]

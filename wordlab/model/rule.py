@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from wordlab.corpora.own.labels import label_key
+from wordlab.corpora.label_names import label_key
 from wordlab.metrics.target_kinds import TargetKind
 from wordlab.params.decision import Decision
 from wordlab.runtime.errors import WordlabError, choices

@@ -2,18 +2,21 @@
 
 import zipfile
 import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 
 from wordlab.model.model_code import check_code_unchanged
+from wordlab.model.model_files import FORMAT
+from wordlab.runtime.deferred import Deferred
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import read_json
+from wordlab.runtime.registry import Registry
 from wordlab.runtime.user_code import TEXT_KEYS, named_code
-from wordlab.tasks.registry import TASKS
 
-FORMAT = 3
 # What reading a damaged file can raise.
 _DAMAGE = (
     *(ValueError, LookupError, TypeError, AttributeError, EOFError, OSError, RuntimeError),
@@ -21,8 +24,22 @@ _DAMAGE = (
 )
 
 
-class UnsavedModel(WordlabError):
-    """The study was evaluated, but its estimator cannot be stored without pickle."""
+@dataclass(frozen=True)
+class ModelReader:
+    """Opens the saved models of one task."""
+
+    name: str  # of the task
+    read: Callable[[Path, dict[str, Any]], Any]  # from the model's folder and the content of model.json
+
+
+def _built_in() -> Iterator[ModelReader]:
+    for task in ("classify", "regress"):
+        yield ModelReader(task, Deferred("wordlab.model.store:read"))
+    for task in ("topics", "clusters"):
+        yield ModelReader(task, Deferred("wordlab.model.group_model:read"))
+
+
+MODEL_READERS = Registry[ModelReader]("task", "wordlab.model_readers", _built_in)
 
 
 def load(path: str | Path, allow_code: bool = False) -> Any:
@@ -37,7 +54,7 @@ def load(path: str | Path, allow_code: bool = False) -> Any:
     try:
         description = read_json(folder / "model.json")
         _check_usable(description, folder, allow_code)
-        model = TASKS[description["task"]].load(folder, description)
+        model = MODEL_READERS[description["task"]].read(folder, description)
         if allow_code:
             check_code_unchanged(description, folder)
         return model

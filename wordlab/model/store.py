@@ -4,15 +4,13 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from wordlab.features.view_kinds import Arrays, kind_of, view_type
+from wordlab.features.view_kinds import kind_of, view_type
 from wordlab.model.blend import PARTS, Blend
 from wordlab.model.candidate import Candidate
 from wordlab.model.drift_reference import ARRAYS, Reference
-from wordlab.model.model_files import prefixed, read_arrays, under, write_model
+from wordlab.model.migrations import upgraded_arrays
+from wordlab.model.model_files import FORMAT, UnsavedModel, prefixed, read_arrays, under, write_model
 from wordlab.model.rule import Rule
-from wordlab.model.saved import FORMAT, UnsavedModel
 from wordlab.model.text_model import TextModel
 from wordlab.runtime.files import write_json
 
@@ -49,7 +47,7 @@ def read(folder: Path, description: dict[str, Any]) -> TextModel:
             f"The model in {folder} was evaluated but not saved: {description['unsaved']} is not linear, and saving it "
             "would need pickle. To predict or explain, train a linear kind."
         )
-    arrays = _upgraded(read_arrays(folder, description), description["format"])
+    arrays = upgraded_arrays(read_arrays(folder, description), description["format"])
     views = {name: view_type(settings).model_validate(settings) for name, settings in description["views"].items()}
     encoders = {
         name: kind_of(view).load_encoder(view, under(name, arrays), folder / "views" / name)
@@ -73,13 +71,3 @@ def read(folder: Path, description: dict[str, Any]) -> TextModel:
         ],
         blend=Blend.from_parts(description["kind"], under("blend", arrays)),
     )
-
-
-def _upgraded(arrays: dict[str, np.ndarray], version: int) -> Arrays:
-    """The arrays of an earlier format, as today's would hold them."""
-    if version < 2:
-        arrays["blend.knots"] = np.linspace(0, 1, 4)
-    if version < 3:
-        arrays["blend.inverse_temperatures"] = arrays.pop("blend.sharpness")
-        arrays["blend.non_negative"] = np.array(False)
-    return arrays

@@ -27,8 +27,7 @@ def stage_closures() -> Iterator[tuple[str, Closure]]:
         skip = [CHECKING] if stage == "evaluate" else [CHECKING, EXTRAS]
         yield stage, closure([], [script], skip)
         for task in TASKS.values() if stage in TASK_STAGES else ():
-            function = getattr(task, stage)
-            start = f"{function.__module__}:{getattr(function, '__name__', '')}"
+            start = getattr(task, stage).name
             yield f"{stage}.{task.name}", closure([start, task.params.__module__], [script], skip)
 
 

@@ -7,6 +7,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from wordlab.api.default_study import corpus_entry, study_entries
+from wordlab.api.study_options import StudyOptions
 from wordlab.corpora.own.corpus import summary, survey
 from wordlab.params.base import check_name
 from wordlab.params.messages import describe
@@ -15,10 +17,8 @@ from wordlab.pipeline import git
 from wordlab.pipeline.lock import Lock
 from wordlab.pipeline.stage_settings import Settings
 from wordlab.pipeline.stray_files import check_apart, check_no_strays, stage_outputs, study_outputs
-from wordlab.project.entries import corpus_entry, study_entries
 from wordlab.project.params_file import edit_params
 from wordlab.project.sections import append_entry
-from wordlab.project.study_options import StudyOptions
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.layout import corpus_folder
 from wordlab.tasks.load import load_params

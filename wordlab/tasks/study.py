@@ -1,14 +1,12 @@
-"""A study as the stages see it: its parameters, its corpus and its views."""
+"""What every task works on: a corpus, the settings of a study of it, and the views that those settings name."""
 
-from dataclasses import dataclass, field
-from functools import cached_property
-from pathlib import Path
-from typing import TYPE_CHECKING, Generic, TypeVar, cast
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Generic, Self, TypeVar, cast
 
 from wordlab.corpora.table import Corpus
 from wordlab.features.view_kinds import Encoded, kind_of
 from wordlab.params.base import Profile
-from wordlab.runtime.layout import StudyPaths, corpus_folder
 from wordlab.tasks.params import StudyParams
 
 if TYPE_CHECKING:
@@ -17,30 +15,30 @@ if TYPE_CHECKING:
 P = TypeVar("P", bound=StudyParams)
 
 
+def encode_views(params: StudyParams, corpus: Corpus, profile: Profile) -> Iterator[tuple[str, Encoded]]:
+    """Count or encode the corpus under each view that the profile uses, one view at a time."""
+    for name, view in params.views.items():
+        if view.profile in (None, profile):
+            yield name, kind_of(view).encode(corpus.batches(view.column), view)
+
+
 @dataclass
 class Study(Generic[P]):
+    """One entry under `studies:` in params.yaml, together with its data. It knows of no project folder."""
+
     name: str
     params: P
-    root: Path = Path()
-    in_memory: dict[str, Encoded] = field(default_factory=dict, repr=False)  # views that need not be read again
+    corpus: Corpus
+    views: Mapping[str, Encoded]  # every row as numbers; a view that the profile leaves out is missing
 
-    @property
-    def paths(self) -> StudyPaths:
-        return StudyPaths(self.name, self.root)
-
-    @cached_property
-    def corpus(self) -> Corpus:
-        return Corpus(corpus_folder(self.params.corpus, self.root))
-
-    def encode_views(self, profile: Profile, out: Path) -> None:
-        """Encode each view that this profile uses, into a folder of its name."""
-        for name, view in self.params.views.items():
-            if view.profile in (None, profile):
-                kind_of(view).encode(self.corpus.batches(view.column), view).save(out / name)
+    @classmethod
+    def of(cls, name: str, params: P, corpus: Corpus, profile: Profile = "full") -> Self:
+        """Make every view, and hold them all in memory."""
+        return cls(name, params, corpus, dict(encode_views(params, corpus, profile)))
 
     def counted(self, view: str) -> bool:
         """False for a view that this profile leaves out."""
-        return view in self.in_memory or (self.paths.counts / view).is_dir()
+        return view in self.views
 
     @property
     def main_view(self) -> str:
@@ -49,9 +47,7 @@ class Study(Generic[P]):
         return min(filter(self.counted, views), key=lambda name: (views[name].obscurity, name != "words", name))
 
     def encoded(self, view: str) -> Encoded:
-        if view not in self.in_memory:
-            self.in_memory[view] = kind_of(self.params.views[view]).load(self.paths.counts / view)
-        return self.in_memory[view]
+        return self.views[view]
 
     def counts(self, view: str) -> "Counts":
         """For a view that counts terms."""

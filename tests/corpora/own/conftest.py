@@ -4,7 +4,7 @@ import pytest
 from wordlab.corpora.own.columns import Request
 from wordlab.corpora.own.corpus import build, summary
 from wordlab.corpora.own.source import open_source
-from wordlab.corpora.table import Corpus
+from wordlab.corpora.table import StoredCorpus
 from wordlab.params.own import OwnCorpus
 
 
@@ -39,6 +39,6 @@ def built(tmp_path, save):
         out = tmp_path / "out"
         out.mkdir(exist_ok=True)
         reading = build(OwnCorpus(**{"path": next(iter(files))} | settings), tmp_path, out)
-        return pq.read_table(out / "table.parquet").to_pydict(), Corpus(out).about, summary(reading)
+        return pq.read_table(out / "table.parquet").to_pydict(), StoredCorpus(out).about, summary(reading)
 
     return run

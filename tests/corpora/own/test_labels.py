@@ -5,8 +5,8 @@ import json
 import pytest
 
 from tests.support.tables import delimited
+from wordlab.corpora.cells import FAILED
 from wordlab.corpora.own.answer_key import AnswerKey
-from wordlab.corpora.own.cells import FAILED
 from wordlab.corpora.own.columns import Source
 from wordlab.corpora.own.labels import label_key
 from wordlab.runtime.errors import WordlabError

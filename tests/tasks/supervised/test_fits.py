@@ -31,10 +31,10 @@ def fitted(monkeypatch, tmp_path):
 def test_a_second_run_fits_nothing_and_gives_the_same_bytes(tmp_path, fitted, test_share):
     rows = made_rows(90, ("cat", "dog", "eel"), test_share=test_share)
     cold = trained(tmp_path / "cold", rows, recipes=RECIPES)
-    curves = learning_curves(cold)
+    curves = learning_curves(cold, cold.search_result())
     fitted.clear()
     warm = trained(tmp_path / "warm", rows, recipes=RECIPES)
-    assert learning_curves(warm).equals(curves)
+    assert learning_curves(warm, warm.search_result()).equals(curves)
     assert not fitted
     assert contents(cold.root) == contents(warm.root)
 

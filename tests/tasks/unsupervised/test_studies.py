@@ -15,11 +15,10 @@ from wordlab.runtime.rounding import rounded
 from wordlab.tasks.load import check_params
 from wordlab.tasks.similar import Finder
 from wordlab.tasks.unsupervised import fitting as groupings
-from wordlab.tasks.unsupervised.evaluation import clusters, topics
+from wordlab.tasks.unsupervised.evaluation import clusters
 from wordlab.tasks.unsupervised.evaluation.systems import seed_interval
 
-EVALUATE = {"topics": topics.evaluate, "clusters": clusters.evaluate}
-both_tasks = pytest.mark.parametrize("task", EVALUATE)
+both_tasks = pytest.mark.parametrize("task", ["topics", "clusters"])
 TEXTS, LABELS = themed_texts(45)
 
 
@@ -33,7 +32,7 @@ def test_a_topic_study_reports_every_method(tmp_path):
     recipes["published"] = {"method": "sklearn_lda", "topics": 4, "max_features": 20, "seeds": 1}
     texts, labels = [*TEXTS, ""], [*LABELS, "theme0"]
     study = trained(tmp_path, "topics", texts, labels, model={"topics": 3}, search={"topics": [2, 99]}, recipes=recipes)
-    outcome = topics.evaluate(study)
+    outcome = study.evaluate()
     assert list(outcome.headline) == ["nmi", "coherence"]
     assert outcome.headline["nmi"] == pytest.approx(np.mean(outcome.metrics["by_seed"]["nmi"]))
     assert outcome.headline["nmi"] > 0.9
@@ -55,7 +54,7 @@ def test_a_topic_study_reports_every_method(tmp_path):
 
 
 def test_a_clustering_study_maps_and_compares_its_documents(tmp_path):
-    outcome = clusters.evaluate(trained(tmp_path, "clusters", TEXTS, LABELS, evaluate={"words": 4, "neighbours": 2}))
+    outcome = trained(tmp_path, "clusters", TEXTS, LABELS, evaluate={"words": 4, "neighbours": 2}).evaluate()
     assert outcome.headline["ari"] == 1
     assert outcome.tables["silhouette"]["k"].tolist() == [2, 3, 4, 6, 8, 12]
     assert len(outcome.word_tables["cluster_terms"]) == 3 * 4
@@ -68,7 +67,7 @@ def test_a_clustering_study_maps_and_compares_its_documents(tmp_path):
 
 def test_a_large_corpus_is_sampled_and_has_no_heat_map(tmp_path, monkeypatch):
     monkeypatch.setattr(clusters, "PAIRED_DOCUMENTS", 25)
-    outcome = clusters.evaluate(trained(tmp_path, "clusters", themed_texts(90)[0], search={"clusters": [3]}))
+    outcome = trained(tmp_path, "clusters", themed_texts(90)[0], search={"clusters": [3]}).evaluate()
     assert len(outcome.word_tables["map"]) == outcome.details["neighbours"]["id"].nunique() == 25
     assert len(outcome.details["members"]) == 90
     assert "similarity" not in outcome.word_tables
@@ -78,7 +77,7 @@ def test_a_large_corpus_is_sampled_and_has_no_heat_map(tmp_path, monkeypatch):
 @both_tasks
 def test_defaults_find_the_number_of_themes_in_twenty_unlabelled_documents(tmp_path, task):
     study = trained(tmp_path, task, TEXTS[:20])
-    outcome = EVALUATE[task](study)
+    outcome = study.evaluate()
     assert list(outcome.headline) == ["coherence" if task == "topics" else "silhouette"]
     assert outcome.metrics[task] == 3
     publish(study.paths, outcome, study.corpus.about, "Made", task)
@@ -91,7 +90,7 @@ def test_defaults_find_the_number_of_themes_in_twenty_unlabelled_documents(tmp_p
 )
 def test_a_saved_model_gives_old_and_new_texts_their_group(tmp_path, task, method):
     study = trained(tmp_path, task, TEXTS, model={task: 3, "method": method, "seeds": 1}, search={task: []})
-    members = EVALUATE[task](study).details["members"].set_index("id")[task[:-1]]
+    members = study.evaluate().details["members"].set_index("id")[task[:-1]]
     model = wordlab.load(study.paths.model)
     assert model.predict(TEXTS) == [model.classes[members[f"d{number}"]] for number in range(len(TEXTS))]
     answers = model.decide(["t1w3<br>t1w7", "", "never seen"])
@@ -105,7 +104,7 @@ def test_an_encoder_groups_the_texts_and_their_words_describe_them(tmp_path, tas
     themes = ["good film " * 3, "bad cafe " * 3, "start end " * 3]
     texts = [*(f"{themes[number % 3]} {chr(97 + number)}" for number in range(24)), " "]
     study = trained(tmp_path, task, texts, [*LABELS[:24], "theme0"], views=views, model={"view": "meaning", "seeds": 2})
-    outcome = EVALUATE[task](study)
+    outcome = study.evaluate()
     assert outcome.metrics[task] == 3 and len(outcome.details["members"]) == 24
     assert set(outcome.details["typical"].groupby(task[:-1])["text"].agg(lambda own: len({t[:8] for t in own}))) == {1}
     labels = wordlab.load(study.paths.model).predict(["cafe bad", "film good", ""])
@@ -162,7 +161,7 @@ def test_min_groups_drops_a_term_that_one_group_uses(tmp_path):
 def test_no_fit_is_made_twice(tmp_path, monkeypatch):
     fits, fit = [], groupings.fit_grouping
     monkeypatch.setattr(groupings, "fit_grouping", lambda X, how, *job: fits.append(job) or fit(X, how, *job))
-    topics.evaluate(trained(tmp_path, "topics", TEXTS, model={"topics": 3, "seeds": 2}, search={"topics": [2, 3]}))
+    trained(tmp_path, "topics", TEXTS, model={"topics": 3, "seeds": 2}, search={"topics": [2, 3]}).evaluate()
     assert sorted(fits) == [(2, 0), (3, 0), (3, 1)]
 
 
@@ -185,7 +184,7 @@ def test_too_little_text_is_explained(tmp_path, task, texts, model, message):
 @pytest.mark.filterwarnings("error")
 def test_more_groups_than_distinct_texts_leaves_some_empty(tmp_path, task):
     study = trained(tmp_path, task, TEXTS[:3] * 8, LABELS[:3] * 8, model={task: 5})
-    outcome = EVALUATE[task](study)
+    outcome = study.evaluate()
     assert next(iter(outcome.headline.values())) == pytest.approx(1)
     publish(study.paths, outcome, study.corpus.about, "Made", task)
 
@@ -194,7 +193,7 @@ def test_more_groups_than_distinct_texts_leaves_some_empty(tmp_path, task):
 def test_pairs_of_characters_serve_a_language_without_spaces(tmp_path, task):
     texts = ["".join(chr(0x4E00 + 40 * int(word[1]) + int(word[3:])) * 2 for word in text.split()) for text in TEXTS]
     views = {"words": {"tokens": "char", "ngrams": [2, 2]}}
-    outcome = EVALUATE[task](trained(tmp_path, task, texts, LABELS, views=views, model={task: 3}, search={task: []}))
+    outcome = trained(tmp_path, task, texts, LABELS, views=views, model={task: 3}, search={task: []}).evaluate()
     assert next(iter(outcome.headline.values())) == pytest.approx(1)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from wordlab.corpora.own.cells import FAILED, Cell, as_text
+from wordlab.corpora.cells import FAILED, Cell, as_text
 from wordlab.corpora.own.columns import Row, Source
 from wordlab.corpora.own.labels import Labeller, label_key
 from wordlab.corpora.own.numbers import NumberReader

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from wordlab.corpora.own.cells import fold, shape
+from wordlab.corpora.cells import fold, shape
 from wordlab.corpora.own.labels import label_key
 from wordlab.corpora.own.numbers import parse_number
 from wordlab.corpora.own.rows import Reading

@@ -7,7 +7,7 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
-from wordlab.corpora.own.cells import fold
+from wordlab.corpora.cells import fold
 from wordlab.runtime.errors import WordlabError, choices
 
 # A header may stand this far below titles and blank rows.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
-from wordlab.corpora.own.cells import ERROR_TEXTS, FAILED, original
+from wordlab.corpora.cells import ERROR_TEXTS, FAILED, original
 from wordlab.corpora.own.columns import FullRow, GridRow, Header, Request, Source
 from wordlab.corpora.own.header_rows import extra_header_rows, may_be_header
 from wordlab.corpora.own.headers import column_of, filled

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from wordlab.corpora.own.cells import fold, has_digits, shape
+from wordlab.corpora.cells import fold, has_digits, shape
 from wordlab.corpora.own.headers import Grid, column_of, has_few_values, holds_codes
 from wordlab.corpora.own.numbers import MISSING
 

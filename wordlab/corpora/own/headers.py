@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from wordlab.corpora.own.cells import has_digits, is_sentence, shape
+from wordlab.corpora.cells import has_digits, is_sentence, shape
 from wordlab.corpora.own.columns import NAMES_SHOWN, Header, MissingColumn, Request, match_header
 
 Grid = Sequence[Sequence[str]]

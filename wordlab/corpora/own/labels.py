@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from wordlab.corpora.clean import decode_entities
+from wordlab.corpora.cells import WHOLE_NUMBER, Cell, NestedList
+from wordlab.corpora.label_names import label_key
 from wordlab.corpora.limits import MAX_CLASSES
-from wordlab.corpora.own.cells import WHOLE_NUMBER, Cell, NestedList, fold
 from wordlab.corpora.own.label_lists import OPENINGS, bare_list, not_labels, quoted_list
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.surrogates import without_surrogates
@@ -16,8 +16,6 @@ from wordlab.runtime.surrogates import without_surrogates
 YES = frozenset({"1", "1.", "1.0", "1,0", "1.00", "1,00", "true", "yes", "y", "x"})
 NO = frozenset({"0", "0.", "0.0", "0,0", "0.00", "0,00", "false", "no", "n"})
 _BITS = (YES | NO) - {"yes", "y", "x", "no", "n"}
-_EXPONENT_FORM = re.compile(r"-?\d(?:\.\d+)?e\+0\d")  # as NumPy saves numbers
-_DECIMAL_COMMA = re.compile(r"-?\d+,\d{1,2}")
 _PROBABILITY = re.compile(r"0\.\d*[1-9]\d*(?:e-?\d+)?")
 
 
@@ -28,17 +26,6 @@ class _Form(Enum):
     LIST_OF_ONE = auto()
     LIST = auto()
     VECTOR = auto()
-
-
-def label_key(spelling: str) -> str:
-    """The form in which two spellings of one class are equal."""
-    folded = fold(decode_entities(spelling))
-    folded = folded.removesuffix(".") or folded
-    if _EXPONENT_FORM.fullmatch(folded):
-        folded = str(float(folded))
-    if number := WHOLE_NUMBER.fullmatch(folded):
-        return number[1]
-    return folded.replace(",", ".") if _DECIMAL_COMMA.fullmatch(folded) else folded
 
 
 @dataclass

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from wordlab.corpora.own.cells import as_text, fold
+from wordlab.corpora.cells import as_text, fold
 from wordlab.corpora.own.columns import FullRow, Request, Source
 from wordlab.corpora.own.folders import read_text_file, text_files
 from wordlab.runtime.errors import WordlabError

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from wordlab.corpora.own.cells import Cell, as_cell, fold, original
+from wordlab.corpora.cells import Cell, as_cell, fold, original
 from wordlab.corpora.own.columns import FullRow, Header, Request, Source, match_header, missing_column
 from wordlab.runtime.errors import WordlabError
 

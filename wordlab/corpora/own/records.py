@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
-from wordlab.corpora.own.cells import Typed
+from wordlab.corpora.cells import Typed
 from wordlab.corpora.own.columns import Request, Source
 from wordlab.corpora.own.json_tables import RECORDS_SEARCHED, TOP, choose_table
 from wordlab.corpora.own.nested import RecordColumns

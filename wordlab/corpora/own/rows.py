@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from wordlab.corpora.cells import FAILED, Cell, as_category, as_text, join_texts
 from wordlab.corpora.clean import cleaner, decode_entities
 from wordlab.corpora.limits import DOCUMENT_BYTES
-from wordlab.corpora.own.cells import FAILED, Cell, as_category, as_text, join_texts
 from wordlab.corpora.own.columns import Request
 from wordlab.corpora.own.files import locate
 from wordlab.corpora.own.labels import Labeller

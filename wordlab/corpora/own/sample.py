@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
-from wordlab.corpora.own.cells import Cell, as_text
+from wordlab.corpora.cells import Cell, as_text
 
 SAMPLE_ROWS = 1000
 PASSAGE_CHARACTERS = 500

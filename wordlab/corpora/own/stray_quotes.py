@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from wordlab.corpora.own.cells import shape
+from wordlab.corpora.cells import shape
 from wordlab.corpora.own.columns import GridRow, Source
 from wordlab.corpora.own.headers import Grid, column_of, filled
 from wordlab.runtime.errors import WordlabError

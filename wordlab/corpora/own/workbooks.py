@@ -18,7 +18,7 @@ from openpyxl import load_workbook
 from openpyxl.utils import range_boundaries
 from openpyxl.utils.escape import unescape
 
-from wordlab.corpora.own.cells import ERROR_TEXTS, Typed, as_cell, as_text, fold
+from wordlab.corpora.cells import ERROR_TEXTS, Typed, as_cell, as_text, fold
 from wordlab.corpora.own.columns import HEADER_ROWS, GridRow, Header, Request, Source, missing_column
 from wordlab.corpora.own.grids import ABOVE_HEADER, read_grid
 from wordlab.corpora.own.headers import filled, header_at, lacks_header, no_header_error, numbered_header

@@ -30,12 +30,12 @@ def lexicon_outputs(
     """An output for each of `evaluate.lexicons`; none for SentiWordNet unless it came with the corpus."""
     sign = _sign_of_second_class(study.name, predictions)
     rows, order = np.unique(predictions.rows, return_inverse=True)
-    archive = study.corpus.folder / "sentiwordnet.zip"
+    archive = study.corpus.side_file("sentiwordnet.zip")
     scores: dict[str, np.ndarray] = {}
     if "vader" in names:
         inputs = study.corpus.digest, rows
         scores |= memo.kept_arrays(__name__, inputs, lambda: {"vader": _vader(_texts(study, rows), len(rows))})
-    if "sentiwordnet" in names and archive.exists():
+    if "sentiwordnet" in names and archive:
         scores["sentiwordnet"] = _sentiwordnet(_texts(study, rows), archive)
     return {name: _output(values[order], sign) for name, values in scores.items()}
 

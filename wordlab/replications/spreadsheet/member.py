@@ -12,9 +12,9 @@ from wordlab.features.view_kinds import Arrays, Matrix, kind_of
 from wordlab.metrics.target_kinds import TargetKind
 from wordlab.model.candidate import Candidate
 from wordlab.model.member import Contributions, Inputs, Member
+from wordlab.model.scorers import Linear
 from wordlab.params.view import ViewParams
 from wordlab.runtime.errors import WordlabError
-from wordlab.tasks.supervised.kinds.scorers import Linear
 
 ABSENT_CLASS = -10.0  # for each token, below the worst of the classes that the training rows have
 
@@ -24,7 +24,7 @@ class SheetWeights(Linear):
     per_token: np.ndarray  # added for every token of the text, known or not
 
 
-def fit_sheet(X: csr_matrix, y: np.ndarray, classes: int) -> SheetWeights:
+def fit_sheet(candidate: Candidate, X: csr_matrix, y: np.ndarray, classes: int) -> SheetWeights:
     from wordlab.replications.spreadsheet.naive_bayes import SpreadsheetNB
 
     if y.ndim == 2:

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from scipy.sparse import csr_matrix, hstack
 from sklearn.model_selection import StratifiedKFold, StratifiedShuffleSplit
 
-from wordlab.corpora.table import Corpus
+from wordlab.corpora.table import Corpus, StoredCorpus
 from wordlab.features.views import count_view
 from wordlab.params.base import Profile
 from wordlab.params.features import View
@@ -95,7 +95,7 @@ def _count(data: _DataSet) -> Iterator[csr_matrix]:
 
 
 def _data_set(name: str, entry: BaselineSet, params: BaselinesParams, profile: Profile, root: Path) -> _DataSet | None:
-    corpus = Corpus(corpus_folder(entry.corpus, root))
+    corpus = StoredCorpus(corpus_folder(entry.corpus, root))
     table, origin = corpus.rows, corpus.about.origin
     rows = np.asarray(pc.list_value_length(table["labels"]).fill_null(0)) == 1
     if "set" in table.column_names:

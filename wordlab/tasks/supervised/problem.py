@@ -12,10 +12,10 @@ from wordlab.estimators.naive_bayes import contrasts
 from wordlab.features.view_kinds import Encoded, Matrix, Transform, kind_of
 from wordlab.features.weighting import TermWeighter
 from wordlab.model.candidate import Candidate, LabelledWeighting
+from wordlab.model.kinds import Hints
 from wordlab.model.member import Inputs, Member, features
 from wordlab.params.view import ViewParams
 from wordlab.tasks.study import Study
-from wordlab.tasks.supervised.kinds.table import Hints
 from wordlab.tasks.supervised.params.study import SupervisedStudy
 from wordlab.tasks.supervised.targets import Targets
 

@@ -1,38 +1,18 @@
 """The tasks `classify` and `regress`."""
 
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
-
-from wordlab.tasks.registry import Task
+from wordlab.runtime.deferred import Deferred
+from wordlab.tasks.base import Task
 from wordlab.tasks.supervised.params.study import SupervisedStudy
 
-if TYPE_CHECKING:
-    from wordlab.tasks.outcome import Outcome
-    from wordlab.tasks.study import Study
-
-
-def _search(study: "Study[SupervisedStudy]", out: Path) -> None:
-    from wordlab.tasks.supervised.selection.search import search
-
-    search(study, out)
-
-
-def _train(study: "Study[SupervisedStudy]", model_out: Path, out: Path) -> None:
-    from wordlab.tasks.supervised.train import train
-
-    train(study, model_out, out)
-
-
-def _evaluate(study: "Study[SupervisedStudy]") -> "Outcome":
-    from wordlab.tasks.supervised.evaluation.evaluate import evaluate
-
-    return evaluate(study)
-
-
-def _load(folder: Path, description: dict[str, Any]) -> Any:
-    from wordlab.model.store import read
-
-    return read(folder, description)
-
-
-TASKS = [Task(name, SupervisedStudy, _search, _train, _evaluate, _load) for name in ("classify", "regress")]
+TASKS = [
+    Task(
+        name,
+        SupervisedStudy,
+        search=Deferred("wordlab.tasks.supervised.selection.search:search"),
+        train=Deferred("wordlab.tasks.supervised.train:train"),
+        evaluate=Deferred("wordlab.tasks.supervised.evaluation.evaluate:evaluate"),
+        search_result=Deferred("wordlab.tasks.supervised.search_result:SearchResult"),
+        training_result=Deferred("wordlab.tasks.supervised.training_result:TrainingResult"),
+    )
+    for name in ("classify", "regress")
+]

@@ -1,8 +1,7 @@
-"""The train stage of a supervised study: the chosen model, the recipes, and their held-out predictions."""
+"""Training a supervised study: the chosen model, the recipes, and their held-out predictions."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,11 +11,9 @@ from wordlab.metrics.predictions import Output, Predictions
 from wordlab.model.blend import PARTS, Blend
 from wordlab.model.candidate import Candidate
 from wordlab.model.member import Member
-from wordlab.model.rule import RULE_FILE, positive_class
-from wordlab.model.store import save
+from wordlab.model.rule import positive_class
 from wordlab.model.text_model import TextModel
 from wordlab.runtime.errors import WordlabError
-from wordlab.runtime.files import read_json, write_json
 from wordlab.runtime.terminal import remark
 from wordlab.runtime.workers import threads
 from wordlab.tasks.study import Study
@@ -26,10 +23,12 @@ from wordlab.tasks.supervised.drift.training import make_reference
 from wordlab.tasks.supervised.fits import Fitter, Scores, Split
 from wordlab.tasks.supervised.params.study import SupervisedStudy
 from wordlab.tasks.supervised.problem import Problem
+from wordlab.tasks.supervised.search_result import SearchResult
 from wordlab.tasks.supervised.selection.ngrams_alone import ngrams_on_test_rows
 from wordlab.tasks.supervised.selection.search import counted_candidates
 from wordlab.tasks.supervised.splits.folds import join
 from wordlab.tasks.supervised.targets import Targets
+from wordlab.tasks.supervised.training_result import TrainingResult
 from wordlab.tasks.supervised.unseen import with_unseen_classes
 
 # Of the facts about reading the corpus, those that `wordlab score` needs. The others count test rows too.
@@ -40,8 +39,8 @@ def counted_recipes(study: Study[SupervisedStudy]) -> dict[str, Candidate]:
     return {name: recipe for name, recipe in study.params.recipes.items() if all(map(study.counted, recipe.views))}
 
 
-def train(study: Study[SupervisedStudy], model_out: Path, out: Path) -> None:
-    chosen = read_json(study.paths.search / "search.json")
+def train(study: Study[SupervisedStudy], searched: SearchResult) -> TrainingResult:
+    chosen, out_of_fold = searched.chosen, searched.out_of_fold
     if chosen["blend"].keys() != set(PARTS):
         raise WordlabError(f"Another release searched study {study.name}. Run: dvc repro train@{study.name}")
     grid = counted_candidates(study)
@@ -54,38 +53,36 @@ def train(study: Study[SupervisedStudy], model_out: Path, out: Path) -> None:
     blend = Blend.from_parts(targets.kind, chosen["blend"])
     final = _Fitted(problem, members[len(recipes) :], blend, dict(zip(recipes, members, strict=False)))
 
-    out_of_fold = Predictions.load(study.paths.search / "folds")
-    evidence = _evidence(study, targets, out_of_fold)
+    evidence = _evidence(searched, targets)
     model = _text_model(study, targets, final.members, blend)
     model.reference = make_reference(study.corpus, out_of_fold, evidence, chosen["metric"])
     if decision.rule:
         model.rule = fit_rule(decision, positive, evidence)
-        write_json(out / RULE_FILE, asdict(model.rule))
-    save(model, model_out)
     for caveat in model.caveats:
         remark(f"{study.name}: {caveat}")
-    for name, member in final.recipes.items():
-        alone = Blend.alone(targets.kind, targets.outputs)
-        save(_text_model(study, targets, [member], alone), out / "recipes" / name)
-    write_json(out / "recipes.json", {name: _matrix(problem, member) for name, member in final.recipes.items()})
 
     if len(targets.test):
-        out_of_fold.save(out / "train")
-        _on_test_rows(final, out_of_fold, ngrams_on_test_rows(study, grid, chosen)).save(out / "headline")
+        headline = _on_test_rows(final, out_of_fold, ngrams_on_test_rows(study, grid, chosen))
     else:
-        _with_recipes(fitter, recipes, out_of_fold).save(out / "headline")
-    if (study.paths.search / "random").exists():
-        _with_recipes(fitter, recipes, Predictions.load(study.paths.search / "random")).save(out / "random")
-    if len(targets.score):
-        (out / "unlabelled").mkdir()
-        np.save(out / "unlabelled/rows.npy", targets.score)
-        for name, output in final.outputs(targets.score).items():
-            np.save(out / "unlabelled" / ("scores.npy" if name == "ours" else f"{name}.scores.npy"), output.scores)
+        headline = _with_recipes(fitter, recipes, out_of_fold)
+    unlabelled = final.outputs(targets.score) if len(targets.score) else {}
+    alone = Blend.alone(targets.kind, targets.outputs)
+    return TrainingResult(
+        model=model,
+        recipes={name: _text_model(study, targets, [member], alone) for name, member in final.recipes.items()},
+        matrices={name: _matrix(problem, member) for name, member in final.recipes.items()},
+        rule=model.rule,
+        headline=headline,
+        training=out_of_fold if len(targets.test) else None,
+        at_random=searched.at_random and _with_recipes(fitter, recipes, searched.at_random),
+        unlabelled_rows=targets.score,
+        unlabelled_scores={name: output.scores for name, output in unlabelled.items()},
+    )
 
 
-def _evidence(study: Study[SupervisedStudy], targets: Targets, out_of_fold: Predictions) -> Evidence:
+def _evidence(searched: SearchResult, targets: Targets) -> Evidence:
     """Copies are those found among the training rows alone, so that no test row bears on the saved model."""
-    copies = np.load(study.paths.search / "training_copies.npy")
+    out_of_fold, copies = searched.out_of_fold, searched.training_copies
     return Evidence.of(
         out_of_fold, copies, copies if targets.groups is None else join(copies, targets.groups[targets.train])
     )

@@ -1,10 +1,9 @@
-"""Runs the fits of a topic or clustering study, and its train stage. No label is read, and no fit is made twice."""
+"""Runs the fits of a topic or clustering study. No label is read, and no fit is made twice."""
 
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
-from pathlib import Path
 from typing import Any
 
 from sklearn.exceptions import ConvergenceWarning
@@ -12,14 +11,12 @@ from threadpoolctl import ThreadpoolController
 
 from wordlab.runtime import memo
 from wordlab.runtime.errors import WordlabError
-from wordlab.runtime.files import read_json
 from wordlab.runtime.fingerprints import loaded_fingerprint
 from wordlab.runtime.progress import track
 from wordlab.runtime.workers import distributed_map
 from wordlab.tasks.study import Study
-from wordlab.tasks.unsupervised.features import Features, features
+from wordlab.tasks.unsupervised.features import Features
 from wordlab.tasks.unsupervised.grouping import Grouping, fit_grouping, group_vectors
-from wordlab.tasks.unsupervised.model import save
 from wordlab.tasks.unsupervised.params.study import Grouper, GroupingStudy
 
 AnyStudy = Study[GroupingStudy[Any]]
@@ -29,23 +26,6 @@ _libraries = ThreadpoolController()
 
 def systems(study: AnyStudy) -> dict[str, Grouper]:
     return {"ours": study.params.model, **study.params.recipes}
-
-
-def train(study: AnyStudy, model_out: Path, out: Path) -> None:
-    """Fits the model from its other seeds, and each recipe. The saved model is the one from the first seed."""
-    model, chosen = study.params.model, read_json(study.paths.search / "search.json")["chosen"]
-    documents = {name: features(study, grouper) for name, grouper in systems(study).items()}
-    jobs = [
-        (name, grouper, checked_size(study, f"recipes.{name}", documents[name], grouper.size or chosen), seed)
-        for name, grouper in systems(study).items()
-        for seed in grouper.seed_list
-    ][1:]  # the search made the first
-    for (name, _, _, seed), grouping in zip(jobs, fit_all(jobs, documents), strict=True):
-        grouping.save(out / f"{name}.{seed}.npz")
-    first = Grouping.load(study.paths.search / f"{chosen}.npz")
-    first.save(out / f"ours.{model.seed}.npz")
-    with one_thread():
-        save(study, documents["ours"], first, model_out)
 
 
 def checked_size(study: AnyStudy, key: str, documents: Features, size: int) -> int:

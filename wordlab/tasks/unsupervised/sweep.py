@@ -1,17 +1,16 @@
 """The search of a topic or clustering study: fits each number of groups, and chooses one. No label is read."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 from scipy.sparse import issparse
 
-from wordlab.runtime.files import write_json
 from wordlab.runtime.rounding import rounded
 from wordlab.tasks.unsupervised.features import Features, features
 from wordlab.tasks.unsupervised.fitting import AnyStudy, checked_size, fit_all, too_few
 from wordlab.tasks.unsupervised.grouping import Grouping
-from wordlab.tasks.unsupervised.quality import Quality, predictive_gain, silhouettes
+from wordlab.tasks.unsupervised.quality import Quality, cluster_quality, predictive_gain, silhouettes, topic_quality
+from wordlab.tasks.unsupervised.results import SweepResult
 
 # A number of groups that would leave fewer documents than this to each is skipped.
 DOCUMENTS_PER_GROUP = 3
@@ -20,7 +19,15 @@ ALWAYS_TRIED = 16
 AT_A_TIME = 2
 
 
-def sweep(study: AnyStudy, out: Path, quality: Quality) -> None:
+def sweep_topics(study: AnyStudy) -> SweepResult:
+    return _sweep(study, topic_quality)
+
+
+def sweep_clusters(study: AnyStudy) -> SweepResult:
+    return _sweep(study, cluster_quality)
+
+
+def _sweep(study: AnyStudy, quality: Quality) -> SweepResult:
     """The model's own number is chosen if it has one."""
     model = study.params.model
     documents = features(study, model)
@@ -31,19 +38,17 @@ def sweep(study: AnyStudy, out: Path, quality: Quality) -> None:
     if not sizes:
         raise too_few(study, "search", documents, min(study.params.sweep))
 
-    tried: list[int] = []
+    tried: dict[int, Grouping] = {}
     scores: list[dict[str, float]] = []
     for batch in _batches(sorted(sizes)):
         groupings = fit_all([("ours", model, size, model.seed) for size in batch], {"ours": documents})
-        for size, grouping in zip(batch, groupings, strict=True):
-            grouping.save(out / f"{size}.npz")
-        tried += batch
+        tried.update(zip(batch, groupings, strict=True))
         merits = _merits(documents, groupings)
         scores += [own | {"merit": merit} for own, merit in zip(quality(documents, groupings), merits, strict=True)]
-        best = tried[np.nan_to_num(np.array(rounded([own["merit"] for own in scores]), float), nan=-np.inf).argmax()]
+        best = [*tried][np.nan_to_num(np.array(rounded([own["merit"] for own in scores]), float), nan=-np.inf).argmax()]
         if not model.size and best not in batch:
             break
-    write_json(out / "search.json", {"chosen": model.size or best, "sizes": tried, "scores": rounded(scores)})
+    return SweepResult(model.size or best, tried, rounded(scores))
 
 
 def _batches(sizes: list[int]) -> Iterator[list[int]]:

@@ -93,13 +93,13 @@ def test_the_rare_class_is_singled_out():
     ("metric", "values", "best", "mean"),
     [("accuracy", ["1", "3"], [0.8, 0.7], [0.7, 0.6]), ("rmse", ["1", "3"], [0.6, 0.5], [0.7, 0.6])],
 )
-def test_only_a_parameter_that_varied_alone_gets_credit(tmp_path, metric, values, best, mean):
-    (tmp_path / "candidates.csv").write_text(
+def test_only_a_parameter_that_varied_alone_gets_credit(metric, values, best, mean):
+    table = (
         "candidate,score,std,weight,norm,kind,C\n"
         "0,0.8,0,1,none,svm,1\n1,0.7,0,0,none,svm,3\n2,0.6,0,0,l2,logistic,1\n3,0.5,0,0,l2,logistic,3\n"
         "4,0.9,0,0,l1,nbsvm,3\n5,0.1,0,0,l2,complement_nb,\n6,,,0,l1,svm,1\n"
     )
-    outcome = search_effects(tmp_path, metric)
+    outcome = search_effects(table, metric)
     expected = {"parameter": ["C", "C"], "value": values, "best": best, "mean": pytest.approx(mean)}
     assert outcome.tables["search_effects"].to_dict("list") == expected
     assert outcome.metrics["search"] == {"candidates": 7, "members": 1}

@@ -12,7 +12,6 @@ from wordlab.metrics.tallies import mean_over_rows
 from wordlab.params.features import View
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.rounding import rounded
-from wordlab.tasks.supervised.evaluation.evaluate import evaluate
 from wordlab.tasks.supervised.evaluation.passages import passage
 from wordlab.tasks.supervised.evaluation.words import groups_behind
 
@@ -32,7 +31,7 @@ def test_a_given_split_with_a_leak_and_wrong_labels(tmp_path):
     rows = invented_rows(400, test_share=0.1)
     rows[10]["labels"] = rows[390]["labels"] = ["dogs"]
     rows[398]["text"] = rows[0]["text"]
-    outcome = evaluate(trained_study(tmp_path, rows, recipes=RECIPES, search={"grid": {"C": [0.3, 1]}}))
+    outcome = trained_study(tmp_path, rows, recipes=RECIPES, search={"grid": {"C": [0.3, 1]}}).evaluate()
     metrics, details = outcome.metrics, outcome.details
 
     assert outcome.headline == {"accuracy": 39 / 40}
@@ -67,7 +66,7 @@ def test_groups_are_kept_apart_ranked_and_audited(tmp_path):
         search={"compare_random": True},
         evaluate={"group_rankings": True},
     )
-    outcome = evaluate(study)
+    outcome = study.evaluate()
     audit, tables = outcome.metrics["audit"], outcome.word_tables
 
     assert outcome.metrics["rows"] == {"train": 120, "evaluated": 120, "groups": 12}
@@ -93,7 +92,7 @@ def test_several_labels_and_a_kaggle_file(tmp_path):
     for row in rows:
         row["labels"] = {"rude": ["rude"], "spam": ["rude", "spam"], "calm": []}[row["labels"][0]]
     rows[299] |= {"labels": ["spam"], "id": "=1+1"}
-    outcome = evaluate(trained_study(tmp_path, rows, CorpusInfo(multilabel=True), evaluate={"kaggle_file": True}))
+    outcome = trained_study(tmp_path, rows, CorpusInfo(multilabel=True), evaluate={"kaggle_file": True}).evaluate()
 
     assert list(outcome.headline) == ["roc_auc"]
     assert "paired" not in outcome.metrics and "confusion" not in outcome.tables
@@ -112,7 +111,7 @@ def test_regression_on_text_and_a_category(tmp_path):
     rows[7]["target"] = 90_000.0
     views = {"words": {}, "brand": {"tokens": "whole", "column": "brand"}}
     model = {"kind": "ridge", "view": "words+brand", "log_target": True}
-    outcome = evaluate(trained_study(tmp_path, rows, task="regress", views=views, model=model))
+    outcome = trained_study(tmp_path, rows, task="regress", views=views, model=model).evaluate()
 
     table = outcome.details["predictions"]
     assert outcome.headline["rmse"] == pytest.approx(np.sqrt(((table["actual"] - table["predicted"]) ** 2).mean()))
@@ -125,20 +124,20 @@ def test_regression_on_text_and_a_category(tmp_path):
 def test_a_long_mistake_shows_the_stretch_that_misled(tmp_path):
     rows = invented_rows(100, test_share=0.2)
     rows[99]["text"] = "padding " * 900 + "catsword1 catsword2 " * 5 + "padding " * 400
-    (mistake,) = evaluate(trained_study(tmp_path, rows)).details["mistakes"].to_dict("records")
+    (mistake,) = trained_study(tmp_path, rows).evaluate().details["mistakes"].to_dict("records")
     assert len(mistake["text"]) < 1300
     assert {word for word, weight in shaded_words(mistake).items() if weight > 0} == {"catsword1", "catsword2"}
 
 
 def test_a_hundred_classes_most_of_them_absent_from_the_test_rows(tmp_path):
     rows = invented_rows(630, [f"kind{number}x" for number in range(100)], test_share=30 / 630)
-    outcome = evaluate(trained_study(tmp_path, rows, evaluate={"words": 2}))
+    outcome = trained_study(tmp_path, rows, evaluate={"words": 2}).evaluate()
     assert (outcome.tables["classes"]["support"] == 0).sum() == 70
     assert any(note.endswith("and 65 more.") for note in outcome.metrics["notes"])
 
 
 def test_six_rows_and_one_test_row(tmp_path):
-    outcome = evaluate(trained_study(tmp_path, invented_rows(7, test_share=0.15), recipes=RECIPES))
+    outcome = trained_study(tmp_path, invented_rows(7, test_share=0.15), recipes=RECIPES).evaluate()
     assert rounded(outcome.metrics)["systems"]["given"]["ours"]["accuracy"]["low"] is None
     assert outcome.metrics["paired"]["verdict"] == "within noise"
     assert "too few for an interval" in outcome.metrics["notes"][0]
@@ -147,7 +146,7 @@ def test_six_rows_and_one_test_row(tmp_path):
 def test_a_high_score_that_a_constant_answer_matches_is_pointed_out(tmp_path):
     rows = invented_rows(100, test_share=0.2)
     rows = rows[:80] + [row for row in rows[80:] if row["labels"] == ["cats"]]
-    outcome = evaluate(trained_study(tmp_path, rows))
+    outcome = trained_study(tmp_path, rows).evaluate()
     assert outcome.headline == {"accuracy": 1}
     assert any("no better than" in note for note in outcome.metrics["notes"])
 
@@ -156,7 +155,7 @@ def test_copies_do_not_narrow_the_interval(tmp_path):
     again = [
         row | {"text": f"{row['text']} Ref {1000 * copy + 17}"} for row in invented_rows(20) for copy in range(1, 5)
     ]
-    metrics = evaluate(trained_study(tmp_path, again)).metrics
+    metrics = trained_study(tmp_path, again).evaluate().metrics
     assert "The 80 held-out rows are copies of only 20 texts" in metrics["notes"][0]
     assert metrics["systems"]["random"]["ours"]["accuracy"]["low"] < 0.85
 
@@ -166,7 +165,7 @@ def test_own_test_rows_that_copy_training_rows_stay_out_of_the_headline(tmp_path
     rows = invented_rows(100, test_share=0.2)
     for number, row in enumerate(rows[80:]):
         row |= {"text": rows[number]["text"]} if number < leaked else {"labels": rows[number + 1]["labels"]}
-    outcome = evaluate(trained_study(tmp_path, rows, CorpusInfo(private=True), recipes=RECIPES))
+    outcome = trained_study(tmp_path, rows, CorpusInfo(private=True), recipes=RECIPES).evaluate()
     assert (outcome.metrics["split"], outcome.headline) == (split, {"accuracy": headline})
     assert outcome.metrics["systems"]["with_leaked"]["ours"]["accuracy"]["value"] == leaked / 20
     assert any(f"{leaked} of the 20 test rows are copies" in note for note in outcome.metrics["notes"])
@@ -176,7 +175,7 @@ def test_a_constant_answer_is_one_answer_for_all_folds(tmp_path):
     rows = [row | {"group": f"author{number % 12}"} for number, row in enumerate(invented_rows(120))]
     for row in rows:
         row["text"] = " ".join(word for word in row["text"].split() if "word" not in word)
-    metrics = evaluate(trained_study(tmp_path, rows)).metrics
+    metrics = trained_study(tmp_path, rows).evaluate().metrics
     constant = metrics["systems"]["grouped"]["majority"]
     assert (constant["accuracy"]["value"], constant["roc_auc"]["value"]) == (0.5, 0.5)
     assert any("no better than" in note for note in metrics["notes"])
@@ -186,7 +185,7 @@ def test_labels_of_one_row_are_counted_and_leave_the_headline_alone(tmp_path):
     rows = invented_rows(100)
     for number, row in enumerate(rows):
         row["labels"] = ["cats"] * (number % 2 == 0) + [f"rare{number}"] * (number < 20)
-    outcome = evaluate(trained_study(tmp_path, rows, CorpusInfo(multilabel=True), evaluate={"words": 1}))
+    outcome = trained_study(tmp_path, rows, CorpusInfo(multilabel=True), evaluate={"words": 1}).evaluate()
     assert outcome.headline == {"roc_auc": 1}
     assert outcome.metrics["systems"]["random"]["majority"]["roc_auc"]["value"] == 0.5
     assert outcome.metrics["labels"] == {"measured": 1, "too_rare": 20}
@@ -198,7 +197,7 @@ def test_a_registered_metric_chooses_the_model_and_is_the_headline(tmp_path):
 
     METRICS.register(Metric("brier", "Brier score", "Lower is better.", ("binary",), tally, True, "scores"))
     try:
-        outcome = evaluate(trained_study(tmp_path, invented_rows(60), search={"metric": "brier"}))
+        outcome = trained_study(tmp_path, invented_rows(60), search={"metric": "brier"}).evaluate()
     finally:
         METRICS.unregister("brier")
     ours, constant = (outcome.metrics["systems"]["random"][system]["brier"] for system in ("ours", "majority"))
@@ -209,7 +208,7 @@ def test_a_registered_metric_chooses_the_model_and_is_the_headline(tmp_path):
 def test_an_estimator_without_weights_is_measured_but_not_explained(tmp_path):
     rows = invented_rows(100, test_share=0.2)
     rows[99]["labels"] = ["cats"]
-    outcome = evaluate(trained_study(tmp_path, rows, model={"kind": "sklearn.tree.DecisionTreeClassifier"}))
+    outcome = trained_study(tmp_path, rows, model={"kind": "sklearn.tree.DecisionTreeClassifier"}).evaluate()
     assert outcome.headline["accuracy"] > 0.7
     assert outcome.word_tables == {}
     assert set(outcome.details["mistakes"]["shading"]) == {"[]"}
@@ -217,7 +216,7 @@ def test_an_estimator_without_weights_is_measured_but_not_explained(tmp_path):
 
 def test_rankings_without_groups_say_what_to_change(tmp_path):
     with pytest.raises(WordlabError, match="studies.made.evaluate.group_rankings needs two classes and a group"):
-        evaluate(trained_study(tmp_path, invented_rows(20), evaluate={"group_rankings": True}))
+        trained_study(tmp_path, invented_rows(20), evaluate={"group_rankings": True}).evaluate()
 
 
 def test_a_stray_use_does_not_hide_a_narrow_word():

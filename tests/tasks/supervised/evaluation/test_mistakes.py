@@ -2,12 +2,11 @@ import numpy as np
 import pytest
 
 from tests.support.evaluated import invented_rows, trained_study
+from tests.support.supervised import held_out
 from wordlab.metrics.predictions import Output, Predictions
 from wordlab.runtime.errors import WordlabError
 from wordlab.tasks.supervised.evaluation.confusions import confused_pairs, mistakes_by_class
-from wordlab.tasks.supervised.evaluation.held_out import HeldOut
 from wordlab.tasks.supervised.evaluation.mistakes import error_analysis, errors
-from wordlab.tasks.supervised.evaluation.words import linear_model
 
 
 def answered(kind, y_true, y_pred):
@@ -40,19 +39,19 @@ def test_with_several_labels_a_label_is_missed_or_wrongly_given():
 
 def test_without_mistakes_the_tables_are_empty(tmp_path):
     study = trained_study(tmp_path, invented_rows(60))
-    details = error_analysis(HeldOut(study), linear_model(study.paths.model)).details
+    details = error_analysis(held_out(study), study.training_result().model).details
     assert [len(details[name]) for name in ("mistakes", "suspects", "confused")] == [0, 0, 0]
     assert details["class_mistakes"]["missed"].tolist() == [0, 0]
 
     (study.paths.model / "model.json").write_text("{")
     with pytest.raises(WordlabError, match="damaged"):
-        linear_model(study.paths.model)
+        study.training_result()
 
 
 def test_wrong_labels_are_found_among_training_and_test_rows(tmp_path):
     rows = [row | {"place_in_file": f"line {n + 2}"} for n, row in enumerate(invented_rows(400, test_share=0.1))]
     rows[10]["labels"] = rows[390]["labels"] = ["dogs"]
-    outcome = error_analysis(HeldOut(trained_study(tmp_path, rows)), None)
+    outcome = error_analysis(held_out(trained_study(tmp_path, rows)), None)
     suspects = outcome.details["suspects"].sort_values("id")
     assert suspects[["id", "place_in_file", "split", "actual", "predicted", "text"]].to_numpy().tolist() == [
         ["doc10", "line 12", "train", "dogs", "cats", rows[10]["text"]],
@@ -65,5 +64,5 @@ def test_a_suspect_number_is_given_in_the_users_own_units(tmp_path):
     rows = [row | {"target": 10.0 + 90 * (n % 2), "labels": []} for n, row in enumerate(invented_rows(100))]
     rows[7]["target"] = 90_000.0
     study = trained_study(tmp_path, rows, task="regress", model={"kind": "ridge", "log_target": True})
-    (suspect,) = error_analysis(HeldOut(study), None).details["suspects"].itertuples()
+    (suspect,) = error_analysis(held_out(study), None).details["suspects"].itertuples()
     assert (suspect.id, suspect.actual) == ("doc7", pytest.approx(90_000)) and 50 < suspect.predicted < 200

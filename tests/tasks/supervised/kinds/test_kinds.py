@@ -8,7 +8,7 @@ from sklearn.svm import SVC
 from tests.support.supervised import problem
 from wordlab import WordlabError
 from wordlab.model.candidate import Candidate
-from wordlab.tasks.supervised.kinds.scorers import Linear
+from wordlab.model.scorers import Linear
 
 
 def fit(candidate, X, y, classes):

@@ -15,7 +15,6 @@ from wordlab.metrics.predictions import Predictions
 from wordlab.tasks.supervised.problem import Problem
 from wordlab.tasks.supervised.selection import grid
 from wordlab.tasks.supervised.selection.curves import learning_curves
-from wordlab.tasks.supervised.train import train
 
 
 def noisy_rows(**settings):
@@ -66,7 +65,7 @@ def test_a_search_by_another_release_is_not_trained_on(tmp_path):
     file = study.paths.search / "search.json"
     file.write_text(file.read_text().replace('"knots"', '"other"'))
     with pytest.raises(WordlabError, match="dvc repro train@made"):
-        train(study, tmp_path / "model", tmp_path / "out")
+        study.train()
 
 
 def test_changing_test_rows_changes_no_fitted_value(tmp_path):
@@ -158,7 +157,7 @@ def test_a_corpus_that_cannot_be_learnt_says_why(tmp_path, rows, message):
 
 def test_a_learning_curve_rises_and_has_spread(tmp_path):
     study = trained(tmp_path, made_rows(200, ("cat", "dog", "eel")), recipes={"published": {}})
-    curves = learning_curves(study)
+    curves = learning_curves(study, study.search_result())
     assert set(curves.system) == {"winner", "published"}
     validation = curves.query("system == 'published' and part == 'validation'").sort_values("size")
     assert len(validation) == 5

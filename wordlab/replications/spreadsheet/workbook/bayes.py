@@ -14,6 +14,7 @@ from wordlab.model.text_model import TextModel
 from wordlab.params.features import View
 from wordlab.runtime.errors import WordlabError, choices
 from wordlab.runtime.files import read_json
+from wordlab.runtime.layout import StudyPaths
 from wordlab.tasks.study import Study
 from wordlab.tasks.supervised.params.study import SupervisedStudy
 from wordlab.tasks.supervised.targets import Targets
@@ -40,9 +41,9 @@ class Bayes:
     shifts: np.ndarray
 
 
-def read_bayes(study: Study[SupervisedStudy], recipe: str | None) -> Bayes:
+def read_bayes(study: Study[SupervisedStudy], paths: StudyPaths, recipe: str | None) -> Bayes:
     """The named recipe; by default the study's own model if it is naive Bayes, else its first such recipe."""
-    name, model = _choose(study, recipe)
+    name, model = _choose(study, paths, recipe)
     candidate = model.members[0].candidate
     view = _sheet_view(model, name)
     targets, counts = Targets.of(study), study.counts(candidate.view)
@@ -82,8 +83,8 @@ def read_bayes(study: Study[SupervisedStudy], recipe: str | None) -> Bayes:
     )
 
 
-def _choose(study: Study[SupervisedStudy], recipe: str | None) -> tuple[str, TextModel]:
-    paths, recipes = study.paths, study.params.recipes
+def _choose(study: Study[SupervisedStudy], paths: StudyPaths, recipe: str | None) -> tuple[str, TextModel]:
+    recipes = study.params.recipes
     if recipe is not None and recipe not in recipes:
         raise WordlabError(f"Study {study.name} has no recipe '{recipe}'. {choices(recipe, recipes)}")
     folders = {f"Recipe {name} of {study.name}": paths.predictions / "recipes" / name for name in recipes}

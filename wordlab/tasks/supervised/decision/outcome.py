@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 
 from wordlab.metrics.predictions import Predictions
-from wordlab.model.rule import RULE_FILE, Rule
-from wordlab.runtime.files import read_json
+from wordlab.model.rule import Rule
 from wordlab.tasks.outcome import Outcome
 from wordlab.tasks.supervised.decision.evidence import Evidence
 from wordlab.tasks.supervised.decision.figures import KEPT, NOT_MEASURED, in_words, rule_figures, verdict
@@ -23,9 +22,8 @@ def decision_outcome(held: HeldOut) -> Outcome:
         return Outcome({})
     evidence = Evidence.of(scored, held.copies[scored.rows], held.units(scored))
     tables = {} if scored.target.several else {"coverage": _coverage(evidence)}
-    if not held.study.params.decision.rule:
+    if (rule := held.trained.rule) is None:
         return Outcome({}, tables=tables)
-    rule = Rule(**read_json(held.study.paths.predictions / RULE_FILE))
     return Outcome({}, _judged(held, rule, scored, evidence), tables)
 
 

@@ -5,7 +5,6 @@ from typing import Any
 from wordlab.metrics.predictions import Output
 from wordlab.metrics.table import METRICS
 from wordlab.runtime.errors import WordlabError
-from wordlab.runtime.files import read_json
 from wordlab.tasks.outcome import Outcome
 from wordlab.tasks.profile import profile
 from wordlab.tasks.study import Study
@@ -19,15 +18,17 @@ from wordlab.tasks.supervised.evaluation.search_effects import search_effects
 from wordlab.tasks.supervised.evaluation.systems import compare_systems
 from wordlab.tasks.supervised.evaluation.words import informative_words, linear_model
 from wordlab.tasks.supervised.params.study import SupervisedStudy
+from wordlab.tasks.supervised.search_result import SearchResult
 from wordlab.tasks.supervised.selection.curves import learning_curves
+from wordlab.tasks.supervised.training_result import TrainingResult
 
 
-def evaluate(study: Study[SupervisedStudy]) -> Outcome:
-    held, params = HeldOut(study), study.params.evaluate
+def evaluate(study: Study[SupervisedStudy], searched: SearchResult, trained: TrainingResult) -> Outcome:
+    held, params = HeldOut(study, searched, trained), study.params.evaluate
     for extra, value in params.extras:
         if extra.systems:
             _add_systems(held, extra.systems(held, value))
-    model = linear_model(study.paths.model)
+    model = linear_model(trained.model)
     parts = [
         _summary(held, explainable=model is not None),
         compare_systems(held),
@@ -37,12 +38,12 @@ def evaluate(study: Study[SupervisedStudy]) -> Outcome:
         audit(held),
         informative_words(held, model),
         error_analysis(held, model),
-        search_effects(study.paths.search, held.metric),
+        search_effects(searched.candidates, held.metric),
         profile(study.corpus),
     ]
     parts += [extra.outcome(held, value) for extra, value in params.extras if extra.outcome]
     # Last, because it is the slow part: a wrong switch above is reported at once.
-    parts.append(Outcome({}, tables={"learning_curve": learning_curves(study)}))
+    parts.append(Outcome({}, tables={"learning_curve": learning_curves(study, searched)}))
 
     outcome = Outcome({})
     for part in parts:
@@ -69,7 +70,7 @@ def _summary(held: HeldOut, explainable: bool) -> Outcome:
         notes.append("The chosen estimator is not linear, so there are no heaviest words and no shading.")
     groups = len(set(held.groups[headline.rows].tolist())) if held.has_groups else None
     metrics["rows"] = {"train": len(held.training.rows), "evaluated": len(headline.rows), "groups": groups}
-    return Outcome({}, metrics | {"notes": notes, "matrices": read_json(held.study.paths.predictions / "recipes.json")})
+    return Outcome({}, metrics | {"notes": notes, "matrices": held.trained.matrices})
 
 
 def _merge(whole: dict[str, Any], part: dict[str, Any]) -> None:

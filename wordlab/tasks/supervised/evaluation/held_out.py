@@ -1,4 +1,4 @@
-"""Everything that training and the corpus table say about a study's rows, loaded once."""
+"""Everything that training and the corpus table say about a study's rows."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,18 +10,24 @@ from wordlab.metrics.predictions import Output, Predictions
 from wordlab.metrics.table import default_metric
 from wordlab.tasks.study import Study
 from wordlab.tasks.supervised.params.study import SupervisedStudy
+from wordlab.tasks.supervised.search_result import SearchResult
 from wordlab.tasks.supervised.splits.folds import join
 from wordlab.tasks.supervised.targets import Targets
+from wordlab.tasks.supervised.training_result import TrainingResult
 
 
 @dataclass
 class HeldOut:
-    study: Study[SupervisedStudy]
+    """A trained study as evaluation sees it: which rows were held out, and what each system said of them."""
 
-    @cached_property
+    study: Study[SupervisedStudy]
+    searched: SearchResult
+    trained: TrainingResult
+
+    @property
     def headline(self) -> Predictions:
         """Every held-out row: the test rows, or else the training rows out of fold."""
-        return Predictions.load(self.study.paths.predictions / "headline")
+        return self.trained.headline
 
     @cached_property
     def scored(self) -> Predictions:
@@ -47,18 +53,15 @@ class HeldOut:
         """The name of `scored` in the results."""
         return self.headline.split if self.scored.split == self.headline.split else "cross_validation"
 
-    @cached_property
+    @property
     def training(self) -> Predictions:
         """Out-of-fold predictions of the rows that the saved model was fitted on."""
-        if not self.headline.out_of_fold:
-            return Predictions.load(self.study.paths.predictions / "train")
-        return self.headline
+        return self.trained.training or self.headline
 
-    @cached_property
+    @property
     def random(self) -> Predictions | None:
         """The same systems under a random split, where that was asked for and is another split."""
-        folder = self.study.paths.predictions / "random"
-        return Predictions.load(folder) if folder.exists() and self.headline.split != "random" else None
+        return self.trained.at_random if self.headline.split != "random" else None
 
     @property
     def labelled(self) -> list[Predictions]:
@@ -92,10 +95,10 @@ class HeldOut:
         """A number for each row of the corpus. A row in no group is a group of its own."""
         return np.arange(len(self.targets.y)) if self.targets.groups is None else self.targets.groups
 
-    @cached_property
+    @property
     def copies(self) -> np.ndarray:
         """A number for each row of the corpus, which it shares with its copies."""
-        return np.load(self.study.paths.search / "duplicates.npy")
+        return self.searched.copies
 
     def units(self, predictions: Predictions) -> np.ndarray:
         """Numbers the held-out rows by what counts as one piece of evidence: a group, or the copies of a text."""
@@ -106,8 +109,5 @@ class HeldOut:
 
     def unlabelled(self, system: str) -> tuple[np.ndarray, np.ndarray]:
         """The rows that were only scored, and their scores."""
-        folder = self.study.paths.predictions / "unlabelled"
-        if not folder.exists():
-            return self.headline.rows[:0], self.headline.systems[system].scores[:0]
-        name = "scores.npy" if system == "ours" else f"{system}.scores.npy"
-        return np.load(folder / "rows.npy"), np.load(folder / name)
+        none = self.headline.systems[system].scores[:0]
+        return self.trained.unlabelled_rows, self.trained.unlabelled_scores.get(system, none)

@@ -1,6 +1,6 @@
 """Every candidate's score, and how each searched parameter moved it while the others stood still."""
 
-from pathlib import Path
+from io import StringIO
 
 import pandas as pd
 
@@ -10,9 +10,10 @@ from wordlab.tasks.outcome import Outcome
 FIGURES = ("candidate", "score", "std", "weight")
 
 
-def search_effects(folder: Path, metric: str) -> Outcome:
+def search_effects(table: str, metric: str) -> Outcome:
+    """`table` is the search's CSV table of candidates."""
     # Parameter values stay as written: `none` is a choice of norm, not a missing value.
-    candidates = pd.read_csv(folder / "candidates.csv", dtype=str, keep_default_na=False)
+    candidates = pd.read_csv(StringIO(table), dtype=str, keep_default_na=False)
     for name in FIGURES:
         candidates[name] = pd.to_numeric(candidates[name], errors="coerce")
     best_first = candidates.dropna(subset="score").sort_values(

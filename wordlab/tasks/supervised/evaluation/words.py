@@ -1,7 +1,6 @@
 """The heaviest words of our model and of each recipe, a passage for each, and those that few groups use."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import cast
 
 import numpy as np
@@ -10,7 +9,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wordlab.metrics.target_kinds import has_class
-from wordlab.model.saved import UnsavedModel, load
 from wordlab.model.text_model import TextModel
 from wordlab.params.features import View
 from wordlab.tasks.outcome import Outcome
@@ -26,17 +24,14 @@ PASSAGE_TERMS = 40
 Uses = dict[tuple[str, str], tuple[np.ndarray, np.ndarray]]
 
 
-def linear_model(folder: Path) -> TextModel | None:
-    """None for an estimator that has no weights to save."""
-    try:
-        return load(folder, allow_code=True)
-    except UnsavedModel:
-        return None
+def linear_model(model: TextModel | None) -> TextModel | None:
+    """None for an estimator that has no weights to show."""
+    return model if model is not None and all(member.savable for member in model.members) else None
 
 
 def informative_words(held: HeldOut, model: TextModel | None) -> Outcome:
     study = held.study
-    models = {"ours": model} | {name: linear_model(study.paths.predictions / "recipes" / name) for name in held.recipes}
+    models = {"ours": model} | {name: linear_model(held.trained.recipes[name]) for name in held.recipes}
     words = pd.DataFrame(
         [
             (system, *word)

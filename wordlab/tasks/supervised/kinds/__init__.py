@@ -1,1 +1,1 @@
-"""The kinds of model that a candidate can name."""
+"""Fits each kind of model that `wordlab.model.kinds` lists."""

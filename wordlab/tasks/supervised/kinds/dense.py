@@ -4,9 +4,9 @@ import numpy as np
 
 from wordlab.estimators import dense
 from wordlab.model.candidate import Candidate
+from wordlab.model.kinds import Hints
+from wordlab.model.scorers import Linear, class_columns, label_columns
 from wordlab.runtime.blas import one_blas_thread
-from wordlab.tasks.supervised.kinds.scorers import Linear, class_columns, label_columns
-from wordlab.tasks.supervised.kinds.table import Hints
 
 
 @one_blas_thread()
@@ -15,7 +15,10 @@ def fit_discriminant(candidate: Candidate, X: np.ndarray, y: np.ndarray, classes
 
 
 @one_blas_thread()
-def fit_prototypes(candidate: Candidate, X: np.ndarray, y: np.ndarray, classes: int, hints: Hints) -> Linear:
+def fit_prototypes(
+    candidate: Candidate, X: np.ndarray, y: np.ndarray, classes: int, hints: Hints | None = None
+) -> Linear:
+    hints = hints or Hints()
     if y.ndim == 2:  # labels that do not compete have no nearest one
         return fit_discriminant(candidate, X, y, classes)
     return _linear(dense.prototypes(X, class_columns(y, classes), candidate.alpha, hints.names, hints.unlabelled), y)

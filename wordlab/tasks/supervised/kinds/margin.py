@@ -9,7 +9,7 @@ from scipy.sparse import csr_matrix
 from wordlab.estimators.margin import Weights, fit_margin, fit_on_ratios
 from wordlab.estimators.naive_bayes import log_ratios
 from wordlab.model.candidate import Candidate
-from wordlab.tasks.supervised.kinds.scorers import Linear, label_columns
+from wordlab.model.scorers import Linear, label_columns
 
 
 def fit_margin_kind(

@@ -14,10 +14,10 @@ from sklearn.svm import LinearSVC
 
 from wordlab.estimators.margin import Weights
 from wordlab.model.candidate import Candidate
+from wordlab.model.scorers import Linear, Scorer, label_columns
 from wordlab.runtime.blas import one_blas_thread
 from wordlab.runtime.errors import WordlabError, choices
 from wordlab.runtime.user_code import describe_failure, resolve
-from wordlab.tasks.supervised.kinds.scorers import Linear, Scorer, label_columns
 
 ABSENT = -10.0  # the score of a label that no training row has
 
@@ -78,7 +78,7 @@ def fit_sgd(candidate: Candidate, X: csr_matrix, y: np.ndarray, classes: int) ->
     return _fit_estimator(SGDClassifier(fit_intercept=candidate.intercept), candidate, X, label_columns(y, classes), 2)
 
 
-def fit_ridge(candidate: Candidate, X: Any, y: np.ndarray) -> Scorer:
+def fit_ridge(candidate: Candidate, X: Any, y: np.ndarray, classes: int) -> Scorer:
     return _fit_estimator(Ridge(candidate.alpha, fit_intercept=candidate.intercept), candidate, X, y, 0)
 
 

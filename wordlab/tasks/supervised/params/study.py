@@ -9,12 +9,12 @@ from pydantic import Field, field_validator, model_validator
 from wordlab.features.view_kinds import kind_of
 from wordlab.metrics.table import METRICS
 from wordlab.model.candidate import Candidate
+from wordlab.model.kinds import MODEL_KINDS
 from wordlab.params.base import Name, Section, Seed
 from wordlab.params.decision import Decision
 from wordlab.params.messages import Misplaced, Place, within
 from wordlab.runtime.errors import choices
 from wordlab.tasks.params import StudyParams, check_weighting
-from wordlab.tasks.supervised.kinds.table import MODEL_KINDS
 from wordlab.tasks.supervised.params.effects import NO_EFFECT, affects, require_effect
 from wordlab.tasks.supervised.params.evaluate import Evaluate
 from wordlab.tasks.supervised.params.grid import Line, follows_model, line_candidates

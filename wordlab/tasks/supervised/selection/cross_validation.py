@@ -10,6 +10,7 @@ import numpy as np
 from wordlab.metrics.predictions import Output, Predictions
 from wordlab.metrics.table import REPORTED, default_metric, score
 from wordlab.model.candidate import Candidate
+from wordlab.runtime.rounding import rounded
 from wordlab.tasks.supervised.params.study import Search
 from wordlab.tasks.supervised.problem import Problem
 from wordlab.tasks.supervised.selection.choice import Choice, choose
@@ -48,7 +49,8 @@ class CrossValidation:
 
     def predictions(self, grouped: bool) -> Predictions:
         targets, systems = self.targets, {"ours": self.output}
-        gains = self._learning_gains(dict.fromkeys([self.metric, *REPORTED[targets.kind]])) if self.nested else {}
+        metrics = dict.fromkeys([self.metric, *REPORTED[targets.kind]])
+        gains = rounded(self._learning_gains(metrics)) if self.nested else {}
         split: Literal["grouped", "random"] = "grouped" if grouped else "random"
         return Predictions(targets.kind, targets.classes, split, targets.train, self.y, self.folds, systems, gains)
 

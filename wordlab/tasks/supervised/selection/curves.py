@@ -5,16 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from wordlab.metrics.predictions import Output, Predictions
+from wordlab.metrics.predictions import Output
 from wordlab.metrics.table import score
 from wordlab.model.candidate import Candidate
 from wordlab.runtime.errors import WordlabError
-from wordlab.runtime.files import read_json
 from wordlab.tasks.study import Study
 from wordlab.tasks.supervised.fits import Fitter, Scores, Split
 from wordlab.tasks.supervised.params.evaluate import Curve
 from wordlab.tasks.supervised.params.study import SupervisedStudy
 from wordlab.tasks.supervised.problem import Problem
+from wordlab.tasks.supervised.search_result import SearchResult
 from wordlab.tasks.supervised.selection.search import counted_candidates
 from wordlab.tasks.supervised.splits.folds import strata
 from wordlab.tasks.supervised.targets import Targets
@@ -24,11 +24,11 @@ SMALLEST_SHARE = 1 / 16
 Sample = tuple[np.ndarray, np.ndarray]  # rows to fit, and rows to validate on
 
 
-def learning_curves(study: Study[SupervisedStudy]) -> pd.DataFrame:
+def learning_curves(study: Study[SupervisedStudy], searched: SearchResult) -> pd.DataFrame:
     """For the search's best single candidate and each recipe, on the folds of the training rows."""
-    chosen, settings = read_json(study.paths.search / "search.json"), study.params.evaluate
+    chosen, settings = searched.chosen, study.params.evaluate
     systems = {"winner": counted_candidates(study)[chosen["winner"]]} | counted_recipes(study)
-    folds = Predictions.load(study.paths.search / "folds").folds
+    folds = searched.out_of_fold.folds
     problem = Problem.of(study, systems.values())
     samples = _samples(problem.targets, folds, settings.curve, settings.seed)
     scores = curve_scores(problem, systems, samples, chosen["metric"])

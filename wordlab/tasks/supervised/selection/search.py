@@ -1,8 +1,8 @@
-"""The search stage of a supervised study."""
+"""The search of a supervised study: which candidates make the model, and how well that choice does."""
 
 import csv
 import json
-from pathlib import Path
+from io import StringIO
 from typing import Any
 
 import numpy as np
@@ -11,34 +11,37 @@ from wordlab.metrics.predictions import Output
 from wordlab.metrics.table import score
 from wordlab.model.candidate import Candidate
 from wordlab.runtime.errors import WordlabError
-from wordlab.runtime.files import write_json
 from wordlab.runtime.rounding import rounded
 from wordlab.tasks.study import Study
 from wordlab.tasks.supervised.params.study import SupervisedStudy
 from wordlab.tasks.supervised.problem import Problem
+from wordlab.tasks.supervised.search_result import SearchResult
 from wordlab.tasks.supervised.selection.cross_validation import CrossValidation
 from wordlab.tasks.supervised.selection.ngrams_alone import with_ngrams
 from wordlab.tasks.supervised.splits.study_folds import Splitter
 
 
-def search(study: Study[SupervisedStudy], out: Path) -> None:
-    """Write the choice, every candidate's score, and our model's out-of-fold predictions."""
+def search(study: Study[SupervisedStudy]) -> SearchResult:
+    """Cross-validate every candidate on the training rows, and choose the members of the blend."""
     candidates = counted_candidates(study)
     if not candidates:
         raise WordlabError(f"Every candidate of {study.name} uses a view that this profile leaves out. Add another.")
     problem, settings = Problem.of(study, candidates), study.params.search
     splitter, has_groups = Splitter(study, problem.targets), problem.targets.groups is not None
-    np.save(out / "duplicates.npy", splitter.every_copy)
-    np.save(out / "training_copies.npy", splitter.training_copies)
-
     validation = CrossValidation(problem, candidates, splitter.folds(), settings)
     predictions, ngrams = with_ngrams(problem, validation, validation.predictions(grouped=has_groups))
-    predictions.save(out / "folds")
-    _write_candidates(out / "candidates.csv", validation)
-    _write_choice(out / "search.json", validation, ngrams)
+    at_random = None
     if settings.compare_random and validation.nested and has_groups:
-        at_random = CrossValidation(problem, candidates, splitter.folds(grouped=False), settings)
-        at_random.predictions(grouped=False).save(out / "random")
+        ungrouped = CrossValidation(problem, candidates, splitter.folds(grouped=False), settings)
+        at_random = ungrouped.predictions(grouped=False)
+    return SearchResult(
+        chosen=_chosen(validation) | ngrams,
+        candidates=_candidate_table(validation),
+        out_of_fold=predictions,
+        at_random=at_random,
+        copies=splitter.every_copy,
+        training_copies=splitter.training_copies,
+    )
 
 
 def counted_candidates(study: Study[SupervisedStudy]) -> list[Candidate]:
@@ -46,9 +49,9 @@ def counted_candidates(study: Study[SupervisedStudy]) -> list[Candidate]:
     return [each for each in study.params.candidates() if all(map(study.counted, each.views))]
 
 
-def _write_choice(path: Path, validation: CrossValidation, beside: dict[str, Any]) -> None:
+def _chosen(validation: CrossValidation) -> dict[str, Any]:
     choice = validation.choice
-    chosen = {
+    return {
         "metric": validation.metric,
         "folds": validation.grid.count,
         "winner": choice.winner,
@@ -56,7 +59,6 @@ def _write_choice(path: Path, validation: CrossValidation, beside: dict[str, Any
         "members": [_settings(validation.candidates[number]) for number in choice.members],
         "blend": choice.blend.as_lists(),
     }
-    write_json(path, chosen | beside)
 
 
 def _settings(candidate: Candidate) -> dict[str, Any]:
@@ -64,7 +66,7 @@ def _settings(candidate: Candidate) -> dict[str, Any]:
     return {key: value for key, value in candidate.model_dump(mode="json").items() if candidate.reads(key)}
 
 
-def _write_candidates(path: Path, validation: CrossValidation) -> None:
+def _candidate_table(validation: CrossValidation) -> str:
     """A row for each candidate, and a column for each parameter that varies. A cell is empty where it has no effect."""
     weights = dict(zip(validation.choice.members, validation.choice.shares, strict=True))
     cells = [
@@ -72,12 +74,13 @@ def _write_candidates(path: Path, validation: CrossValidation) -> None:
         for candidate in validation.candidates
     ]
     varied = [key for key in Candidate.model_fields if len({row[key] for row in cells if key in row}) > 1]
-    with path.open("w", encoding="utf-8", newline="") as file:
+    with StringIO() as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(["candidate", "score", "std", "weight", *varied])
         for number, row in enumerate(cells):
             figures = _score_and_spread(validation, number) if number in validation.grid.usable else [None, None]
             writer.writerow([number, *rounded([*figures, weights.get(number, 0.0)]), *map(row.get, varied)])
+        return file.getvalue()
 
 
 def _score_and_spread(validation: CrossValidation, candidate: int) -> list[Any]:

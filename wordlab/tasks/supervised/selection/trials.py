@@ -1,7 +1,7 @@
 """Scores variants of a study on the search's own folds, each against the present setting. No test row is scored."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from wordlab.features.view_kinds import Encoded, kind_of
@@ -81,7 +81,7 @@ def _validations(
             # From the texts, since what vectorize left may be of other settings.
             for view in set(views.values()) - encoded.keys():
                 encoded[view] = kind_of(view).encode(study.corpus.batches(view.column), view)
-            varied = replace(study, params=params, in_memory={view: encoded[views[view]] for view in views})
+            varied = Study(study.name, params, study.corpus, {view: encoded[views[view]] for view in views})
             problem = Problem.of(varied, union.values())
             grids[name] = problem, list(union), GridScores(problem, list(union.values()), folds, not len(targets.test))
         problem, order, grid = grids[name]

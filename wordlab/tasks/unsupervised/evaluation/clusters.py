@@ -15,12 +15,13 @@ from wordlab.tasks.unsupervised.features import sample_rows
 from wordlab.tasks.unsupervised.fitting import one_thread
 from wordlab.tasks.unsupervised.params.clusters import ClustersStudy
 from wordlab.tasks.unsupervised.quality import PAIRED_DOCUMENTS, cluster_quality
+from wordlab.tasks.unsupervised.results import GroupingResult, SweepResult
 
 HEAT_MAP_DOCUMENTS = 60
 
 
-def evaluate(study: Study[ClustersStudy]) -> Outcome:
-    grouped, settings = Grouped(study, cluster_quality), study.params.evaluate
+def evaluate(study: Study[ClustersStudy], swept: SweepResult, trained: GroupingResult) -> Outcome:
+    grouped, settings = Grouped(study, swept, trained, cluster_quality), study.params.evaluate
     outcome, members = grouped.outcome("ari", "silhouette"), grouped.member_table("cluster")
     ours, ids = grouped.systems["ours"], grouped.ids
     X = normalize(ours.features.space)

@@ -12,7 +12,6 @@ from scipy.special import stdtrit
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 from sklearn.preprocessing import normalize
 
-from wordlab.runtime.files import read_json
 from wordlab.tasks.outcome import Outcome
 from wordlab.tasks.profile import profile
 from wordlab.tasks.study import Study
@@ -20,6 +19,7 @@ from wordlab.tasks.unsupervised.features import Features, features, filled_rows
 from wordlab.tasks.unsupervised.fitting import systems
 from wordlab.tasks.unsupervised.grouping import Grouping
 from wordlab.tasks.unsupervised.quality import Quality
+from wordlab.tasks.unsupervised.results import GroupingResult, SweepResult
 
 AGREEMENTS = {"nmi": normalized_mutual_info_score, "ari": adjusted_rand_score}
 # With more documents than this left without a term, the view probably does not suit the language.
@@ -53,13 +53,15 @@ class Grouped:
     """A trained study, with every system scored."""
 
     study: Study[Any]
+    swept: SweepResult
+    trained: GroupingResult
     quality: Quality
 
     @cached_property
     def systems(self) -> dict[str, System]:
         scored = {}
         for name, grouper in systems(self.study).items():
-            groupings = [Grouping.load(self.study.paths.predictions / f"{name}.{s}.npz") for s in grouper.seed_list]
+            groupings = [self.trained.groupings[name, seed] for seed in grouper.seed_list]
             own = features(self.study, grouper)
             scores = zip(self.quality(own, groupings), map(self._agreement, groupings), strict=True)
             scored[name] = System(own, groupings, pd.DataFrame([free | labelled for free, labelled in scores]))
@@ -70,11 +72,9 @@ class Grouped:
         return self.study.corpus.rows["id"].to_numpy()
 
     def sweep_table(self, size_column: str) -> pd.DataFrame:
-        folder = self.study.paths.search
-        search = read_json(folder / "search.json")
         rows = [
-            {size_column: size, **scores, **self._agreement(Grouping.load(folder / f"{size}.npz"))}
-            for size, scores in zip(search["sizes"], search["scores"], strict=True)
+            {size_column: size, **scores, **self._agreement(grouping)}
+            for (size, grouping), scores in zip(self.swept.groupings.items(), self.swept.scores, strict=True)
         ]
         return pd.DataFrame(rows).fillna(np.nan).infer_objects()
 

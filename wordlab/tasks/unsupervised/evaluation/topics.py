@@ -8,12 +8,13 @@ from wordlab.tasks.study import Study
 from wordlab.tasks.unsupervised.evaluation.systems import Grouped
 from wordlab.tasks.unsupervised.params.topics import TopicsStudy
 from wordlab.tasks.unsupervised.quality import topic_quality
+from wordlab.tasks.unsupervised.results import GroupingResult, SweepResult
 
 MEASURES = ["coherence", "diversity", "stability", "nmi"]
 
 
-def evaluate(study: Study[TopicsStudy]) -> Outcome:
-    grouped, settings = Grouped(study, topic_quality), study.params.evaluate
+def evaluate(study: Study[TopicsStudy], swept: SweepResult, trained: GroupingResult) -> Outcome:
+    grouped, settings = Grouped(study, swept, trained, topic_quality), study.params.evaluate
     outcome, members = grouped.outcome("nmi", "coherence"), grouped.member_table("topic")
     methods = pd.DataFrame([{"method": name, **scores} for name, scores in outcome.metrics["systems"].items()])
     sizes = np.bincount(members["topic"], minlength=outcome.metrics["topics"])

@@ -8,13 +8,13 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from ruamel.yaml import YAML
 
+from wordlab.api.study_options import StudyOptions
 from wordlab.corpora.own.rows import Reading, category_column
 from wordlab.features.encoders.defaults import Chosen, default_encoder, named_encoder
 from wordlab.features.language import find_languages, parse_languages, with_stop_words
 from wordlab.features.words import words_and_pairs
 from wordlab.metrics.imbalance import headline_for
 from wordlab.metrics.table import METRICS
-from wordlab.project.study_options import StudyOptions
 from wordlab.runtime.errors import WordlabError
 
 

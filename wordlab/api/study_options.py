@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from pydantic import ValidationError
 
-from wordlab.corpora.own.labels import label_key
+from wordlab.corpora.label_names import label_key
 from wordlab.corpora.own.rows import Reading
 from wordlab.features.language import parse_languages
 from wordlab.params.decision import Decision

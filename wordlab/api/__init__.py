@@ -1,0 +1,1 @@
+"""The scikit-learn estimators, and the default study for a table, which `wordlab add` also writes."""

@@ -17,6 +17,7 @@ from wordlab.tasks.similar import Finder
 from wordlab.tasks.unsupervised import fitting as groupings
 from wordlab.tasks.unsupervised.evaluation import clusters
 from wordlab.tasks.unsupervised.evaluation.systems import seed_interval
+from wordlab.tasks.unsupervised.features import features
 
 both_tasks = pytest.mark.parametrize("task", ["topics", "clusters"])
 TEXTS, LABELS = themed_texts(45)
@@ -155,7 +156,7 @@ def test_a_wider_sweep_fits_only_the_new_number_and_gives_the_bytes_of_a_cold_on
 
 def test_min_groups_drops_a_term_that_one_group_uses(tmp_path):
     study = counted(tmp_path, "clusters", ["ours both", "both", "ours", "rare"], model={"min_groups": 2})
-    assert groupings.features(study, study.params.model).terms.tolist() == ["both"]
+    assert features(study, study.params.model).terms.tolist() == ["both"]
 
 
 def test_no_fit_is_made_twice(tmp_path, monkeypatch):

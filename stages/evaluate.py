@@ -17,7 +17,8 @@ def main(name: str) -> None:
     study = StoredStudy(name, params.studies[name])
     with cluster(params.cluster):
         outcome = study.evaluate()
-    publish(study.paths, outcome, study.corpus.about, study.params.title or name, study.params.task)
+    with study.cache():
+        publish(study.paths, outcome, study.corpus.about, study.params.title or name, study.params.task)
     add_headline(name, params.study_names)
     marked = f" ({MADE})" if study.corpus.about.origin == "made" else ""
     print(f"{name}: {', '.join(f'{metric} {value:.4g}' for metric, value in outcome.headline.items())}{marked}")

@@ -20,8 +20,9 @@ SAMPLES = Path(__file__).parents[2] / "data/samples"
 def workspace(tmp_path, monkeypatch):
     """An empty project folder with a download cache of its own."""
     monkeypatch.chdir(tmp_path)
-    for name in ("DVC_ROOT", "WORDLAB_CACHE", "WORDLAB_CONTACT"):
+    for name in ("DVC_ROOT", "WORDLAB_CONTACT"):
         monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("WORDLAB_CACHE", str(tmp_path / ".cache"))
     return tmp_path
 
 

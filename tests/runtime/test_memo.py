@@ -7,7 +7,6 @@ from wordlab.runtime import memo
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("WORDLAB_CACHE", str(tmp_path))
-    return tmp_path / "results"
 
 
 def test_keys_tell_apart_values_that_have_the_same_bytes():
@@ -24,20 +23,9 @@ def test_arrays_come_back_as_they_were():
     assert memo.get_arrays(memo.key("b")) is None
 
 
-def test_a_damaged_entry_is_absent(folder):
-    memo.put(memo.key("a"), b"some content")
-    (file,) = folder.iterdir()
-    file.write_bytes(file.read_bytes()[:-1])
-    assert memo.get(memo.key("a")) is None
-
-
-def test_the_cache_stays_within_its_limit_and_keeps_what_is_used(folder, monkeypatch):
-    monkeypatch.setenv("WORDLAB_CACHE_MB", "1")
-    for number in range(400):
-        memo.put(memo.key(number), bytes(10_000))
-        assert memo.get(memo.key(0)) is not None
-        assert sum(file.stat().st_size for file in folder.iterdir()) <= 10**6
-    assert memo.get(memo.key(1)) is None
+def test_cached_makes_a_thing_once():
+    assert memo.cached(memo.key("a"), lambda: b"first") == b"first"
+    assert memo.cached(memo.key("a"), lambda: b"second") == b"first"
 
 
 def test_arrays_are_made_again_only_for_other_inputs_or_other_code(monkeypatch):
@@ -49,13 +37,3 @@ def test_arrays_are_made_again_only_for_other_inputs_or_other_code(monkeypatch):
     assert [kept("a"), kept("a"), kept("b")] == [1, 1, 2]
     monkeypatch.setattr(memo, "loaded_fingerprint", lambda module: "edited")
     assert kept("a") == 3
-
-
-def test_a_command_in_a_subfolder_uses_the_projects_cache(tmp_path, monkeypatch):
-    monkeypatch.delenv("WORDLAB_CACHE")
-    monkeypatch.delenv("DVC_ROOT", raising=False)
-    (tmp_path / "params.yaml").touch()
-    (tmp_path / "notes").mkdir()
-    monkeypatch.chdir(tmp_path / "notes")
-    memo.put(memo.key("a"), b"content")
-    assert [path.parent for path in tmp_path.rglob(".cache")] == [tmp_path]

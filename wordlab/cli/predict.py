@@ -90,7 +90,7 @@ def predict(
     from wordlab.corpora.own.columns import Request
     from wordlab.corpora.own.source import STANDARD_INPUT, open_source
     from wordlab.model.answering import Predictor
-    from wordlab.pipeline.home import open_model
+    from wordlab.pipeline.home import open_model, project_cache
     from wordlab.pipeline.outputs import check_output
 
     if path == STANDARD_INPUT and sys.stdin.isatty():
@@ -112,7 +112,7 @@ def predict(
         **asdict(file_options),
     )
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
-    with open_source(path, request) as source:
+    with project_cache(study), open_source(path, request) as source:
         # An endless stream never reaches the notes at the end.
         for note in (first_notes := list(source.notes)):
             remark(note)

@@ -47,7 +47,7 @@ def score(
     from wordlab.cli.score_view import as_text
     from wordlab.corpora.own.source import STANDARD_INPUT
     from wordlab.model.text_model import TextModel
-    from wordlab.pipeline.home import open_model
+    from wordlab.pipeline.home import open_model, project_cache
 
     if path == STANDARD_INPUT and sys.stdin.isatty():
         raise WordlabError("There is nothing to score. Give a FILE, or pipe texts in.")
@@ -58,8 +58,9 @@ def score(
             "To place new texts in its topics or clusters, use: wordlab predict"
         )
     given = Given(text, label, no_labels, label_separator, decimal, group)
-    new_rows, notes = read_new_rows(model, path, given, asdict(file_options))
-    trained = trained_to(model, study)
-    report = new_rows.report(trained["metric"] if trained else None)
+    with project_cache(study):
+        new_rows, notes = read_new_rows(model, path, given, asdict(file_options))
+        trained = trained_to(model, study)
+        report = new_rows.report(trained["metric"] if trained else None)
     report = rounded(report | {"trained": trained, "notes": [*notes, *report["notes"]]})
     print(json.dumps(report, indent=2) if as_json else as_text(report))

@@ -98,8 +98,9 @@ def try_values(
     from wordlab.pipeline.stored_study import StoredStudy
     from wordlab.tasks.supervised.selection.trials import run_trials
 
-    with cluster(params.cluster):
-        trials = run_trials(StoredStudy(study, present, root), tried, params.profile)
+    stored = StoredStudy(study, present, root)
+    with stored.cache(), cluster(params.cluster):
+        trials = run_trials(stored, tried, params.profile)
     echo((view.as_json if as_json else view.as_markdown if markdown else view.as_text)(trials))
     if plot:
         view.draw(trials, plot)

@@ -1,11 +1,13 @@
 """Finding the project, and a trained model in it, from wherever a command is run."""
 
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
 from wordlab.project.scaffold import NEEDS_UPGRADE, PIPELINE_FORMAT, pipeline_format
 from wordlab.runtime.errors import WordlabError, choices
 from wordlab.runtime.layout import StudyPaths, find_project
+from wordlab.runtime.store import for_corpus
 from wordlab.runtime.terminal import remark
 
 NO_PROJECT = "This is not a wordlab project. Go to one, or make one: wordlab init DIR"
@@ -60,3 +62,14 @@ def open_model(study: str, allow_code: bool = False) -> Any:
 
     folder = find_model(study)
     return load(folder, allow_code or folder != Path(study))
+
+
+def project_cache(study: str) -> AbstractContextManager[None]:
+    """While this is open, the model of a study of this project reuses the project's vectors and adds its own."""
+    from wordlab.pipeline.stage_settings import Settings
+
+    root = find_project()
+    if root is None or Path(study).name != study:  # a model's folder belongs to no corpus
+        return nullcontext()
+    corpus = Settings(root).studies.get(study, {}).get("corpus")
+    return for_corpus(corpus, root) if corpus else nullcontext()

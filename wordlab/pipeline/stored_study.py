@@ -1,6 +1,7 @@
 """A study in a project: each step of its task reads what the steps before it saved, and saves its own result."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +10,8 @@ from wordlab.features.view_kinds import Encoded, kind_of
 from wordlab.params.base import Profile
 from wordlab.params.view import ViewParams
 from wordlab.runtime.files import atomic_folder
-from wordlab.runtime.layout import StudyPaths, corpus_folder
+from wordlab.runtime.layout import StudyPaths, corpus_folder, project_root
+from wordlab.runtime.store import for_corpus
 from wordlab.tasks.registry import TASKS
 from wordlab.tasks.study import P, Study, encode_views
 
@@ -49,24 +51,31 @@ class StoredStudy(Study[P]):
         corpus = StoredCorpus(corpus_folder(params.corpus, root))
         super().__init__(name, params, corpus, StoredViews(params.views, self.paths.counts))
 
+    def cache(self) -> AbstractContextManager[None]:
+        """While this is open, fits, vectors and figures are kept in the project's cache, as this corpus's."""
+        return for_corpus(self.params.corpus, project_root() / self.root)
+
     def vectorize(self, profile: Profile) -> None:
-        with atomic_folder(self.paths.counts) as out:
+        with self.cache(), atomic_folder(self.paths.counts) as out:
             for name, encoded in encode_views(self.params, self.corpus, profile):
                 encoded.save(out / name)
                 del encoded  # or it would be held while the next view is made
 
     def search(self) -> None:
-        result = self.task.search(self)
+        with self.cache():
+            result = self.task.search(self)
         with atomic_folder(self.paths.search) as out:
             result.save(out)
 
     def train(self) -> None:
-        result = self.task.train(self, self.search_result())
+        with self.cache():
+            result = self.task.train(self, self.search_result())
         with atomic_folder(self.paths.model) as model_out, atomic_folder(self.paths.predictions) as out:
             result.save(model_out, out)
 
     def evaluate(self) -> "Outcome":
-        return self.task.evaluate(self, self.search_result(), self.training_result())
+        with self.cache():
+            return self.task.evaluate(self, self.search_result(), self.training_result())
 
     def search_result(self) -> Any:
         return self.task.search_result.load().load(self.paths.search)

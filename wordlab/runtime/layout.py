@@ -30,7 +30,15 @@ def cache_folder(root: Path | None = None) -> Path:
     """Downloads and finished work. DVC deletes outputs before a stage runs, so these live apart."""
     if chosen := os.environ.get("WORDLAB_CACHE"):
         return Path(chosen)
-    return Path(root or os.environ.get("DVC_ROOT") or find_project() or ".") / ".cache"
+    project = root or os.environ.get("DVC_ROOT") or find_project()
+    return Path(project) / ".cache" if project else user_cache_folder()
+
+
+def user_cache_folder() -> Path:
+    """For what belongs to no project, such as an encoder's prepared weights: ~/.cache/wordlab on Linux."""
+    from platformdirs import user_cache_path
+
+    return Path(os.environ.get("WORDLAB_CACHE") or user_cache_path("wordlab", appauthor=False))
 
 
 def raw_folder(corpus: str, root: Path = Path()) -> Path:

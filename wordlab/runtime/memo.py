@@ -1,31 +1,20 @@
-"""Finished work, such as a fit or a figure, kept under a digest of everything that made it.
+"""Finished work, such as a fit or a figure, made once and kept under a digest of everything that made it.
 
-An entry is never wrong, only absent, so the folder may be deleted at any time. The longest unused entries go first.
+`cached(key, make)` is the usual way in. `store` says where entries live, and which of them are `public`.
 """
 
 import hashlib
-import os
-import uuid
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from io import BytesIO
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from wordlab.runtime.errors import WordlabError
+from wordlab.runtime import store
 from wordlab.runtime.fingerprints import loaded_fingerprint
-from wordlab.runtime.layout import cache_folder
 
 if TYPE_CHECKING:
     import numpy as np
 
     Arrays = dict[str, np.ndarray]
-
-DEFAULT_MEGABYTES = 2000
-# Listing the folder costs more than a small fit, so it is pruned about once for each such share of the limit written.
-PRUNE_EVERY = 0.02
-PRUNE_TO = 0.8
-_DIGEST_BYTES = hashlib.sha256().digest_size
 
 
 def key(*parts: Any) -> str:
@@ -42,83 +31,56 @@ def key(*parts: Any) -> str:
     return digest.hexdigest()
 
 
-def get(name: str) -> bytes | None:
-    """What was `put` under this key, if it is still there and whole."""
-    if not size_limit():
-        return None
-    try:
-        stored = _path(name).read_bytes()
-        os.utime(_path(name))
-    except OSError:
-        return None
-    checksum, content = stored[:_DIGEST_BYTES], stored[_DIGEST_BYTES:]
-    return content if hashlib.sha256(content).digest() == checksum else None
+def code(module: str, public: bool = False) -> str:
+    """The part of a key that stands for all the code that `module` can run.
+
+    Entries in memory end with the process that made them, so for those the code need not be read.
+    """
+    return loaded_fingerprint(module) if store.outlives_process(public) else module
 
 
-def put(name: str, content: bytes) -> None:
-    """Safe beside other threads and processes that write the same key."""
-    limit = size_limit()
-    if len(content) > (1 - PRUNE_TO) * limit:
-        return
-    path = _path(name)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".partial.{uuid.uuid4().hex}")
-    try:
-        partial.write_bytes(hashlib.sha256(content).digest() + content)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
-    chance = int(name[:8], 16) / 16**8  # a digest is as good as a random number, and needs no state
-    if chance < len(content) / (PRUNE_EVERY * limit):
-        _prune(path.parent, int(PRUNE_TO * limit))
+def cached(name: str, make: Callable[[], bytes], public: bool = False) -> bytes:
+    """What `make` gives, which is called only if nothing is kept under this key."""
+    if (content := get(name, public)) is None:
+        put(name, content := make(), public)
+    return content
+
+
+def get(name: str, public: bool = False) -> bytes | None:
+    """What was `put` under this key, if it is still there and whole. For work that is done in batches."""
+    return store.get_many([name], public)[0]
+
+
+def put(name: str, content: bytes, public: bool = False) -> None:
+    store.put_many({name: content}, public)
 
 
 def get_arrays(name: str) -> "Arrays | None":
-    import numpy as np
-
-    if (content := get(name)) is None:
-        return None
-    stream = BytesIO(content)
-    return {str(label): np.load(stream) for label in np.load(stream)}
+    return None if (content := get(name)) is None else _as_arrays(content)
 
 
 def put_arrays(name: str, arrays: "Mapping[str, np.ndarray]") -> None:
+    put(name, _as_bytes(arrays))
+
+
+def kept_arrays(module: str, inputs: tuple[Any, ...], make: "Callable[[], Arrays]", public: bool = False) -> "Arrays":
+    """What `make` gives, made only once for these inputs and for all the code that `module` can run."""
+    if not store.size_limit():
+        return make()
+    return _as_arrays(cached(key(code(module, public), module, *inputs), lambda: _as_bytes(make()), public))
+
+
+def _as_bytes(arrays: "Mapping[str, np.ndarray]") -> bytes:
     import numpy as np
 
     stream = BytesIO()
     for array in (np.array(list(arrays), str), *arrays.values()):  # end to end: a zip file takes five times as long
         np.save(stream, array, allow_pickle=False)
-    put(name, stream.getvalue())
+    return stream.getvalue()
 
 
-def kept_arrays(module: str, inputs: tuple[Any, ...], make: "Callable[[], Arrays]") -> "Arrays":
-    """What `make` gives, made only once for these inputs and for all the code that `module` can run."""
-    if not size_limit():
-        return make()
-    name = key(loaded_fingerprint(module), module, *inputs)
-    if (arrays := get_arrays(name)) is None:
-        put_arrays(name, arrays := make())
-    return arrays
+def _as_arrays(content: bytes) -> "Arrays":
+    import numpy as np
 
-
-def _path(name: str) -> Path:
-    return cache_folder() / "results" / name[:40]
-
-
-def size_limit() -> int:
-    """In bytes."""
-    megabytes = os.environ.get("WORDLAB_CACHE_MB") or str(DEFAULT_MEGABYTES)
-    if not megabytes.isdecimal():
-        raise WordlabError(f"WORDLAB_CACHE_MB is '{megabytes}'. Give a whole number of megabytes, or 0 for no cache.")
-    return int(megabytes) * 10**6
-
-
-def _prune(folder: Path, room: int) -> None:
-    entries = []
-    for path in folder.iterdir():
-        with suppress(FileNotFoundError):  # another process may be pruning too
-            entries.append((path.stat(), path))
-    for status, path in sorted(entries, key=lambda entry: -entry[0].st_mtime_ns):
-        room -= status.st_size
-        if room < 0:
-            path.unlink(missing_ok=True)
+    stream = BytesIO(content)
+    return {str(label): np.load(stream) for label in np.load(stream)}

@@ -7,3 +7,9 @@ from tests.support.encoders import tiny_encoder
 def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("WORDLAB_CACHE", str(tmp_path / "cache"))
     return tiny_encoder(tmp_path / "tiny")
+
+
+@pytest.fixture
+def no_cache(monkeypatch):
+    """Every vector is computed, not looked up."""
+    monkeypatch.setenv("WORDLAB_CACHE_MB", "0")

@@ -1,17 +1,21 @@
 import shutil
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 
 import numpy as np
 import pyarrow as pa
 import pytest
 
 from tests.support.encoders import cached_vectors, tiny_encoder
-from wordlab.features.encoders import cache, checkpoint
+from wordlab.features.encoders import checkpoint, opening
 from wordlab.features.encoders.encoder import PretrainedEncoder
 from wordlab.features.encoders.params import EncoderView
+from wordlab.features.encoders.runner import Runner
 from wordlab.features.encoders.view import ENCODER
 from wordlab.runtime.errors import WordlabError
+from wordlab.runtime.imports import PACKAGE
 from wordlab.runtime.layout import cache_folder
 
 KILLED_AFTER_ONE_TASK = """
@@ -22,13 +26,18 @@ cache.VectorCache.put = lambda *arguments: (put(*arguments), os._exit(9))
 texts = pyarrow.array([f"the film was good {n}" for n in range(1000)])
 view.ENCODER.encode([texts], params.EncoderView(encoder=sys.argv[1]))
 """
+PRINT_A_VECTOR = """
+import sys, pyarrow
+from wordlab.features.encoders import params, view
+print(view.ENCODER.encode([pyarrow.array(["good"])], params.EncoderView(encoder=sys.argv[1])).matrix)
+"""
 
 
 @pytest.fixture
 def encoded(monkeypatch):
     """Every text that goes through a model."""
-    texts, encode = [], PretrainedEncoder.encode_task
-    monkeypatch.setattr(PretrainedEncoder, "encode_task", lambda self, task: texts.extend(task) or encode(self, task))
+    texts, encode = [], Runner.encode
+    monkeypatch.setattr(Runner, "encode", lambda self, task: texts.extend(task) or encode(self, task))
     return texts
 
 
@@ -37,7 +46,7 @@ def test_each_distinct_text_is_encoded_once(folder, encoded):
     cached_vectors(["good", "bad", "good"], view)
     vectors = cached_vectors(["film", "bad", "good"], view.model_copy(update={"column": "title"}))
     assert sorted(encoded) == ["bad", "film", "good"]
-    assert np.array_equal(vectors, ENCODER.encoder(view).encode(["film", "bad", "good"]))
+    assert np.array_equal(vectors, ENCODER.encoder(view).runner().encode(["film", "bad", "good"]))
 
 
 def test_other_settings_do_not_share_vectors(folder, encoded):
@@ -49,35 +58,73 @@ def test_other_settings_do_not_share_vectors(folder, encoded):
 def test_weights_are_quantised_once_and_saved_alike(folder, tmp_path, monkeypatch):
     view = EncoderView(encoder=str(folder), prefix="once: ")
     first = ENCODER.encoder(view).save(tmp_path / "first")
+    opening._encoder.cache_clear()  # as in another process
     monkeypatch.setattr(checkpoint, "_quantise_rows", None)
     assert np.array_equal(ENCODER.encoder(view).save(tmp_path / "second")["digest"], first["digest"])
 
 
+@pytest.mark.slow
 def test_a_killed_run_is_resumed(folder, encoded):
     assert subprocess.run([sys.executable, "-c", KILLED_AFTER_ONE_TASK, folder], check=False).returncode == 9
     view, texts = EncoderView(encoder=str(folder)), [f"the film was good {n}" for n in range(1000)]
     vectors = cached_vectors(texts, view)
     assert 0 < len(encoded) < 1000
-    assert np.array_equal(vectors, ENCODER.encoder(view).encode(texts))
+    assert np.array_equal(vectors, ENCODER.encoder(view).runner().encode(texts))
 
 
-def test_the_oldest_vectors_make_room(folder, monkeypatch):
-    monkeypatch.setenv("WORDLAB_CACHE_MB", "1")
-    with cache.open_cache(ENCODER.encoder(EncoderView(encoder=str(folder))).settings) as vectors:
-        for lot in range(50):
-            vectors.put([f"{lot} {row}" for row in range(50)], np.ones((50, 384)))
-        assert vectors.get("0 0") is None
-        assert vectors.get("49 0").tolist() == [1] * 384
-    assert (cache_folder() / "vectors.sqlite").stat().st_size < 1.3e6
+def test_a_saved_model_reuses_the_vectors_of_training(folder, tmp_path, encoded):
+    view = EncoderView(encoder=str(folder))
+    vectors = cached_vectors(["good", "bad"], view)
+    saved = PretrainedEncoder.load(ENCODER.encoder(view).save(tmp_path / "saved"), tmp_path / "saved")
+    assert np.array_equal(saved.encode(["good", "bad", "film"])[:2], vectors)
+    assert sorted(encoded) == ["bad", "film", "good"]
 
 
-def test_a_damaged_cache_is_named(folder):
-    cache_folder().mkdir()
-    (cache_folder() / "vectors.sqlite").write_text("not a database" * 100)
-    with pytest.raises(WordlabError, match=r"delete .*vectors\.sqlite"):
-        cached_vectors(["good"], EncoderView(encoder=str(folder)))
+def test_weights_that_other_code_converted_do_not_share_vectors(folder, encoded):
+    encoder = ENCODER.encoder(EncoderView(encoder=str(folder)))
+    encoder.encode(["good"])
+    PretrainedEncoder(encoder.settings, "other code", encoder.contents()).encode(["good"])
+    assert encoded == ["good", "good"]
 
 
+def test_without_a_project_a_text_is_encoded_once_and_nothing_of_it_reaches_the_disk(
+    folder, tmp_path, encoded, monkeypatch
+):
+    monkeypatch.delenv("WORDLAB_CACHE")
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda *_, **__: tmp_path / "home")
+    monkeypatch.chdir(tmp_path)
+    for fold in (["good", "bad"], ["bad", "film"]):
+        vectors = cached_vectors(fold, EncoderView(encoder=str(folder)))
+    assert sorted(encoded) == ["bad", "film", "good"]
+    assert not (tmp_path / ".cache").exists()
+    assert not any(vectors[0].tobytes() in path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
+
+
+@pytest.mark.slow
+def test_an_edit_to_the_code_that_computes_vectors_is_noticed(folder, tmp_path):
+    package = shutil.copytree(PACKAGE, tmp_path / "code/wordlab", ignore=shutil.ignore_patterns("__pycache__"))
+
+    def vector():
+        command = [sys.executable, "-c", PRINT_A_VECTOR, folder]
+        return subprocess.check_output(command, cwd=package.parent, text=True)
+
+    before, network = vector(), package / "features/encoders/network.py"
+    network.write_text(network.read_text().replace('"BiasGelu"', '"Add"').replace('bias"), domain=_FUSED', 'bias")'))
+    assert vector() != before
+
+
+def test_a_damaged_vector_is_made_again(folder):
+    view = EncoderView(encoder=str(folder))
+    vectors = cached_vectors(["good"], view)
+    holders = [path for path in cache_folder().rglob("*") if path.is_file() and vectors.tobytes() in path.read_bytes()]
+    assert holders
+    with closing(sqlite3.connect(holders[0].with_name("cache.db"))) as database, database:
+        ((stored,),) = database.execute("SELECT value FROM Cache")
+        database.execute("UPDATE Cache SET value = ?", [stored[:-4] + bytes(4)])
+    assert np.array_equal(cached_vectors(["good"], view), vectors)
+
+
+@pytest.mark.slow
 def test_a_cluster_gives_the_same_vectors(folder):
     from distributed import LocalCluster
 
@@ -87,7 +134,7 @@ def test_a_cluster_gives_the_same_vectors(folder):
     settings = {"n_workers": 1, "threads_per_worker": 2, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with LocalCluster(**settings) as local, cluster(local.scheduler_address):
         vectors = cached_vectors(texts, view)
-    assert np.array_equal(vectors, ENCODER.encoder(view).encode(texts))
+    assert np.array_equal(vectors, ENCODER.encoder(view).runner().encode(texts))
 
 
 def test_vectors_are_not_packed_with_other_weights_than_made_them(folder, tmp_path):

@@ -12,6 +12,8 @@ from wordlab.features.encoders.params import EncoderView
 from wordlab.features.encoders.view import ENCODER
 from wordlab.runtime.errors import WordlabError
 
+pytestmark = pytest.mark.usefixtures("no_cache")
+
 TOKENS = ["[CLS]", "the", "film", "was", "good", "!", "[SEP]"]
 
 
@@ -29,7 +31,7 @@ def random_texts(count):
 
 
 def read(model, text):
-    return [[VOCABULARY[id] for id in window] for window in model.start()[0].windows(text)]
+    return [[VOCABULARY[id] for id in window] for window in model.runner().cutter.windows(text)]
 
 
 @pytest.mark.parametrize(("precision", "cosine"), [("float32", 0.999999), ("int8", 0.999)])
@@ -131,7 +133,7 @@ def test_a_saved_or_pickled_encoder_needs_no_other_file(folder, tmp_path):
 )
 def test_an_unsupported_model_is_refused_with_the_cause(tmp_path, config, cause):
     with pytest.raises(WordlabError, match=cause):
-        encoder(tiny_encoder(tmp_path / "model", **config))
+        encoder(tiny_encoder(tmp_path / "model", **config)).encode(["good"])
 
 
 @pytest.mark.parametrize(

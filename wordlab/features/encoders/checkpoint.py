@@ -9,12 +9,10 @@ from safetensors import SafetensorError, safe_open
 
 from wordlab.features.encoders import model_files
 from wordlab.features.encoders.model_files import ModelFiles
-from wordlab.features.encoders.params import EncoderView, Pooling, Precision
-from wordlab.params.base import Section
+from wordlab.features.encoders.params import EncoderView
+from wordlab.features.encoders.settings import EncoderSettings, Pooling, Precision, Weights
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import read_json
-
-Weights = dict[str, np.ndarray]
 
 # Processors without VNNI add pairs of 8-bit products in 16 bits. With weights of 7 bits that sum cannot overflow.
 _LARGEST_WEIGHT = 63
@@ -60,21 +58,6 @@ ARCHITECTURES = {
         output_norm="output_layer_norm",
     ),
 }
-
-
-class EncoderSettings(Section):
-    """All that decides a text's vector, given the weights. A saved model keeps it."""
-
-    checksum: str
-    precision: Precision
-    width: int
-    layers: int
-    heads: int
-    epsilon: float
-    window: int  # the most tokens that the model takes at once
-    max_tokens: int
-    prefix: str
-    pooling: Pooling
 
 
 def read_settings(files: ModelFiles, view: EncoderView) -> EncoderSettings:

@@ -1,82 +1,83 @@
-"""A pretrained encoder: from texts to vectors of unit length, and from a vector's score back to the characters."""
+"""A pretrained encoder as a model holds it: it encodes each text once, and can be saved and loaded."""
 
 import hashlib
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from threading import Lock
+from threading import RLock
 from typing import Any, Self
 
 import numpy as np
 import safetensors.numpy
 
-from wordlab.features.encoders import model_files
-from wordlab.features.encoders.checkpoint import EncoderSettings, Weights, read_weights
-from wordlab.features.encoders.model_files import ModelFiles
-from wordlab.features.encoders.network import Network
-from wordlab.features.encoders.windows import WindowCutter
-from wordlab.runtime import memo
+from wordlab.features.encoders.cache import VectorCache
+from wordlab.features.encoders.runner import Runner
+from wordlab.features.encoders.settings import EncoderSettings, Weights
 from wordlab.runtime.errors import WordlabError
+from wordlab.runtime.progress import track
 from wordlab.runtime.workers import distributed_map
 
-_BATCH_TOKENS = 384  # more would leave the processor's cache
+Contents = tuple[str, Weights]  # the tokeniser's JSON, and the weights
+
 _TASK_CHARACTERS = 8_000  # about a second of work
 _CHARACTERS_PER_TOKEN = 4
 _SAVED_FILES = ("settings.json", "tokenizer.json", "weights.safetensors")
 
 
 class PretrainedEncoder:
-    """Holds all that it needs, so it can be saved or sent to a cluster's workers."""
+    """Turns texts into vectors. Once `contents` has been read it needs no file, and can be sent to other processes.
 
-    def __init__(self, settings: EncoderSettings, tokenizer_json: str, weights: Weights) -> None:
-        self.settings, self.tokenizer_json, self.weights = settings, tokenizer_json, weights
-        self._lock = Lock()
-        self._started: tuple[WindowCutter, Network] | None = None
+    `contents` may be a function, which is called only if a text is not in the cache. `converter` identifies the code
+    that made the weights from the model's files: encoders share vectors if they agree in that and in `settings`.
+    """
 
-    @classmethod
-    def from_files(cls, files: ModelFiles, settings: EncoderSettings) -> Self:
-        tokenizer_json = (files.folder / model_files.TOKENIZER).read_text("utf-8")
-        read = partial(read_weights, files, settings)
-        if settings.precision == "float32":
-            return cls(settings, tokenizer_json, read())
-        # Quantising takes a second, which every retraining would otherwise spend again.
-        return cls(settings, tokenizer_json, memo.kept_arrays(read_weights.__module__, (settings,), read))
+    def __init__(self, settings: EncoderSettings, converter: str, contents: Contents | Callable[[], Contents]) -> None:
+        self.settings, self.converter, self._contents = settings, converter, contents
+        self._lock = RLock()
+        self._runner: Runner | None = None
 
     @classmethod
     def load(cls, arrays: Mapping[str, np.ndarray], folder: Path) -> Self:
         """What `save` kept. Needs neither the hub nor its cache."""
         try:
-            contents = [(folder / name).read_bytes() for name in _SAVED_FILES]
+            files = [(folder / name).read_bytes() for name in _SAVED_FILES]
         except FileNotFoundError as error:
             raise ValueError(f"its encoder lacks {Path(error.filename).name}") from None
-        if not np.array_equal(_digest(contents), arrays["digest"]):
+        if not np.array_equal(_digest(files), arrays["digest"]):
             raise ValueError("its encoder's files have changed since they were saved")
-        settings, tokenizer, weights = contents
-        return cls(EncoderSettings.model_validate_json(settings), tokenizer.decode(), safetensors.numpy.load(weights))
+        settings, tokenizer, weights = files
+        # Models of format 3 do not name their converter, so their vectors are shared only with the very same files.
+        converter = str(arrays["converter"]) if "converter" in arrays else arrays["digest"].tobytes().hex()
+        contents = tokenizer.decode(), safetensors.numpy.load(weights)
+        return cls(EncoderSettings.model_validate_json(settings), converter, contents)
 
     def save(self, folder: Path) -> dict[str, np.ndarray]:
-        settings = self.settings.model_dump_json()
-        contents = [settings.encode(), self.tokenizer_json.encode(), safetensors.numpy.save(self.weights)]
+        tokenizer_json, weights = self.contents()
+        files = [self.settings.model_dump_json().encode(), tokenizer_json.encode(), safetensors.numpy.save(weights)]
         folder.mkdir(parents=True, exist_ok=True)
-        for name, content in zip(_SAVED_FILES, contents, strict=True):
+        for name, content in zip(_SAVED_FILES, files, strict=True):
             (folder / name).write_bytes(content)
-        return {"digest": _digest(contents)}
+        return {"digest": _digest(files), "converter": np.array(self.converter)}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.settings, self.tokenizer_json, self.weights)
+        return type(self), (self.settings, self.converter, self.contents())
 
     @property
     def width(self) -> int:
         return self.settings.width
 
-    def encode(self, texts: list[str]) -> np.ndarray:
-        """One row of float32 for each text."""
+    def encode(self, texts: list[str], show_progress: bool = False) -> np.ndarray:
+        """One row of float32 for each text. Texts that the cache lacks are encoded, and kept as soon as they are."""
+        cache = VectorCache(Runner.__module__, self.settings, self.converter)
         distinct = list(dict.fromkeys(texts))
-        tasks = self.tasks(distinct)
-        vectors: dict[str, np.ndarray] = {}
-        for task, rows in zip(tasks, self.run(tasks), strict=True):
-            vectors.update(zip(task, rows, strict=True))
+        vectors = cache.get(distinct)
+        if new_texts := [text for text in distinct if text not in vectors]:
+            tasks = self.tasks(new_texts)
+            results = distributed_map(_encode_task, tasks, self)
+            if show_progress:
+                results = track(results, f"Encoding {len(new_texts):,} texts", len(tasks))
+            for task, rows in zip(tasks, results, strict=True):
+                cache.put(task, rows)
+                vectors.update(zip(task, rows, strict=True))
         return np.array([vectors[text] for text in texts], np.float32).reshape(len(texts), self.width)
 
     def tasks(self, texts: Sequence[str]) -> list[list[str]]:
@@ -91,60 +92,35 @@ class PretrainedEncoder:
             filled += min(len(text) + 1, self.settings.max_tokens * _CHARACTERS_PER_TOKEN)
         return tasks
 
-    def run(self, tasks: list[list[str]]) -> Iterator[np.ndarray]:
-        """The vectors of each task in turn, computed on every core or on the cluster."""
-        return distributed_map(_encode_task, tasks, self)
-
     def attribute(self, text: str, slopes: np.ndarray) -> np.ndarray:
-        """Each character's share of `encode([text]) @ slopes`. The prefix's and the marks' shares are left out."""
-        cutter, network = self.start()
-        token_vectors = [self._pooled_tokens(network(np.array([window])))[0] for window in cutter.windows(text)]
-        length = np.linalg.norm(sum(vectors.sum(axis=0, dtype=np.float64) for vectors in token_vectors))
-        shares = np.zeros(len(text))
-        for tokens, vectors in zip(cutter.characters(text), token_vectors, strict=True):
-            for positions, share in zip(tokens, vectors @ slopes / length, strict=False):  # cls pools one token
-                shares[positions] += share / max(len(positions), 1)
-        return shares
+        """Each character's share of `encode([text]) @ slopes`."""
+        return self.runner().attribute(text, slopes)
 
-    def start(self) -> tuple[WindowCutter, Network]:
+    def contents(self) -> Contents:
+        with self._lock:
+            if callable(self._contents):
+                self._contents = self._contents()
+            return self._contents
+
+    def runner(self) -> Runner:
         """Builds the tokeniser and the network, once, in the process that uses them."""
         with self._lock:
-            if self._started is None:
+            if self._runner is None:
+                contents = self.contents()
                 try:
-                    self._started = (
-                        WindowCutter(self.tokenizer_json, self.settings),
-                        Network(self.settings, self.weights),
-                    )
+                    self._runner = Runner(self.settings, *contents)
                 except (WordlabError, MemoryError, ImportError):
                     raise
                 except Exception as error:  # neither library has a narrower class for its errors
                     raise WordlabError(
                         f"The encoder's files are damaged, or do not belong together ({error}). Copy them again."
                     ) from None
-            return self._started
-
-    def _pooled_tokens(self, token_vectors: np.ndarray) -> np.ndarray:
-        return token_vectors[:, :1] if self.settings.pooling == "cls" else token_vectors
-
-    def encode_task(self, texts: list[str]) -> np.ndarray:
-        cutter, network = self.start()
-        by_length: dict[int, list[tuple[int, list[int]]]] = defaultdict(list)
-        for row, text in enumerate(texts):
-            for window in cutter.windows(text):
-                by_length[len(window)].append((row, window))
-        sums = np.zeros((len(texts), self.width))
-        for length, windows in sorted(by_length.items()):
-            size = max(1, _BATCH_TOKENS // length)
-            for start in range(0, len(windows), size):
-                batch = windows[start : start + size]
-                token_vectors = self._pooled_tokens(network(np.array([window for _, window in batch])))
-                np.add.at(sums, [row for row, _ in batch], token_vectors.sum(axis=1, dtype=np.float64))
-        return (sums / np.linalg.norm(sums, axis=1, keepdims=True)).astype(np.float32)
+            return self._runner
 
 
-def _digest(contents: list[bytes]) -> np.ndarray:
-    return np.frombuffer(b"".join(hashlib.sha256(content).digest() for content in contents), np.uint8)
+def _digest(files: list[bytes]) -> np.ndarray:
+    return np.frombuffer(b"".join(hashlib.sha256(content).digest() for content in files), np.uint8)
 
 
 def _encode_task(texts: list[str], encoder: PretrainedEncoder) -> np.ndarray:
-    return encoder.encode_task(texts)
+    return encoder.runner().encode(texts)

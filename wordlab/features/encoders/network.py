@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from wordlab.features.encoders.checkpoint import EncoderSettings, Weights
+from wordlab.features.encoders.settings import EncoderSettings, Weights
 
 _FUSED = "com.microsoft"
 _ZERO_POINT, _LARGEST_ACTIVATION = 128, 127

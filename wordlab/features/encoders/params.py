@@ -1,13 +1,11 @@
 """The settings of an encoder view. Every stage reads this module, so it imports nothing heavy."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field
 
+from wordlab.features.encoders.settings import Pooling, Precision
 from wordlab.params.view import ViewParams
-
-Pooling = Literal["mean", "cls"]
-Precision = Literal["int8", "float32"]
 
 
 class EncoderView(ViewParams):

@@ -7,7 +7,7 @@ last. What is read goes through the model in windows of equal size, as few as th
 from math import ceil
 from typing import TypeVar
 
-from wordlab.features.encoders.checkpoint import EncoderSettings
+from wordlab.features.encoders.settings import EncoderSettings
 from wordlab.features.encoders.tokenizer import SubwordTokenizer
 from wordlab.runtime.errors import WordlabError
 

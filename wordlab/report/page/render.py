@@ -41,10 +41,10 @@ class CompiledTemplates(BytecodeCache):
         self.settings = memo.key(jinja2.__version__, Path(__file__).read_bytes())
 
     def load_bytecode(self, bucket: Bucket) -> None:
-        bucket.bytecode_from_string(memo.get(memo.key(self.settings, bucket.key)) or b"")
+        bucket.bytecode_from_string(memo.get(memo.key(self.settings, bucket.key), public=True) or b"")
 
     def dump_bytecode(self, bucket: Bucket) -> None:
-        memo.put(memo.key(self.settings, bucket.key), bucket.bytecode_to_string())
+        memo.put(memo.key(self.settings, bucket.key), bucket.bytecode_to_string(), public=True)
 
 
 def _environment() -> Environment:

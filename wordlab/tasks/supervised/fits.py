@@ -12,7 +12,7 @@ from wordlab.model.candidate import Candidate, LabelledWeighting
 from wordlab.model.member import Member
 from wordlab.runtime import memo
 from wordlab.runtime.errors import WordlabError
-from wordlab.runtime.fingerprints import describe, loaded_fingerprint
+from wordlab.runtime.fingerprints import describe
 from wordlab.runtime.imports import closure
 from wordlab.runtime.progress import track
 from wordlab.runtime.user_code import code_root, is_users_module
@@ -141,7 +141,7 @@ class Fitter:
 def _code_digest(module: str) -> str:
     if is_users_module(module):  # read anew, since each experiment may have its own version
         return describe(closure([module], skip=["wordlab"], roots=[code_root()]))
-    return loaded_fingerprint(module)
+    return memo.code(module)
 
 
 def _score(

@@ -2,8 +2,8 @@
 
 import sys
 
+from wordlab.pipeline.format import NEEDS_UPGRADE, PIPELINE_FORMAT, check_not_newer
 from wordlab.pipeline.preflight import preflight
-from wordlab.project.scaffold import NEEDS_UPGRADE, PIPELINE_FORMAT, check_not_newer
 from wordlab.runtime.errors import WordlabError, plain_errors
 from wordlab.runtime.layout import project_root
 

@@ -2,7 +2,7 @@
 
 import sys
 
-from wordlab.project.scaffold import NEEDS_UPGRADE
+from wordlab.pipeline.format import NEEDS_UPGRADE
 
 if __name__ == "__main__":
     sys.exit(f"error: {NEEDS_UPGRADE}")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from wordlab.corpora.own.corpus import build, summary
 from wordlab.pipeline.freshness import Workspace
-from wordlab.pipeline.stored_table import going_on, restore_table
+from wordlab.pipeline.stored_table import missing_source_notice, restore_table
 from wordlab.runtime.errors import plain_errors
 from wordlab.runtime.files import atomic_folder
 from wordlab.runtime.layout import corpus_folder, project_root
@@ -18,7 +18,7 @@ def main(name: str) -> None:
     with atomic_folder(corpus_folder(name)) as out:
         if missing := workspace.settings.missing_input(name, project_root()):
             restore_table(workspace, name, missing, out)
-            lines = [going_on(name, missing)]
+            lines = [missing_source_notice(name, missing)]
         else:
             lines = summary(build(spec, project_root(), out))
     print(printable("\n".join(lines)))

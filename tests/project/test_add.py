@@ -8,7 +8,6 @@ from ruamel.yaml import YAML
 
 from tests.support.own_project import reviews, run_stages, wordlab, write_table
 from wordlab.model.saved import load
-from wordlab.project.sections import append_entry
 from wordlab.runtime.errors import WordlabError
 from wordlab.tasks.load import load_params
 
@@ -36,19 +35,6 @@ def test_the_rest_of_the_file_stays_byte_for_byte(project, line_end):
     changes = difflib.ndiff(before.splitlines(True), file.read_bytes().decode().splitlines(True))
     assert [line for line in changes if line.startswith("- ")] == [f"- own_corpora: {{}}{line_end}"]
     assert load_params().own_corpora["mine"].label == ("mood",)
-
-
-@pytest.mark.parametrize(
-    ("before", "after"),
-    [
-        ("a: {}  # none\n# next\nb: 1", "a:  # none\n  x: 1\n# next\nb: 1\n"),
-        ("a:\n    y: 2\n\n# next\nb: 1\n", "a:\n    y: 2\n\n    x: 1\n\n# next\nb: 1\n"),
-        ("b: 1\na:\n", "b: 1\na:\n  x: 1\n"),
-        ("b: 1\n", "b: 1\n\na:\n  x: 1\n"),
-    ],
-)
-def test_an_entry_joins_the_end_of_its_section(before, after):
-    assert append_entry(before, "a", "x: 1\n") == after
 
 
 def test_awkward_names_survive_yaml_and_gitignore(project):

@@ -105,7 +105,7 @@ def test_editing_own_code_reruns_only_the_stages_that_name_it(dvc):
     commit()
     dvc("repro", "vectorize@mood")
     Path("helpers.py").write_text("WORD = 'box'\n")
-    assert Workspace(Path()).moved_on("mood") == "params.yaml or your code has changed"
+    assert Workspace(Path()).stale_reason("mood") == "params.yaml or your code has changed"
     assert dvc("exp", "run", "--temp", "vectorize@mood") == {"vectorize@mood"}
     assert dvc("repro", "read@mood") == set()
 

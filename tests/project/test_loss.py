@@ -5,12 +5,14 @@ import sys
 from pathlib import Path
 
 import pytest
+import yaml
+from dvc.schema import COMPILED_LOCKFILE_SCHEMA
 
 from tests.support.live_project import LABELLED, declare, git
 from tests.support.own_project import reviews, wordlab, write_table
 from wordlab.params.own import PATH_KEYS
 from wordlab.pipeline.lock import Lock
-from wordlab.pipeline.lock_repair import _is_valid, repair_lock
+from wordlab.pipeline.lock_repair import repair_lock
 from wordlab.pipeline.stage_settings import INPUT_KEYS
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.written import LITTER
@@ -103,12 +105,12 @@ def test_three_adds_at_once_all_survive(dvc):
 
 def test_a_lock_cut_at_any_place_is_mended(finished):
     whole = Path("dvc.lock").read_text()
-    stages = Lock(Path()).stages
+    stages = Lock.of(Path()).stages
     for end in range(0, len(whole), 197):
         Path("dvc.lock").write_text(whole[:end])
         repair_lock(Path())
-        assert _is_valid(Path("dvc.lock").read_text())
-        assert whole[:end].endswith("\n") or Lock(Path()).stages == stages
+        COMPILED_LOCKFILE_SCHEMA(yaml.load(Path("dvc.lock").read_text(), yaml.CSafeLoader))
+        assert whole[:end].endswith("\n") or Lock.of(Path()).stages == stages
 
 
 def test_upgrade_recovers_from_a_kill_even_with_no_committed_lock(finished):

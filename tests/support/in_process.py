@@ -6,7 +6,7 @@ from pathlib import Path
 
 import yaml
 
-from wordlab.pipeline.lock import content_hash
+from wordlab.pipeline.hashes import content_hash
 from wordlab.pipeline.preflight import preflight
 from wordlab.pipeline.stage_settings import Settings
 

@@ -13,7 +13,7 @@ from wordlab.corpora.own.columns import Request, count_notes
 from wordlab.corpora.own.source import open_source
 from wordlab.model.new_texts import without_text
 from wordlab.model.text_model import TextModel
-from wordlab.pipeline.lock import Lock
+from wordlab.pipeline.freshness import Workspace
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import read_json
 from wordlab.runtime.layout import StudyPaths, find_project
@@ -93,9 +93,7 @@ def _reported(study: str) -> dict[str, Any] | None:
     root = find_project()
     if root is None or Path(study).name != study:
         return None
-    lock, paths = Lock(root), StudyPaths(study)
-    for path in (paths.model, paths.metrics):
-        recorded = lock.recorded(f"evaluate@{study}", path)
-        if recorded is None or recorded != lock.present(path):
-            return None
+    workspace, paths = Workspace(root), StudyPaths(study)
+    if not all(workspace.holds(f"evaluate@{study}", path) for path in (paths.model, paths.metrics)):
+        return None
     return read_json(root / paths.metrics)

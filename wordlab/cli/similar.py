@@ -29,7 +29,7 @@ def similar(
       wordlab similar reviews --id 1042 --top 3
     """
     from wordlab.corpora.own.streams import read_document
-    from wordlab.pipeline.freshness import SETTINGS_CHANGED, Workspace
+    from wordlab.pipeline.freshness import Change, Workspace
     from wordlab.pipeline.home import require_project, require_run
     from wordlab.pipeline.stored_study import StoredStudy
     from wordlab.runtime.surrogates import without_surrogates
@@ -41,7 +41,7 @@ def similar(
     root = require_project()
     chosen = StoredStudy(study, load_params(root / "params.yaml").study(study), root)
     require_run(root, f"vectorize@{study}", chosen.corpus.folder, chosen.paths.counts)
-    if text is not None and Workspace(root).moved_on(study, "vectorize") == SETTINGS_CHANGED:
+    if text is not None and Workspace(root).stale_reason(study, "vectorize") is Change.SETTINGS:
         raise WordlabError(f"A new text would not be read as the corpus was. Run: dvc repro vectorize@{study}")
     finder = Finder(chosen, view)
     if text == "-":

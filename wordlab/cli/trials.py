@@ -36,14 +36,15 @@ def _values(pairs: list[str]) -> dict[str, list[Any]]:
 
 def _keep(root: Path, trials: "Trials", tried: "list[Variant]") -> None:
     from wordlab.cli.trials_view import setting
+    from wordlab.project import yaml_editor
     from wordlab.project.params_file import edit_params
-    from wordlab.project.study_edits import edit_study
     from wordlab.tasks.supervised.selection.variants import apply_changes
 
     if not (changes := trials.winner.changes):
         remark("Nothing beat the present setting, so params.yaml stays as it is.")
         return
-    edit_params(root, lambda text: edit_study(text, trials.study, lambda study: apply_changes(study, changes)))
+    keys = ("studies", trials.study)
+    edit_params(root, lambda text: yaml_editor.edit(text, keys, lambda study: apply_changes(study, changes)))
     if removed := next(variant.removed for variant in tried if variant.changes == changes):
         remark(f"Removed, as in the trial: {'; '.join(removed)}.")
     remark(f"Wrote {setting(changes)} into params.yaml. Next: dvc repro evaluate@{trials.study}")

@@ -4,7 +4,7 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
-from wordlab.project.scaffold import NEEDS_UPGRADE, PIPELINE_FORMAT, pipeline_format
+from wordlab.pipeline.format import NEEDS_UPGRADE, PIPELINE_FORMAT, pipeline_format
 from wordlab.runtime.errors import WordlabError, choices
 from wordlab.runtime.layout import StudyPaths, find_project
 from wordlab.runtime.store import for_corpus

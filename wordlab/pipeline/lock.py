@@ -1,77 +1,80 @@
-"""dvc.lock: what each stage read and wrote when it last ran, and whether the workspace still holds that."""
+"""dvc.lock, in which DVC records what each stage read and wrote when it last ran."""
 
-import hashlib
-import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import yaml
 
 from wordlab.runtime.errors import WordlabError
-from wordlab.runtime.layout import cache_folder
-from wordlab.runtime.stat_cache import remembered
-from wordlab.runtime.written import names_in
 
 # Every value is read as a string: a hash that happens to look like a number is still a hash.
-LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-DAMAGED = "dvc.lock is damaged, as when a run is killed while DVC writes it. Run: wordlab upgrade"
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+
+Hashes = dict[str, str]  # DVC's hash of each file or folder, by its path from the project's root
 
 
-def text_hash(text: str) -> str:
-    return hashlib.md5(text.encode(), usedforsecurity=False).hexdigest()
-
-
-def content_hash(path: Path) -> str:
-    """The hash that DVC gives a file or a folder. Importing DVC for it would double the time of a prediction."""
-    if not path.is_dir():
-        with path.open("rb") as stream:
-            return hashlib.file_digest(stream, lambda: hashlib.md5(usedforsecurity=False)).hexdigest()
-    hashes = {name: content_hash(path / name) for name in names_in(path)}
-    return text_hash(json.dumps([{"md5": md5, "relpath": name} for name, md5 in sorted(hashes.items())])) + ".dir"
+class DamagedLock(WordlabError):
+    """dvc.lock cannot be read."""
 
 
 @dataclass
 class StageRecord:
-    """One stage's last run: the hash of each dependency and output, by its path."""
+    """One stage's last run."""
 
-    deps: dict[str, str]
-    outs: dict[str, str]
+    deps: Hashes
+    outs: Hashes
+
+    @classmethod
+    def parse(cls, record: Any) -> Self:
+        if not record["cmd"] or not all(record.get("params", {}).values()):
+            raise KeyError("the record is cut short")
+        return cls(_hashes(record.get("deps", [])), _hashes(record.get("outs", [])))
 
 
 @dataclass
 class Lock:
-    root: Path
+    """The record of a run, of this release or an earlier one."""
+
+    stages: dict[str, StageRecord] = field(default_factory=dict)
+    content: bytes = field(default=b"", repr=False)
+
+    @classmethod
+    def of(cls, root: Path) -> Self:
+        """The workspace's record, which is empty before the first run."""
+        file = root / "dvc.lock"
+        return cls.parse(file.read_bytes()) if file.exists() else cls()
+
+    @classmethod
+    def parse(cls, content: bytes) -> Self:
+        try:
+            records = (yaml.load(content, _LOADER) or {}).get("stages") or {}
+            return cls({name: StageRecord.parse(record) for name, record in records.items()}, content)
+        except (yaml.YAMLError, AttributeError, KeyError, TypeError):
+            raise DamagedLock(
+                "dvc.lock is damaged, as when a run is killed while DVC writes it. Run: wordlab upgrade"
+            ) from None
+
+    def recorded(self, stage: str, path: Path) -> Hashes:
+        """What `stage` read or wrote at `path`, or below it."""
+        record = self.stages.get(stage)
+        entries = record.deps | record.outs if record else {}
+        return {name: md5 for name, md5 in entries.items() if Path(name).is_relative_to(path)}
+
+    def params(self, stage: str) -> dict[str, Any]:
+        """The values of params.yaml that DVC recorded for a stage, by their dotted keys."""
+        return self._typed_records.get(stage, {}).get("params", {}).get("params.yaml", {})
 
     @cached_property
-    def stages(self) -> dict[str, StageRecord]:
-        def hashes(entries: list[dict[str, Any]]) -> dict[str, str]:
-            return {entry["path"]: entry.get("md5", "") for entry in entries}
+    def _typed_records(self) -> dict[str, Any]:
+        """Numbers are read as DVC reads them. That takes several times as long, so it is done only when asked."""
+        from ruamel.yaml import YAML
 
-        try:
-            stages = (yaml.load((self.root / "dvc.lock").read_bytes(), LOADER) or {}).get("stages") or {}
-            return {
-                name: StageRecord(hashes(run.get("deps", [])), hashes(run.get("outs", [])))
-                for name, run in stages.items()
-            }
-        except FileNotFoundError:
-            return {}
-        except (yaml.YAMLError, AttributeError, KeyError, TypeError):
-            raise WordlabError(DAMAGED) from None
+        return (YAML(typ="safe").load(self.content) or {}).get("stages") or {}
 
-    def recorded(self, stage: str, path: Path) -> str | None:
-        """The hash with which `stage` last read or wrote `path`."""
-        record = self.stages.get(stage)
-        return (record.deps | record.outs).get(path.as_posix()) if record else None
 
-    def holds(self, output: Path) -> bool:
-        """Whether `output` is just as a stage last wrote it."""
-        hashes = [record.outs[output.as_posix()] for record in self.stages.values() if output.as_posix() in record.outs]
-        return bool(hashes) and self.present(output) in hashes
-
-    def present(self, path: Path) -> str | None:
-        """The hash of what lies at `path` now."""
-        if not (full := self.root.resolve() / path).exists():
-            return None
-        return remembered(cache_folder(self.root), f"DVC's hash of {full}", [full], lambda: content_hash(full))
+def _hashes(entries: Any) -> Hashes:
+    if not isinstance(entries, list):
+        raise TypeError("expected a list of paths")
+    return {entry["path"]: entry.get("md5", "") for entry in entries}

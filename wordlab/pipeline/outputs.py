@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from wordlab.pipeline import git
+from wordlab.pipeline.format import has_pipeline
 from wordlab.pipeline.stage_settings import Settings
-from wordlab.project.scaffold import has_pipeline
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.layout import PIPELINE_FOLDERS, find_project
 from wordlab.runtime.terminal import remark

@@ -5,10 +5,9 @@ from pathlib import Path
 from wordlab.pipeline import git
 from wordlab.pipeline.freshness import Workspace
 from wordlab.pipeline.headlines import write_headlines
-from wordlab.pipeline.lock import text_hash
 from wordlab.pipeline.stage_code import code_fingerprints
 from wordlab.pipeline.stage_settings import Settings, data_file, settings_file
-from wordlab.pipeline.stored_table import going_on, recorded_fingerprint
+from wordlab.pipeline.stored_table import missing_source_notice, recorded_fingerprint
 from wordlab.pipeline.stray_files import check_apart, check_no_strays, stage_outputs
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import atomic_folder
@@ -22,7 +21,7 @@ def preflight(home: Path) -> None:
     workspace = Workspace(Path(), home)
     _guard_corpora(workspace.settings, home.resolve())
     if ".dvc" not in Path.cwd().parts:  # an experiment's copy holds no file of the user's, and would be hashed whole
-        check_no_strays(workspace.lock, stage_outputs(workspace.settings), "Move it elsewhere, then run again.")
+        check_no_strays(workspace, stage_outputs(workspace.settings), "Move it elsewhere, then run again.")
     _check_own_code(workspace.settings, home.resolve())
     fingerprints = _fingerprints(workspace, home)
     with atomic_folder(FINGERPRINTS) as out:
@@ -67,7 +66,7 @@ def _fingerprints(workspace: Workspace, home: Path) -> dict[Path, str]:
         if missing := settings.missing_input(corpus, home):
             digests = recorded_fingerprint(workspace, corpus)
             if digests:
-                remark(going_on(corpus, missing))
+                remark(missing_source_notice(corpus, missing))
         contents[data_file(corpus)] = digests or "missing\n"
     return contents
 
@@ -75,12 +74,5 @@ def _fingerprints(workspace: Workspace, home: Path) -> dict[Path, str]:
 def _is_current(study: str, workspace: Workspace, fingerprints: dict[Path, str]) -> bool:
     """Whether the study's metrics were written with these fingerprints. If not, DVC writes them again when asked."""
     metrics = StudyPaths(study).metrics.as_posix()
-    return any(
-        all(
-            recorded == text_hash(fingerprints.get(Path(path), ""))
-            for path, recorded in record.deps.items()
-            if Path(path).is_relative_to(FINGERPRINTS)
-        )
-        for record in workspace.lock.stages.values()
-        if metrics in record.outs
-    )
+    writers = (stage for stage, record in workspace.lock.stages.items() if metrics in record.outs)
+    return any(not workspace.changes_since(stage, lambda path: fingerprints.get(path, "")) for stage in writers)

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from wordlab.pipeline import git
 from wordlab.pipeline.dvc_cache import DvcCache
-from wordlab.pipeline.lock import Lock, content_hash
+from wordlab.pipeline.freshness import Workspace
+from wordlab.pipeline.hashes import content_hash, present_hash
 from wordlab.pipeline.outputs import lies_in
 from wordlab.pipeline.stage_settings import Settings
 from wordlab.runtime import written
@@ -34,12 +35,12 @@ def check_apart(source: Path, root: Path, outputs: Iterable[Path]) -> None:
             )
 
 
-def check_no_strays(lock: Lock, outputs: Iterable[Path], remedy: str) -> None:
+def check_no_strays(workspace: Workspace, outputs: Iterable[Path], remedy: str) -> None:
     """Refuse if one of `outputs` holds a file that no stage wrote, and that neither DVC nor git could bring back."""
-    root, cache = lock.root, DvcCache(lock.root)
+    root, cache = workspace.root, DvcCache(workspace.root)
     for output in outputs:
         unknown = set(written.names_in(root / output)) - written.noted(output, root)
-        if not unknown or lock.holds(output):
+        if not unknown or present_hash(root, output) == workspace.last_written.get(output.as_posix()):
             continue
         tracked = git.tracked_files(root, output.as_posix())
         for file in sorted(output / name for name in unknown):

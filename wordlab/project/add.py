@@ -14,11 +14,11 @@ from wordlab.params.base import check_name
 from wordlab.params.messages import describe
 from wordlab.params.own import PATH_KEYS, OwnCorpus
 from wordlab.pipeline import git
-from wordlab.pipeline.lock import Lock
+from wordlab.pipeline.freshness import Workspace
 from wordlab.pipeline.stage_settings import Settings
 from wordlab.pipeline.stray_files import check_apart, check_no_strays, stage_outputs, study_outputs
+from wordlab.project import yaml_editor
 from wordlab.project.params_file import edit_params
-from wordlab.project.sections import append_entry
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.layout import corpus_folder
 from wordlab.tasks.load import load_params
@@ -47,7 +47,7 @@ def _check_room(names: list[str], root: Path) -> list[Path]:
     """Refuse if the new stages would delete a file of the user's. Returns the outputs of all stages, old and new."""
     settings = Settings(root)
     new = [corpus_folder(names[0]), *(output for name in names for output in study_outputs(name))]
-    check_no_strays(Lock(root), new, "Move it elsewhere, or choose another name.")
+    check_no_strays(Workspace(root), new, "Move it elsewhere, or choose another name.")
     for corpus in settings.own_corpora:
         for source in settings.inputs(corpus):
             check_apart(root / Path(source).expanduser(), root, new)
@@ -89,9 +89,9 @@ def add_corpus(root: Path, name: str, settings: dict[str, Any], options: StudyOp
 
     def with_entries(text: str) -> str:
         _check_free(names, root)  # again: another command may have taken a name while the files were read
-        text = append_entry(text, "own_corpora", corpus_entry(name, reading))
+        text = yaml_editor.append(text, ["own_corpora"], corpus_entry(name, reading))
         for entry in studies.values():
-            text = append_entry(text, "studies", entry)
+            text = yaml_editor.append(text, ["studies"], entry)
         return text
 
     edit_params(root, with_entries)

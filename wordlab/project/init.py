@@ -2,13 +2,13 @@
 
 import shutil
 from collections.abc import Iterable
-from io import StringIO
 from pathlib import Path
 
 from ruamel.yaml import YAML
 
 from wordlab.params.base import Profile
 from wordlab.pipeline.git import commit_new_project, require_git
+from wordlab.project import yaml_editor
 from wordlab.project.built_in import BASELINES, SAMPLES, BuiltInStudies
 from wordlab.project.pipeline_file import released_pipeline
 from wordlab.project.scaffold import ignore_list, seed
@@ -67,21 +67,10 @@ def mirror_setting(mirror: str, root: Path) -> str:
 
 
 def _parameters(studies: BuiltInStudies, profile: Profile, mirror: str | None) -> str:
-    yaml = YAML()
-    yaml.indent(mapping=2, sequence=4, offset=2)
-    yaml.width, yaml.preserve_quotes = 10_000, True
-    yaml.representer.add_representer(
-        type(None), lambda dumper, _: dumper.represent_scalar("tag:yaml.org,2002:null", "null")
-    )
-    values, text = yaml.load(seed("params.yaml")), StringIO()
-    values["profile"], values["mirror"] = profile, mirror
+    text = seed("params.yaml").read_text("utf-8")
+    released = YAML(typ="safe").load(text)
     for section, kept in (("corpora", studies.corpora), ("own_corpora", ()), ("studies", studies.names)):
-        for name in [name for name in values[section] if name not in kept]:
-            del values[section][name]
-        if not values[section]:
-            values[section] = {}
-            values.ca.items.pop(section, None)
+        text = yaml_editor.remove(text, [section], [name for name in released[section] if name not in kept])
     if BASELINES not in studies.names:
-        values[BASELINES] = None
-    yaml.dump(values, text)
-    return text.getvalue()
+        text = yaml_editor.replace(text, [BASELINES], f"{BASELINES}: null\n")
+    return yaml_editor.assign(yaml_editor.assign(text, ["profile"], profile), ["mirror"], mirror)

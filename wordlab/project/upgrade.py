@@ -3,11 +3,12 @@
 import re
 from pathlib import Path
 
+from wordlab.pipeline.format import check_not_newer
 from wordlab.pipeline.lock_repair import repair_lock
-from wordlab.project.idle_settings import without_idle_settings
+from wordlab.project.migrations import without_idle_settings
 from wordlab.project.params_file import edit_params
 from wordlab.project.pipeline_file import upgraded_pipeline
-from wordlab.project.scaffold import IGNORE_LIST, check_not_newer, ignore_list, seed
+from wordlab.project.scaffold import IGNORE_LIST, ignore_list, seed
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import atomic
 

@@ -4,7 +4,6 @@ import subprocess
 
 import pytest
 from ruamel.yaml import YAML
-from wordlab.project.idle_settings import without_idle_settings
 
 from tests.support.encoders import tiny_encoder
 from tests.support.own_project import reviews, run_stages, wordlab, write_table
@@ -12,6 +11,7 @@ from tests.support.supervised import contents
 from wordlab import WordlabError
 from wordlab.metrics.predictions import Predictions
 from wordlab.model.member import Member
+from wordlab.project.migrations import without_idle_settings
 from wordlab.tasks.load import check_params, load_params
 
 PARAMS = """\

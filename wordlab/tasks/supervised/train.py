@@ -61,10 +61,10 @@ def train(study: Study[SupervisedStudy], searched: SearchResult) -> TrainingResu
     for caveat in model.caveats:
         remark(f"{study.name}: {caveat}")
 
+    # Recipes are cross-validated even if there are test rows, so that their experiments can be ranked without those.
+    headline = training = _with_recipes(fitter, recipes, out_of_fold)
     if len(targets.test):
         headline = _on_test_rows(final, out_of_fold, ngrams_on_test_rows(study, grid, chosen))
-    else:
-        headline = _with_recipes(fitter, recipes, out_of_fold)
     unlabelled = final.outputs(targets.score) if len(targets.score) else {}
     alone = Blend.alone(targets.kind, targets.outputs)
     return TrainingResult(
@@ -73,7 +73,7 @@ def train(study: Study[SupervisedStudy], searched: SearchResult) -> TrainingResu
         matrices={name: _matrix(problem, member) for name, member in final.recipes.items()},
         rule=model.rule,
         headline=headline,
-        training=out_of_fold if len(targets.test) else None,
+        training=training if len(targets.test) else None,
         at_random=searched.at_random and _with_recipes(fitter, recipes, searched.at_random),
         unlabelled_rows=targets.score,
         unlabelled_scores={name: output.scores for name, output in unlabelled.items()},

@@ -1,12 +1,12 @@
 """Everything that training and the corpus table say about a study's rows."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from wordlab.metrics.intervals import MIN_UNITS
-from wordlab.metrics.predictions import Output, Predictions
+from wordlab.metrics.predictions import Predictions
 from wordlab.metrics.table import default_metric
 from wordlab.tasks.study import Study
 from wordlab.tasks.supervised.params.study import SupervisedStudy
@@ -42,11 +42,7 @@ class HeldOut:
         leaked = np.isin(self.copies[headline.rows], self.copies[self.training.rows])
         if not leaked.any():
             return headline
-        if np.count_nonzero(~leaked) >= MIN_UNITS:
-            return headline.only(~leaked)
-        training = self.training
-        constant = Output(*training.target.constant(training.y_true, len(training.classes), len(training.rows)))
-        return replace(training, systems=training.systems | {"majority": constant})
+        return headline.only(~leaked) if np.count_nonzero(~leaked) >= MIN_UNITS else self.training
 
     @property
     def split(self) -> str:

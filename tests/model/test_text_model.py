@@ -98,12 +98,24 @@ def test_predictions_are_negative_only_if_some_target_is(tmp_path, shift):
     )
 
 
-def test_no_texts_and_missing_texts_are_answered(study):
+def test_a_missing_text_gets_no_label_and_an_empty_one_is_answered(study):
     model = wordlab.load(study.paths.model)
     assert model.predict([]) == []
+    no_label, (cat,) = [] if model.kind == "multilabel" else "", model.predict(["cat1 cat2"])
+    for missing in (None, np.nan, pd.NA):
+        assert model.predict([missing, "cat1 cat2"]) == [no_label, cat]
+    assert model.predict(pd.DataFrame({"only": [None, "cat1 cat2"]})) == [no_label, cat]
+    assert model.kind == "multilabel" or model.predict([""])[0] in model.classes
     assert np.array_equal(model.predict_proba(pd.Series([None, np.nan])), model.predict_proba(["", ""]))
     with pytest.raises(WordlabError, match="Pass a list"):
         model.predict("one text")
+
+
+def test_a_column_named_text_is_joined_with_the_others_that_made_up_the_text(tmp_path):
+    about = CorpusInfo(facts={"text_columns": ["title", "text"]})
+    model = wordlab.load(trained(tmp_path, made_rows(), about, search={}).paths.model)
+    joined = model.predict_proba({"title": ["cat1 cat2"], "text": ["w1"]})
+    assert np.array_equal(joined, model.predict_proba(["cat1 cat2\n\nw1"]))
 
 
 def test_regression_reads_categories_and_answers_on_the_targets_scale(tmp_path):

@@ -11,9 +11,12 @@ from wordlab.runtime.errors import WordlabError
 class LabelLists(list[list[str]]):
     """A list of labels for each text. To NumPy, and so to scikit-learn's metrics, it is a 0/1 column for each label."""
 
-    def __init__(self, labels: list[list[str]], indicator: np.ndarray) -> None:
+    def __init__(self, labels: list[list[str]], classes: list[str]) -> None:
         super().__init__(labels)
-        self._indicator = indicator
+        column_of = {name: column for column, name in enumerate(classes)}
+        self._indicator = np.zeros((len(labels), len(classes)), np.int8)
+        for row, names in enumerate(labels):
+            self._indicator[row, [column_of[name] for name in names]] = 1
 
     @property
     def __array_interface__(self) -> dict[str, Any]:
@@ -45,7 +48,7 @@ class FittedEstimator:
 
     def fit(self, X: Any, y: Any = None) -> NoReturn:
         """Refused: if it did nothing, cross-validation would score the model on its own training rows."""
-        raise WordlabError("A saved model cannot be fitted again. Train its study instead: dvc repro")
+        raise WordlabError("A saved model cannot be fitted again. Use wordlab.TextClassifier, or run: dvc repro")
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Accuracy, or R² in regression."""

@@ -1,6 +1,6 @@
 """From whatever a caller hands a saved model to columns of cleaned strings."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,6 +12,13 @@ from wordlab.corpora.clean import cleaner
 from wordlab.runtime.errors import WordlabError
 
 Columns = dict[str, list[str]]
+
+
+class _Missing(str):
+    """The empty text that stands for None or NaN. It can be told from a text that was really empty."""
+
+
+MISSING = _Missing()
 
 
 @dataclass
@@ -26,28 +33,45 @@ class NewTexts:
 
     def cleaned(self, texts: Any) -> Columns:
         """`texts` is a sequence of strings, or a mapping, data frame or Arrow table."""
-        table = _as_table(texts)
+        table = as_table(texts)
         columns = {column: self._column(table, column) for column in self.columns}
         for category in columns.keys() - {"text"}:
             known = self.categories.get(category, ())
             spellings = {value: _known_spelling(value, known) for value in set(columns[category])}
             columns[category] = [spellings[value] for value in columns[category]]
         if self.cleaning and "text" in columns:
-            columns["text"] = list(map(self._clean, columns["text"]))
+            columns["text"] = [text if text is MISSING else self._clean(text) for text in columns["text"]]
         return columns
 
     def _column(self, table: Any, column: str) -> list[str]:
-        if column in table:
-            return _strings(table[column])
         headers = {fold(str(header)): header for header in table}
-        parts = [column]
-        if column == "text" and column not in headers:
-            parts = self.text_columns if len(headers) > 1 or len(self.columns) > 1 else list(headers)
+        parts = self._text_headers(list(headers)) if column == "text" else [column]
+        if parts == [column] and column in table:
+            return strings(table[column])
         if not parts or any(fold(part) not in headers for part in parts):
             verb = "reads" if column == "text" else "also reads"
             raise WordlabError(f"The model {verb} {column}. Pass a table with {self.columns}.")
-        cells = zip(*(_strings(table[headers[fold(part)]]) for part in parts), strict=True)
-        return [join_texts([cell.strip() for cell in row]) for row in cells]
+        rows = zip(*(strings(table[headers[fold(part)]]) for part in parts), strict=True)
+        return [_joined(cells) for cells in rows]
+
+    def _text_headers(self, headers: list[str]) -> list[str]:
+        """The columns that make up the text: the training file's, or else one named text, or else the only one."""
+        if all(fold(header) in headers for header in self.text_columns):
+            return self.text_columns
+        if "text" in headers:
+            return ["text"]
+        return headers if len(headers) == len(self.columns) == 1 else self.text_columns
+
+
+def _joined(cells: Sequence[str]) -> str:
+    if all(cell is MISSING for cell in cells):
+        return MISSING
+    return join_texts([cell.strip() for cell in cells])
+
+
+def missing_text(columns: Columns) -> list[int]:
+    """The rows whose text was None or NaN."""
+    return [row for row, text in enumerate(columns.get("text", ())) if text is MISSING]
 
 
 def without_text(columns: Columns) -> np.ndarray:
@@ -63,7 +87,8 @@ def _known_spelling(value: str, known: Collection[str]) -> str:
     return next((each for each in (value, category, f"{category}.0") if each in known), category)
 
 
-def _as_table(texts: Any) -> Any:
+def as_table(texts: Any) -> Any:
+    """Columns by their headers. Plain texts become the one column, text."""
     if isinstance(texts, str | bytes):
         raise WordlabError("Expected several texts, not one. Pass a list: [text]")
     if isinstance(texts, pa.Table):
@@ -79,8 +104,8 @@ def _as_table(texts: Any) -> Any:
     return {"text": texts}
 
 
-def _strings(values: Any) -> list[str]:
-    """A missing value is an empty text."""
+def strings(values: Any) -> list[str]:
+    """One column of any kind of table, as text."""
     values = values.to_pylist() if hasattr(values, "to_pylist") else values
     if hasattr(values, "isna"):
         values = values.astype(object).where(~values.isna(), None)
@@ -91,6 +116,7 @@ def _text_of(value: Any) -> str:
     """As the training file's reader wrote it: the 12.0 of a column with a blank is 12."""
     if isinstance(value, bytes):
         raise WordlabError("Expected text, not bytes. Decode it first.")
-    if type(value).__name__ == "NAType":  # pandas' missing value, which refuses to be compared
-        return ""
+    # pandas' missing value refuses to be compared, so it is known by its name.
+    if value is None or type(value).__name__ == "NAType" or (np.isscalar(value) and value != value):
+        return MISSING
     return as_text(as_cell(value.item() if isinstance(value, np.number | np.bool_) else value))

@@ -16,7 +16,7 @@ from wordlab.model.drift_reference import Reference
 from wordlab.model.estimator import FittedEstimator, LabelLists
 from wordlab.model.explain import Explainer, Explanation
 from wordlab.model.member import Inputs, Member
-from wordlab.model.new_texts import Columns, NewTexts, without_text
+from wordlab.model.new_texts import Columns, NewTexts, missing_text, without_text
 from wordlab.model.rule import DECLINED, Rule, confidence
 from wordlab.params.view import ViewParams
 from wordlab.runtime.errors import WordlabError
@@ -28,7 +28,10 @@ SLICE_CHARACTERS = 1_000_000
 
 @dataclass(repr=False, eq=False)
 class TextModel(FittedEstimator):
-    """`texts` is a sequence of strings, or a mapping or data frame that has the model's `columns`."""
+    """A trained classifier or regressor: its members' scores, added up by a blend and judged by a decision rule.
+
+    `texts` is a sequence of strings, or a mapping or data frame that has the model's `columns`.
+    """
 
     trained_classes: list[str]  # in the order of the members' outputs
     cleaning: dict[str, Any]
@@ -64,34 +67,43 @@ class TextModel(FittedEstimator):
         return replace(self, rule=None)
 
     def predict(self, texts: Any) -> list[Any]:
-        """A class, a list of labels or a number for each text; "" for a text that the decision rule declines."""
+        """A class, a list of labels or a number for each text.
+
+        A missing value, and a text that the decision rule declines, get "", an empty list or NaN.
+        """
         return self.answer(texts)[0]
 
     def predict_proba(self, texts: Any) -> np.ndarray:
-        """A column for each of `classes`."""
+        """The probability of each of `classes`, with a row for each text."""
         probabilities = self.answer(texts)[1]
         if probabilities is None:
             raise WordlabError("A regression model has no probabilities. Call predict.")
         return probabilities
 
     def answer(self, texts: Any) -> tuple[list[Any], np.ndarray | None]:
-        """`predict` and `predict_proba` in one pass."""
-        y_pred, probabilities = self.outputs(self.cleaned(texts))
-        decided = self.under_rule(y_pred, probabilities)
-        labels = self._named(decided, declined="")
+        """What `predict` and `predict_proba` give, in one pass."""
+        columns = self.cleaned(texts)
+        prediction = self._prediction(columns, missing_text(columns))
         if self.target.numeric:
-            return labels, None
+            return [np.nan if number is None else number for number in prediction.labels], None
         if self.target.several:
-            return LabelLists(labels, decided), probabilities
-        return labels, probabilities.take(np.argsort(np.array(self.trained_classes, object)), axis=1)
+            return LabelLists([labels or [] for labels in prediction.labels], self.classes), prediction.shares
+        # scikit-learn's metrics cannot compare None with the names of classes.
+        labels = [label or "" for label in prediction.labels]
+        return labels, prediction.shares.take(np.argsort(np.array(self.trained_classes, object)), axis=1)
 
     def decide(self, texts: Any) -> Answers:
-        """What `wordlab predict` writes."""
+        """What `wordlab predict` writes. An empty text gets no label here, just as a missing one gets none."""
         columns = self.cleaned(texts)
+        return self._prediction(columns, np.flatnonzero(without_text(columns)).tolist())
+
+    def _prediction(self, columns: Columns, empty_rows: list[int]) -> Answers:
         y_pred, probabilities = self.outputs(columns)
-        decided, empty = self.under_rule(y_pred, probabilities), without_text(columns)
-        labels = self._named(decided, declined=None)
-        for row in np.flatnonzero(empty):
+        decided, empty = self.under_rule(y_pred, probabilities), np.zeros(len(y_pred), bool)
+        empty[empty_rows] = True
+        labels = self.target.named(np.expm1(decided) if self.log_target else decided, self.trained_classes)
+        may_decline = self.rule is not None and self.rule.positive is None
+        for row in np.flatnonzero(empty | (decided == DECLINED) if may_decline else empty):
             labels[row] = None
         if self.target.numeric:
             return Answers(labels, empty, np.empty((len(labels), 0)), None)
@@ -104,13 +116,6 @@ class TextModel(FittedEstimator):
 
     def under_rule(self, y_pred: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
         return self.rule.apply(self.target, y_pred, probabilities) if self.rule else y_pred
-
-    def _named(self, decided: np.ndarray, declined: str | None) -> list[Any]:
-        labels = self.target.named(np.expm1(decided) if self.log_target else decided, self.trained_classes)
-        if self.rule and self.rule.positive is None:
-            for row in np.flatnonzero(decided == DECLINED):
-                labels[row] = declined
-        return labels
 
     def explain(self, text: Any, label: str | None = None) -> Explanation:
         """Each word's share of the score for `label`, by default the answer. `text` may be one row's columns."""

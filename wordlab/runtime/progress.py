@@ -1,4 +1,4 @@
-"""Progress bars on a terminal, and silence when output is piped."""
+"""Progress bars in a terminal or a notebook, and silence when output is piped."""
 
 import sys
 from collections.abc import Iterable, Iterator
@@ -6,11 +6,13 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
+QUIET_SECONDS = 1  # work that ends sooner shows no bar
+
 
 def track(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
-    if not (sys.stdout.isatty() and sys.stderr.isatty()):
+    in_notebook = "ipykernel" in sys.modules
+    if not (in_notebook or (sys.stdout.isatty() and sys.stderr.isatty())):
         return iter(items)
-    from rich import progress
-    from rich.console import Console
+    from tqdm import tqdm
 
-    return iter(progress.track(items, description, total, console=Console(stderr=True), transient=True))
+    return iter(tqdm(items, description, total, leave=False, delay=QUIET_SECONDS, unit=""))

@@ -156,12 +156,19 @@ def test_a_model_that_is_not_linear_is_evaluated_but_not_saved(tmp_path):
         wordlab.load(study.paths.model)
 
 
-@pytest.mark.parametrize("name", ["format-1", "format-1-sharpened", "format-2"])
+@pytest.mark.parametrize("name", ["format-1", "format-1-sharpened", "format-2", "format-3"])
 def test_a_model_stored_by_any_release_still_gives_its_answers(name):
     expected = json.loads((STORED / f"{name}.json").read_text("utf-8"))
     labels, probabilities = wordlab.load(STORED / name).answer(expected["texts"])
     assert labels == expected["labels"]
     assert np.allclose(probabilities, expected["probabilities"], atol=1e-5)
+
+
+def test_topics_stored_by_an_earlier_release_still_give_their_answers():
+    expected = json.loads((STORED / "format-3-topics.json").read_text("utf-8"))
+    found = wordlab.load(STORED / "format-3-topics").decide(expected["texts"])
+    assert found.labels == expected["labels"]
+    assert np.allclose(found.confidence, expected["confidence"], atol=1e-5)
 
 
 @pytest.mark.parametrize("name", ["model.json", "arrays.npz"])

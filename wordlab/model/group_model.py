@@ -8,10 +8,10 @@ import numpy as np
 from scipy.sparse import issparse
 from scipy.sparse.linalg import norm as sparse_norm
 
-from wordlab.features.view_kinds import Encoder, Transform, kind_of, view_type
+from wordlab.features.view_kinds import Encoder, Matrix, Transform, kind_of, view_type
 from wordlab.model.answering import Answers
 from wordlab.model.model_files import FORMAT, prefixed, read_arrays, under, write_model
-from wordlab.model.new_texts import NewTexts, without_text
+from wordlab.model.new_texts import Columns, NewTexts, without_text
 from wordlab.params.features import Weighting
 from wordlab.params.view import ViewParams
 from wordlab.runtime.errors import WordlabError
@@ -58,14 +58,31 @@ class GroupModel:
 
     def decide(self, texts: Any) -> Answers:
         """The confidence is the text's cosine with its group's mean."""
-        columns = NewTexts(self.columns, self.text_columns, self.cleaning).cleaned(texts)
-        X = self.transform.transform(self.encoder.encode(columns[self.view.column]))
+        columns = self._cleaned(texts)
+        X = self._features(columns)
         empty, groups = without_text(columns), (X @ self.coef + self.intercept).argmax(axis=1)
-        lengths = sparse_norm(X, axis=1) if issparse(X) else np.linalg.norm(X, axis=1)
-        cosines = (X @ self.directions)[np.arange(len(groups)), groups] / np.maximum(lengths, 1e-12)
-        known = (lengths > 0) & ~empty
+        cosines = self.cosines(X)[np.arange(len(groups)), groups]
+        known = (_lengths(X) > 0) & ~empty
         labels = [self.classes[group] if has_group else None for group, has_group in zip(groups, known, strict=True)]
         return Answers(labels, empty, np.empty((len(labels), 0)), cosines.clip(0, 1))
+
+    def features(self, texts: Any) -> Matrix:
+        """The texts as rows of the space in which the groups were found."""
+        return self._features(self._cleaned(texts))
+
+    def cosines(self, X: Matrix) -> np.ndarray:
+        """For each row of `features`, its cosine with the mean of each group."""
+        return X @ self.directions / np.maximum(_lengths(X), 1e-12)[:, None]
+
+    def _cleaned(self, texts: Any) -> Columns:
+        return NewTexts(self.columns, self.text_columns, self.cleaning).cleaned(texts)
+
+    def _features(self, columns: Columns) -> Matrix:
+        return self.transform.transform(self.encoder.encode(columns[self.view.column]))
+
+
+def _lengths(X: Matrix) -> np.ndarray:
+    return sparse_norm(X, axis=1) if issparse(X) else np.linalg.norm(X, axis=1)
 
 
 def save(model: GroupModel, folder: Path) -> None:

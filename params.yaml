@@ -129,6 +129,8 @@ studies:
       chars: {tokens: char_wb, ngrams: [4, 5], min_df: 10, profile: full}
     model:                       # what every candidate starts from
       kind: svm
+      C: 1                       # higher fits the training books more closely; the grid tries multiples of it
+      min_df: 1                  # drop terms that fewer books have
       min_groups: 4              # drop terms that fewer authors use, such as characters' names
       contrast_alpha: 1          # smooths the log ratios that `contrast` weighs terms by
       tol: 0.01                  # the solver stops within this share of the best objective
@@ -140,20 +142,32 @@ studies:
       members: 4                 # blend up to this many candidates; 1 takes the winner alone
       compare_random: true       # also split at random, to show how much that flatters
       grid:                      # every combination on a line is tried
-        - {view: words, tf: [log, binary], idf: [smooth, none], contrast: [1, 2], C: [1, 10]}
-        - {view: pairs, tf: binary, idf: none, contrast: [1, 2], C: [1, 10]}
-        - {view: [cased, chars], tf: binary, idf: none, contrast: [1, 2], C: 10}
-        - {view: words, kind: nbsvm, idf: none, min_df: 10, alpha: 0.01, C: [10, 100]}
+        - {view: words, tf: [log, binary], idf: [smooth, none], contrast: [1, 2], C: [1x, 10x]}
+        - {view: pairs, tf: binary, idf: none, contrast: [1, 2], C: [1x, 10x]}
+        - {view: [cased, chars], tf: binary, idf: none, contrast: [1, 2], C: 10x}
+        - {view: words, kind: nbsvm, idf: none, min_df: 10, alpha: 0.01, C: [10x, 100x]}
     recipes:                     # the article's three steps, on scikit-learn's solver
-      default: {kind: sgd, tf: count, seed: 0}
-      stop_words: {kind: sgd, tf: count, stop_words: english, seed: 0}
-      published:
-        kind: sgd
-        tf: count
-        stop_words: english
+      default: {kind: sgd, ngrams: [1, 1], tf: count, seed: 0}
+      stop_words: {kind: sgd, ngrams: [1, 1], tf: count, stop_words: english, seed: 0}
+      published:                 # the winner of her grid search (docs/experiments.md shows how to change it)
+        stop_words: english      # common words to drop: a language, a list of words, or null
         extra_stop_words: []     # the article removed a few more, but does not list them
-        seed: 0
-        options: {loss: epsilon_insensitive, alpha: 0.001, max_iter: 10, tol: null}
+        ngrams: [1, 1]           # single words; [1, 2] adds pairs of words
+        min_df: 1                # drop terms that fewer books have
+        max_df: 1.0              # drop terms that a larger share of the books have
+        max_features: null       # keep only so many of the commonest terms
+        tf: count                # a term's frequency in a book: count, log or binary
+        idf: smooth              # weigh rare terms up: smooth, plain, textbook or none
+        norm: l2                 # scale each book's vector to one length: l2, l1 or none
+        kind: sgd                # scikit-learn's SGDClassifier
+        intercept: true          # also fit a constant
+        seed: 0                  # of the order in which the solver visits books
+        options:                 # passed to SGDClassifier
+          loss: epsilon_insensitive  # or hinge, log_loss, modified_huber, squared_hinge
+          penalty: l2            # on large weights: l2, l1 or elasticnet
+          alpha: 0.001           # the penalty's strength; higher gives a simpler model
+          max_iter: 10           # passes over the training books
+          tol: null              # null makes every pass, and never stops early
     evaluate:
       seed: 0                    # of the bootstrap and the learning curves
       resamples: 1000
@@ -183,8 +197,23 @@ studies:
         - {view: plain, ratio: mass, alpha: 0.1}
         - {view: common, kind: logistic, C: 3, word_vectors: 200}   # rare words borrow from words used alike
     recipes:                     # the tutorial's linear SVM, and the notebook that it follows
-      tutorial: {kind: nbsvm, solver: sklearn, ratio: documents, C: 4, min_df: 3, max_df: 0.9, seed: 0}
-      published: {kind: nb_logistic, solver: sklearn, ratio: documents, C: 4, min_df: 3, max_df: 0.9, seed: 0}
+      tutorial: {kind: nbsvm, solver: sklearn, ngrams: [1, 2], ratio: documents, C: 4, min_df: 3, max_df: 0.9, seed: 0}
+      published:
+        stop_words: null         # common words to drop: a language such as english, or a list of words
+        ngrams: [1, 2]           # single words and pairs of words
+        min_df: 3                # drop terms that fewer comments have
+        max_df: 0.9              # drop terms that a larger share of the comments have
+        tf: log                  # a term's frequency in a comment: count, log or binary
+        idf: smooth              # weigh rare terms up: smooth, plain, textbook or none
+        norm: l2                 # scale each comment's vector to one length: l2, l1 or none
+        kind: nb_logistic        # the loss: nb_logistic is logistic regression, and nbsvm a linear SVM
+        ratio: documents         # what naive Bayes divides a class's counts by: documents or mass
+        alpha: 1                 # added to each count, to smooth the naive Bayes ratios
+        C: 4                     # higher weakens the penalty, and fits the training comments more closely
+        solver: sklearn          # liblinear, through scikit-learn
+        seed: 0                  # of the order in which the solver visits comments
+        options:                 # passed to LogisticRegression, or to LinearSVC
+          penalty: l2            # on large weights: l2 or l1
     evaluate: {seed: 0, resamples: 1000, curve: {points: 5, repeats: 3}, kaggle_file: true}
 
   newsgroups:
@@ -210,7 +239,22 @@ studies:
         - {view: meaning, kind: [prototypes, discriminant], alpha: 3}
         - {view: meaning, kind: dense_logistic, C: 2}
     recipes:
-      published: {kind: svm, solver: sklearn, C: 1, seed: 0, options: {tol: 0.1}}  # liblinear's own default
+      published:                 # the usual baseline: tf-idf and a linear SVM
+        stop_words: null         # common words to drop: a language such as english, or a list of words
+        ngrams: [1, 1]           # single words; [1, 2] adds pairs of words
+        min_df: 1                # drop terms that fewer posts have
+        max_df: 1.0              # drop terms that a larger share of the posts have
+        tf: log                  # a term's frequency in a post: count, log or binary
+        idf: smooth              # weigh rare terms up: smooth, plain, textbook or none
+        norm: l2                 # scale each post's vector to one length: l2, l1 or none
+        kind: svm                # scikit-learn's LinearSVC
+        C: 1                     # higher weakens the penalty, and fits the training posts more closely
+        solver: sklearn          # liblinear, through scikit-learn
+        seed: 0                  # of the order in which the solver visits posts
+        options:                 # passed to LinearSVC
+          loss: squared_hinge    # or hinge
+          penalty: l2            # on large weights: l2 or l1
+          tol: 0.1               # when the solver stops; this is liblinear's own default
     evaluate: {seed: 0, resamples: 1000, curve: {points: 5, repeats: 3}}
 
   newsgroups_raw:

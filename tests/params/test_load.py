@@ -40,7 +40,7 @@ def changed(path, value):
         ("studies.books.search.grid", [{"kind": "sgd", "alpha": 1}, {"kind": "nbsvm"}], ["grid.0.alpha: This has no"]),
         ("studies.books.search.metric", "rmse", ["studies.books.search.metric:", "Allowed: accuracy"]),
         ("studies.books.search", None, ["studies.books.search: Expected keys"]),
-        ("studies.toxic.recipes.published.stop_words", "english", ["before n-grams are formed"]),
+        ("studies.toxic.model.stop_words", "english", ["before n-grams are formed"]),
         ("studies.20", {}, ["studies.20:", "Start with a letter"]),
         ("corpora.books.source.full.reader", "gutenburg", ["corpora.books.source.full.reader:", "'gutenberg'"]),
         ("corpora.books.source.full.sed", 1, ["corpora.books.source.full.sed:", "Did you mean 'seed'"]),

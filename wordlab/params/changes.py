@@ -3,11 +3,9 @@
 Both work on the file's values as they are written, because an old revision may follow an old schema.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
-
-import dictdiffer
 
 OURS = "ours"
 DEFAULT_VIEW = "words"
@@ -26,6 +24,8 @@ class ParamChange:
 
 def changed_keys(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[ParamChange]:
     """Every key that was changed, added or removed. A list of values, such as `ngrams: [1, 2]`, is one value."""
+    import dictdiffer  # it loads NumPy, which those who only ask for the touched systems do not need
+
     changes = []
     differences = dictdiffer.diff(_lists_whole(old), _lists_whole(new), dot_notation=False, expand=True, tolerance=None)
     for action, path, detail in differences:
@@ -56,6 +56,11 @@ def touched_systems(study: Mapping[str, Any], keys: Iterable[str]) -> list[str]:
         elif section not in PRESENTATION:
             touched.append(OURS)
     return sorted(dict.fromkeys(touched), key=lambda system: system != OURS)
+
+
+def usual_recipe(names: Collection[str]) -> str | None:
+    """The recipe that our model is set beside: the published one, or else the first by name."""
+    return "published" if "published" in names else min(names, default=None)
 
 
 def _lists_whole(value: Any) -> Any:

@@ -14,6 +14,7 @@ from typing import Any
 from ruamel.yaml import YAML, YAMLError
 
 from wordlab.corpora.own.files import digest
+from wordlab.params.recipe_counting import own_counting
 from wordlab.runtime.fingerprints import describe
 from wordlab.runtime.layout import FINGERPRINTS, cache_folder
 from wordlab.runtime.stat_cache import remembered
@@ -110,7 +111,7 @@ class Settings:
             return others | {"profile": profile, "source": corpus["source"][profile]}
         study, shared = self.studies[name], {"profile": profile, "plugins": self.values.get("plugins", [])}
         if verb == "vectorize":
-            return shared | {"views": study.get("views")}
+            return shared | {"views": study.get("views")} | ({"recipes": own} if (own := own_counting(study)) else {})
         if verb == "evaluate":  # all that a score can depend on, so that a stale one is known by this alone
             return shared | study | {"corpus": self.read_by(self.corpus_stages(study["corpus"])[-1])}
         corpus = (self.values["corpora"] | self.own_corpora).get(study["corpus"], {})

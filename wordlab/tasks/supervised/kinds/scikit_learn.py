@@ -60,8 +60,7 @@ class Opaque:
 def fit_liblinear(
     candidate: Candidate, X: csr_matrix, positive: np.ndarray, logistic: bool, scale: np.ndarray | None = None
 ) -> Weights:
-    template = LogisticRegression(solver="liblinear", dual=True) if logistic else LinearSVC()
-    _configure(template.set_params(C=candidate.C, fit_intercept=candidate.intercept), candidate)
+    template = _liblinear(candidate, logistic)
     coef = np.zeros((X.shape[1], positive.shape[1]), np.float32)
     intercept = np.where(positive[0], -ABSENT, ABSENT)
     X = X.astype(np.float64)
@@ -71,6 +70,19 @@ def fit_liblinear(
         fitted = _fit(template, candidate, scaled, positive[:, label])
         coef[:, label], intercept[label] = fitted.coef_[0] * factor, np.ravel(fitted.intercept_)[0]
     return Weights(coef, intercept)
+
+
+def _liblinear(candidate: Candidate, logistic: bool) -> BaseEstimator:
+    shared = {"C": candidate.C, "fit_intercept": candidate.intercept}
+    if not logistic:
+        return _configure(LinearSVC(**shared), candidate)
+    # `penalty` means the same for both losses, although LogisticRegression now calls it l1_ratio.
+    options = dict(candidate.options)
+    if (penalty := options.pop("penalty", "l2")) not in ("l1", "l2"):
+        raise WordlabError(f"options.penalty: {penalty!r} does not go with solver: sklearn. Give l1 or l2.")
+    is_l1 = penalty == "l1"  # liblinear solves that only in its primal form
+    template = LogisticRegression(solver="liblinear", l1_ratio=float(is_l1), dual=not is_l1, **shared)
+    return _configure(template, candidate.model_copy(update={"options": options}))
 
 
 def fit_sgd(candidate: Candidate, X: csr_matrix, y: np.ndarray, classes: int) -> Scorer:

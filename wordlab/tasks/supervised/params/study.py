@@ -1,6 +1,6 @@
 """Parameters of a study that learns labels or a number."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from math import prod
 from typing import Annotated, Any, Literal, Self
 
@@ -18,6 +18,7 @@ from wordlab.tasks.params import StudyParams, check_weighting
 from wordlab.tasks.supervised.params.effects import NO_EFFECT, affects, require_effect
 from wordlab.tasks.supervised.params.evaluate import Evaluate
 from wordlab.tasks.supervised.params.grid import Line, follows_model, line_candidates
+from wordlab.tasks.supervised.params.recipes import with_recipe_views
 
 MAX_CANDIDATES = 5_000
 RESERVED_SYSTEMS = ("ours", "majority", "winner")
@@ -30,6 +31,8 @@ class Model(Candidate):
 
 
 class Search(Section):
+    """Which candidates are tried, and how cross-validation chooses among them."""
+
     metric: str | None = None
     folds: Annotated[int, Field(ge=3, le=20)] = 5
     seed: Seed = 0
@@ -58,6 +61,8 @@ class Search(Section):
 
 
 class SupervisedStudy(StudyParams):
+    """The checked settings of a study that learns labels or a number: one entry under `studies:` in params.yaml."""
+
     task: Literal["classify", "regress"]
     model: Model = Field(default_factory=Model)
     search: Search = Field(default_factory=Search)
@@ -77,6 +82,11 @@ class SupervisedStudy(StudyParams):
         for number, line in enumerate(self.search.grid or [{}]):
             place = ("search", "grid", number) if line else ("model",)
             yield place, line, list(line_candidates(line, model, place))
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_recipe_views(cls, values: Any) -> Any:
+        return with_recipe_views(values) if isinstance(values, Mapping) else values
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

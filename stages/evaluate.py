@@ -2,10 +2,10 @@
 
 import sys
 
+from wordlab.pipeline.closing_line import SinceLastCommit
 from wordlab.pipeline.headlines import add_headline
 from wordlab.pipeline.stored_study import StoredStudy
 from wordlab.report.publish import publish
-from wordlab.report.wording import MADE
 from wordlab.runtime.errors import plain_errors
 from wordlab.runtime.terminal import printable
 from wordlab.runtime.workers import cluster
@@ -20,8 +20,7 @@ def main(name: str) -> None:
     with study.cache():
         publish(study.paths, outcome, study.corpus.about, study.params.title or name, study.params.task)
     add_headline(name, params.study_names)
-    marked = f" ({MADE})" if study.corpus.about.origin == "made" else ""
-    print(f"{name}: {', '.join(f'{metric} {value:.4g}' for metric, value in outcome.headline.items())}{marked}")
+    print(SinceLastCommit().closing_line(name))
     for note in outcome.metrics.get("notes", []):
         print(f"  {printable(note)}")
 

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from wordlab.pipeline.closing_line import SinceLastCommit
 from wordlab.pipeline.headlines import write_headlines
 from wordlab.report.dvc_plots import define_plots
 from wordlab.report.page.render import write_page
@@ -22,6 +23,9 @@ def main() -> None:
     write_headlines(names)
     define_plots(PAGE.parent, names)
     print(f"\n{summary_text(studies)}\n\nReport: {PAGE.resolve()}\n")
+    since = SinceLastCommit()
+    if changed := [since.closing_line(name) for name in names if since.has_changed(name)]:
+        print("Changed since the last commit:", *changed, sep="\n  ", end="\n\n")
 
 
 if __name__ == "__main__":

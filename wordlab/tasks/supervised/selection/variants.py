@@ -10,47 +10,70 @@ from typing import Any
 from pydantic import ValidationError
 
 from wordlab.model.candidate import Candidate
+from wordlab.params.changes import OURS, touched_systems
+from wordlab.params.features import View
 from wordlab.params.messages import Place, describe
 from wordlab.runtime.errors import WordlabError, choices
 from wordlab.tasks.supervised.params.effects import NO_EFFECT
-from wordlab.tasks.supervised.params.study import Search, SupervisedStudy
+from wordlab.tasks.supervised.params.study import MAX_CANDIDATES, Model, Search, SupervisedStudy
 
-MAX_VARIANTS = 200
-# Anything else changes the folds, the measure or nothing that is searched, so its scores could not be paired.
-_OPEN_TO_TRIALS = ("model.", "views.", "search.members", "search.grid.")
+MAX_SEARCHES = 200  # a variant of our model costs a whole search, and one of a recipe only one candidate
+# Anything else changes the folds, the measure or no answer, so its scores could not be paired.
+_OPEN_TO_TRIALS = ("model.", "views.", "recipes.", "search.members", "search.grid.")
+_ELSEWHERE = "Try a key of model, views or recipes, a line of search.grid, or members. For this, use: dvc exp run -S"
 
 
 @dataclass
 class Variant:
+    """A study with a few settings changed."""
+
     changes: dict[str, Any]  # by dotted path under the study
     params: SupervisedStudy
     removed: list[str]  # the settings that had to go, for the changes to have their effect
 
 
 def full_path(key: str) -> str:
-    """A bare key, such as C, is one of `model`, or else of `search`."""
+    """The key's path under the study. A bare key, such as C, is one of `model`, or else of `search`."""
     first = key.partition(".")[0]
-    if first in Candidate.model_fields and (first == key or first == "options"):
+    if first in Model.model_fields and (first == key or first == "options"):
         path = f"model.{key}"
     elif first in Search.model_fields:
         path = f"search.{key}"
     elif "." in key and first in SupervisedStudy.model_fields:
         path = key
+    elif first in ("corpora", "own_corpora"):
+        raise WordlabError(f"{key} changes the texts, so it cannot be tried on the same rows. {_ELSEWHERE}")
+    elif key in View.model_fields:
+        raise WordlabError(f"{key} is a key of a view. Name the view, as in: views.words.{key}")
     else:
         known = SupervisedStudy.model_fields if "." in key else [*Candidate.model_fields, "members"]
         raise WordlabError(f"'{first}' is not a key that can be tried. {choices(first, known)}")
+    if path.startswith(("decision.", "evaluate.")):
+        raise WordlabError(f"{key} takes effect after the model is chosen, so no score here would move. {_ELSEWHERE}")
     if not path.startswith(_OPEN_TO_TRIALS) or path == "model.log_target":
         raise WordlabError(
-            f"{key} changes the folds or what is measured, so it cannot be tried on the same folds. Try a key of "
-            "model or views, a line of search.grid, or search.members; for any other, use: dvc exp run -S"
+            f"{key} changes the folds or what is measured, so it cannot be tried on the same folds. {_ELSEWHERE}"
         )
     return path
 
 
+def recipe_path(study: Mapping[str, Any], name: str, key: str) -> str:
+    """The path of a recipe's key. One that the recipe lists under `options`, such as loss, needs no prefix."""
+    recipes = study.get("recipes") or {}
+    if name not in recipes:
+        known = choices(name, recipes) if recipes else "Add one under recipes in params.yaml."
+        raise WordlabError(f"The study has no recipe '{name}'. {known}")
+    if "." in key and not key.startswith("options."):
+        return full_path(key)
+    is_option = key in recipes[name].get("options", ()) and key not in recipes[name]
+    return f"recipes.{name}.options.{key}" if is_option else f"recipes.{name}.{key}"
+
+
 def variants(study: Mapping[str, Any], values: Mapping[str, Sequence[Any]]) -> list[Variant]:
     """One for each combination of `values`. All are checked before any is scored."""
-    if (count := prod(map(len, values.values()))) > MAX_VARIANTS:
-        raise WordlabError(f"That is {count:,} combinations; the limit is {MAX_VARIANTS}. List fewer values.")
+    limit = MAX_SEARCHES if OURS in touched_systems(study, values) else MAX_CANDIDATES
+    if (count := prod(map(len, values.values()))) > limit:
+        raise WordlabError(f"That is {count:,} combinations; the limit is {limit:,}. List fewer values.")
     combinations = [dict(zip(values, each, strict=True)) for each in product(*values.values())]
     return [apply_changes(deepcopy(dict(study)), changes) for changes in combinations]
 

@@ -11,8 +11,8 @@ repro: .venv/.installed
 	$(RUN) wordlab upgrade --quiet  # mends a dvc.lock that a kill cut short
 	$(RUN) dvc repro
 
-# The full profile, in runs/full. Takes MIRROR=folder-or-URL, STUDY=name and BOOKS=number (docs/sources.md).
-full: .venv/.installed $(if $(filter-out nsmc,$(STUDY)),,.venv/.korean)
+# The full profile, in the project runs/full. Takes MIRROR=folder-or-URL, STUDY=name,... and BOOKS=number (docs/sources.md).
+full: .venv/.installed $(if $(findstring nsmc,$(or $(STUDY),nsmc)),.venv/.korean)
 	$(RUN) python -m tools.full $(if $(MIRROR),--mirror "$(MIRROR)") $(if $(STUDY),--study "$(STUDY)") $(if $(BOOKS),--books "$(BOOKS)")
 
 test: .venv/.korean

@@ -40,20 +40,28 @@ def commit_new_project(root: Path, files: Sequence[str]) -> list[str]:
         notes.append(f"The project uses the git repository at {repository}. Only its own files were committed.")
     else:
         run("init", "--quiet")
-    has_history = _git(root, "rev-parse", "--verify", "--quiet", "HEAD").returncode == 0
-    for_this_commit: list[str] = []
-    for key, stand_in in STAND_IN.items():
-        if _git(root, "config", key).stdout.strip():
-            continue
-        if has_history:  # a lasting stand-in would go on to sign the user's own commits
-            for_this_commit += ["-c", f"{key}={stand_in}"]
-            notes.append(f"git has no {key}, which DVC's experiments need. Set it: git config {key} ...")
-        else:
-            run("config", "--local", key, stand_in)
+    if _git(root, "rev-parse", "--verify", "--quiet", "HEAD").returncode:
+        for key in give_stand_in_identity(root):
             notes.append(f"git had no {key}, so this project has a stand-in. To change it there: git config {key} ...")
+    # In a repository with a history, a lasting stand-in would go on to sign the user's own commits.
+    for_this_commit = []
+    for key in _missing_identity(root):
+        for_this_commit += ["-c", f"{key}={STAND_IN[key]}"]
+        notes.append(f"git has no {key}, which DVC's experiments need. Set it: git config {key} ...")
     run("add", "--force", "--", *files)
     run(*for_this_commit, "commit", "--quiet", "--message", "Start a wordlab project", "--", *files)
     return notes
+
+
+def give_stand_in_identity(root: Path) -> list[str]:
+    """Set a name and an address in this repository if git has none, and return the keys that were set."""
+    for key in (missing := _missing_identity(root)):
+        _git(root, "config", "--local", key, STAND_IN[key])
+    return missing
+
+
+def _missing_identity(root: Path) -> list[str]:
+    return [key for key in STAND_IN if not _git(root, "config", key).stdout.strip()]
 
 
 def _enclosing_repository(folder: Path) -> str | None:

@@ -51,7 +51,10 @@ def drawn_texts(name, table):
     texts = [*figure.texts, *(text for legend in figure.legends for text in legend.texts)]
     with our_settings():
         for axes in figure.axes:
-            texts += [*axes.texts, axes.xaxis.label, axes.yaxis.label, *axes.get_xticklabels(), *axes.get_yticklabels()]
+            texts += [*axes.texts, axes.xaxis.label, axes.yaxis.label]
+            for side, axis in enumerate((axes.xaxis, axes.yaxis)):
+                low, high = sorted(axis.get_view_interval())
+                texts += [tick for tick in axis.get_ticklabels() if low <= tick.get_position()[side] <= high]
         return [(text.get_text(), text.get_window_extent()) for text in texts if text.get_text()], figure.bbox
 
 

@@ -12,12 +12,12 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import offset_copy
 from PIL import Image
 
-from wordlab.report.figures.margins import fit_into
 from wordlab.report.figures.style import (
     DPI,
     FAINT,
@@ -38,6 +38,7 @@ from wordlab.report.wording import MADE
 # In inches: the title's two lines, the x axis's ticks and label, and the blank edge.
 HEADER, X_AXIS, EDGE = 0.5, 0.7, 0.12
 LEGEND_KEY = 0.55  # what an entry takes beside its text
+GAP = 0.08  # between panels, as a share of the figure
 HALF_BAR = 0.36  # as a share of a row
 
 SETTINGS = {
@@ -89,7 +90,7 @@ class Canvas:
     text_width = staticmethod(text_width)
 
     def __init__(self, subject: Subject) -> None:
-        self.subject, self.figure = subject, Figure()
+        self.subject, self.figure = subject, Figure(layout="constrained")
         self.needs_viewer_fonts = False
         self._panels: list[Axes] = []
         self._pixels = FigureCanvasAgg(self.figure)
@@ -101,7 +102,8 @@ class Canvas:
         footer = self._add_legend(legend, width) * ROW_HEIGHT if legend else 0
         height += HEADER + X_AXIS + footer
         self.figure.set_size_inches(width, height)
-        self._plot_area = np.array([EDGE, footer + EDGE, width - EDGE, height - HEADER - EDGE])
+        inches = np.array([EDGE, footer + EDGE, width - 2 * EDGE, height - HEADER - footer - 2 * EDGE])
+        self._plot_area = tuple(inches / [width, height, width, height])
 
         def write(x: float, down: float, text: str, **options: Any) -> None:
             self.figure.text(x / width, 1 - down / height, text, **options)
@@ -124,13 +126,9 @@ class Canvas:
         """`grid` names the axis that gets grid lines: "x", "y", "both" or None."""
         return self.panels(1, 1, x_label, [y_label], grid)[0]
 
-    def panels(
-        self, rows: int, columns: int, x_label: str, y_labels: Sequence[str], grid: Any = "both", gap: float = 0.15
-    ) -> list[Axes]:
-        """Axes in a row or a column. `gap` is the room between two of them, as a share of one."""
-        panels = list(
-            self.figure.subplots(rows, columns, squeeze=False, gridspec_kw={"wspace": gap, "hspace": gap}).flat
-        )
+    def panels(self, rows: int, columns: int, x_label: str, y_labels: Sequence[str], grid: Any = "both") -> list[Axes]:
+        """Axes in a row or a column."""
+        panels = list(self.figure.subplots(rows, columns, squeeze=False).flat)
         for axes, y_label in zip(panels, y_labels, strict=True):
             axes.set_ylabel(y_label)
             if axes.get_subplotspec().is_last_row():
@@ -167,13 +165,21 @@ class Canvas:
 
     def encode(self, suffix: str) -> bytes:
         """The bytes of a .png, .svg or .pdf file, the same on every run."""
-        fit_into(self.figure, self._panels, self._plot_area)
+        self._lay_out()
         buffer = io.BytesIO()
         if suffix == ".png":
             self._palette_image().save(buffer, "PNG")
         else:
             self.figure.savefig(buffer, format=suffix[1:], metadata=NO_DATES[suffix])
         return buffer.getvalue()
+
+    def _lay_out(self) -> None:
+        """Fit the panels, with all their labels, between the title and the legend."""
+        self.figure.align_ylabels(self._panels)
+        ConstrainedLayoutEngine(rect=self._plot_area, w_pad=0, h_pad=0, wspace=GAP, hspace=GAP).execute(self.figure)
+        self.figure.set_layout_engine("none")  # or each drawing would measure everything again
+        for axes in self._panels:
+            _thin_crowded_ticks(axes)
 
     def _palette_image(self) -> Image.Image:
         """A palette makes the file a third of the size, and these files are committed."""
@@ -194,3 +200,17 @@ class Canvas:
         keys = [Line2D([], [], **style) for _, style in legend]
         self.figure.legend(keys, names, loc="lower left", ncols=columns)
         return -(-len(names) // columns)
+
+
+def _thin_crowded_ticks(axes: Axes) -> None:
+    """Drop every other tick of the x axis, keeping the last, until their labels keep apart."""
+    low, high = sorted(axes.get_xlim())
+    ticks = np.array([tick for tick in axes.xaxis.get_majorticklocs() if low <= tick <= high])
+    labels = axes.xaxis.get_major_formatter().format_ticks(list(ticks))
+    centres = axes.get_xaxis_transform().transform(np.c_[ticks, ticks])[:, 0] / DPI
+    widths = np.array([text_width(f" {label} ", SMALL) for label in labels])
+    kept = np.argsort(centres)
+    while (np.diff(centres[kept]) < (widths[kept][1:] + widths[kept][:-1]) / 2).any():
+        kept = kept[::-2][::-1]
+    if len(kept) < len(ticks):
+        axes.set_xticks(ticks[kept], [labels[tick] for tick in kept])

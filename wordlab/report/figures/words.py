@@ -12,12 +12,12 @@ if TYPE_CHECKING:
     from wordlab.report.figures.canvas import Canvas
 
 MOST_LISTS, PICKED_LISTS = 80, 24
-LINE_HEIGHT, COLUMN_WIDTH, GUTTER = 0.17, 2.4, 0.3  # inches
+LINE_HEIGHT, COLUMN_WIDTH = 0.17, 2.4  # inches
 BOLDER = 1.15  # bold text is this much wider
 
 
 def words(canvas: "Canvas", table: pd.DataFrame) -> None:
-    _word_lists(canvas, "Heaviest words", dict(list(table.groupby("label", sort=False))))
+    _word_lists(canvas, "Most informative words", dict(list(table.groupby("label", sort=False))))
 
 
 def topic_words(canvas: "Canvas", table: pd.DataFrame) -> None:
@@ -45,8 +45,7 @@ def _word_lists(canvas: "Canvas", title: str, lists: Mapping[str, pd.DataFrame])
     terms = {term: canvas.label(term, width / columns / 2) for _, rows in shown for term in rows["term"]}
     widest = max(canvas.text_width(term, SMALL) for term in terms.values())
     reach = 1.05 * max(rows["weight"].abs().max() for _, rows in shown) or 1
-    gap = (widest + GUTTER) / (width / columns - widest - GUTTER)
-    for column, axes in enumerate(canvas.panels(1, columns, "weight", [""] * columns, grid=None, gap=gap)):
+    for column, axes in enumerate(canvas.panels(1, columns, "weight", [""] * columns, grid=None)):
         axes.spines["left"].set_visible(False)
         axes.set_xlim(0, reach)
         names = [""] * lines

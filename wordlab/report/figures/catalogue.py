@@ -1,17 +1,7 @@
 """Which table gets which figure."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING
-
-import pandas as pd
-
 from wordlab.report.figures import curves, heat_maps, rows, words
-from wordlab.report.parts import REPORT_PARTS
-
-if TYPE_CHECKING:
-    from wordlab.report.figures.canvas import Canvas
-
-Drawing = Callable[["Canvas", pd.DataFrame], None]
+from wordlab.report.parts import REPORT_PARTS, Drawing
 
 BUILT_IN: dict[str, Drawing] = {
     "learning_curve": curves.learning_curve,

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from benchmarks.false_promises import false_promises
 from benchmarks.harness import Settings
 from wordlab.corpora.table import CorpusInfo, InMemoryCorpus
 from wordlab.model.text_model import TextModel
@@ -44,6 +45,7 @@ def run(settings: Settings) -> Iterator[str]:
     intents = sorted({intent for _, intent in in_scope})[:RARE_INTENTS]
     rare, usual = ([row for row in in_scope if (row[1] in intents) == is_rare] for is_rare in (True, False))
     for case, result in chain(
+        false_promises(),
         accuracy_rule(in_scope, out_of_scope, SEEDS),
         recall_rule(f"{RARE_INTENTS} intents as one class", rare, usual, SEEDS),
         recall_rule("out-of-scope queries", out_of_scope, in_scope, SEEDS),

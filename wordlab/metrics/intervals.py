@@ -6,8 +6,16 @@ from typing import Literal
 
 import numpy as np
 from scipy.sparse import csr_matrix
-from scipy.special import stdtr, stdtrit
+from scipy.special import stdtr
 
+from wordlab.metrics.evidence import (
+    LEVEL,
+    MIN_UNITS,
+    critical_value,
+    degrees_of_freedom,
+    effective_trials,
+    wilson_interval,
+)
 from wordlab.metrics.predictions import Output, Predictions
 from wordlab.metrics.table import SHARE, Metric, suitable_metric
 from wordlab.metrics.tallies import ScoredRows, Tally, mean_of_defined, mean_value
@@ -15,14 +23,9 @@ from wordlab.metrics.tallies import ScoredRows, Tally, mean_of_defined, mean_val
 # More units are dealt at random into this many lots, and the lots are resampled. That leaves the
 # variance of a sum as it was, and makes the cost of a resample independent of the size of the corpus.
 MAX_UNITS = 5000
-# Even if all of five units favour one side, a two-sided sign test gives p = 0.06. Fewer show nothing.
-MIN_UNITS = 6
 RESAMPLES_AT_ONCE = 100
-LEVEL = 0.05
 LEAST_P = 0.001  # further out, the t distribution is no guide to the tail
-# Each out-of-fold row also trains the other folds' models, so their errors move together, which a resample
-# of finished answers cannot see. These factors on the standard error were set on benchmarks/honesty.py.
-SHARED_TRAINING = 1.25
+# Out of fold, the standard error of a difference is widened by these factors, set on benchmarks/honesty.py.
 PAIRED_ON_SAME_FOLDS = 1.05
 PAIRED_ON_OTHER_FOLDS = 1.25
 # The allowance for a skewed target's unseen tail, set on prices and on lognormal and exponential errors.
@@ -73,15 +76,16 @@ class Bootstrap:
         error = self._standard_error(draws)
         if isnan(value) or isnan(error):
             return Estimate(value)
-        reach = self._quantile * (SHARED_TRAINING if self.predictions.out_of_fold else 1)
+        critical = float(critical_value(self.effective_units, self.predictions.out_of_fold))
         if metric.bounds == SHARE:
-            low, high = _wilson(value, error, self._evidence(metric, rows), reach)
+            trials = effective_trials(value, error**2, self._units_behind(metric, rows))
+            low, high = map(float, wilson_interval(value, trials, critical))
         elif rows.target.numeric and metric.lower_is_better and value > 0:
             # An error's size cannot be negative, and is far more often measured too low than too high.
             low = value * exp(-self._quantile * error / value)
-            high = value + max(reach * error, value * _unseen_tail(rows.y_true - rows.y_pred.ravel()))
+            high = value + max(critical * error, value * _unseen_tail(rows.y_true - rows.y_pred.ravel()))
         else:
-            low, high = value - reach * error, value + reach * error
+            low, high = value - critical * error, value + critical * error
         if metric.gain(learning_gain) > 0:
             low, high = min(low, low + learning_gain), max(high, high + learning_gain)
         return Estimate(value, max(low, metric.bounds[0]), min(high, metric.bounds[1]))
@@ -101,8 +105,9 @@ class Bootstrap:
             return Paired(difference, NAN, NAN, 1.0, "within noise")
 
         distance = abs(difference) / error if error else np.inf if difference else 0.0
+        freedom = degrees_of_freedom(self.effective_units)
         # A handful of disagreements prove nothing, so the sign test's least p is a floor.
-        tail = max(float(stdtr(self._freedom, -distance)), 0.5 ** self._disagreeing_units(metric, output, against))
+        tail = max(float(stdtr(freedom, -distance)), 0.5 ** self._disagreeing_units(metric, output, against))
         p_value = min(max(2 * tail, LEAST_P), 1.0)
         verdict: Verdict = "within noise" if p_value >= LEVEL else "better" if metric.gain(difference) > 0 else "worse"
         margin = self._quantile * error
@@ -140,14 +145,10 @@ class Bootstrap:
         return float(draws.std()) * sqrt(self.size / (self.size - 1)) if len(draws) > 1 else NAN
 
     @property
-    def _freedom(self) -> float:
-        return max(self.effective_units - 1, 1)
-
-    @property
     def _quantile(self) -> float:
-        return float(stdtrit(self._freedom, 1 - LEVEL / 2))
+        return float(critical_value(self.effective_units))
 
-    def _evidence(self, metric: Metric, rows: ScoredRows) -> float:
+    def _units_behind(self, metric: Metric, rows: ScoredRows) -> float:
         """How many trials a perfect score would stand for. A mean over classes is as weak as its small classes."""
         if not metric.by_class:
             return self.effective_units
@@ -165,18 +166,6 @@ def _times_drawn(lots: int, resamples: int, random: np.random.Generator) -> np.n
     drawn = random.integers(lots, size=(resamples, lots))
     cells = drawn * resamples + np.arange(resamples)[:, None]
     return np.bincount(cells.ravel(), minlength=lots * resamples).reshape(lots, resamples).astype(np.float64)
-
-
-def _wilson(share: float, error: float, evidence: float, reach: float) -> tuple[float, float]:
-    """Wilson's interval, for the number of trials that would give this standard error.
-
-    Every resample of a perfect score is perfect. Near 0 and 1, that number therefore tends to `evidence`.
-    """
-    trials = (share * (1 - share) + 1 / evidence) / (error**2 + 1 / evidence**2)
-    pull = reach**2 / trials
-    centre = (share + pull / 2) / (1 + pull)
-    margin = sqrt(max(pull * share * (1 - share), 0) + pull**2 / 4) / (1 + pull)
-    return min(centre - margin, share), max(centre + margin, share)
 
 
 def _unseen_tail(residuals: np.ndarray) -> float:

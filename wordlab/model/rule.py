@@ -23,10 +23,16 @@ class Rule:
     threshold: float | None  # on the confidence, or on the positive class's probability; None if no row passes
     attainable: bool  # whether the training rows prove the goal
     provable: float  # the goal that they would have proved
+    groups: int | None = None  # how many the training rows came in, if they had any
 
     @property
     def measure(self) -> str:
         return self.name.removeprefix("min_")
+
+    @property
+    def traded(self) -> str:
+        """The measure that is given up for the promised one."""
+        return {"accuracy": "answered", "precision": "recall", "recall": "precision"}[self.measure]
 
     def described(self, classes: list[str]) -> dict[str, Any]:
         """As the metrics show it."""
@@ -51,9 +57,11 @@ class Rule:
             return None
         effect = "answers no row" if self.positive is None else "uses the threshold that comes closest"
         lower = floor(self.provable * 100) / 100
-        remedy = f"Lower it to {lower:g}, or add labelled rows." if lower else "Add labelled rows."
+        rows = f"the training rows, which come from {self.groups:,} groups," if self.groups else "the training rows"
+        more = "labelled rows from other groups" if self.groups else "labelled rows"
+        remedy = f"Lower it to {lower:g}, or add {more}." if lower else f"Add {more}."
         return (
-            f"{self.name}: {self.goal:g} cannot be kept: the training rows do not prove it at any threshold, "
+            f"{self.name}: {self.goal:g} cannot be kept: {rows} do not prove it at any threshold, "
             f"so the model {effect}. {remedy}"
         )
 

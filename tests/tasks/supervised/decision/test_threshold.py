@@ -1,12 +1,14 @@
 import numpy as np
 import pytest
 from scipy.special import expit
-from scipy.stats import binomtest
+from scipy.stats import binom
 
+from benchmarks import false_promises
 from wordlab.metrics.target_kinds import TARGET_KINDS
 from wordlab.model.rule import DECLINED, Rule, confidence, positive_class
 from wordlab.params.decision import Decision
 from wordlab.runtime.errors import WordlabError
+from wordlab.tasks.supervised.decision import threshold
 from wordlab.tasks.supervised.decision.evidence import Evidence
 from wordlab.tasks.supervised.decision.figures import rule_figures, verdict
 from wordlab.tasks.supervised.decision.threshold import fit_rule
@@ -38,6 +40,7 @@ def achieved(rule, rows):
     return rule_figures(rule, rows, rule.apply(BINARY, rows.y_pred, rows.probabilities))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("boast", [1, 3])
 @pytest.mark.parametrize(
     ("decision", "share", "other", "least"),
@@ -55,6 +58,7 @@ def test_the_promise_holds_on_new_files_and_leaves_something_to_gain(decision, s
     assert np.mean(gains) > least
 
 
+@pytest.mark.slow
 def test_a_goal_just_out_of_reach_is_seldom_called_attainable():
     random = np.random.default_rng(0)
     rules = [
@@ -90,15 +94,49 @@ def test_copies_count_once():
 
 def test_errors_that_come_in_groups_prove_less():
     y, p = (np.arange(2000) >= 50).astype(int), np.full(2000, 0.9)
-    assert fitted(ACCURACY, evidence(y, p, units=np.arange(2000) % 40)).attainable
-    assert not fitted(ACCURACY, evidence(y, p, units=np.arange(2000) // 50)).attainable
+    assert fitted(ACCURACY, evidence(y, p, units=np.arange(2000) % 200)).attainable
+    assert not fitted(ACCURACY, evidence(y, p, units=np.arange(2000) // 10)).attainable
 
 
-def test_an_interval_of_independent_rows_is_clopper_and_pearsons():
-    rows = drawn(200, 0.5, 0)
-    right = rows.y_true == rows.y_pred
-    rate = rows.rate(right, np.ones(200, bool))
-    assert (rate["low"], rate["high"]) == pytest.approx(tuple(binomtest(right.sum(), 200).proportion_ci()))
+def test_ten_groups_without_a_mistake_prove_no_more_than_ten_rows():
+    rule = fitted(ACCURACY, evidence(np.ones(250, int), np.full(250, 0.99), units=np.arange(250) % 10))
+    assert not rule.attainable and rule.provable <= 0.05 ** (1 / 10)
+    assert "come from 10 groups" in rule.caveat and "rows from other groups" in rule.caveat
+
+
+@pytest.mark.parametrize("groups", [8, 20])
+@pytest.mark.parametrize("trial", [false_promises.accuracy_promise, false_promises.recall_promise])
+def test_groups_that_are_right_or_wrong_together_seldom_prove_a_false_goal(trial, groups):
+    assert false_promises.rate(trial, groups, goal=0.9, togetherness=1, size_spread=0.5, runs=100) <= 0.05
+
+
+def test_one_much_repeated_text_does_not_spoil_what_the_others_prove():
+    y, p = np.ones(1000, int), np.full(1000, 0.99)
+    assert fitted(ACCURACY, evidence(y, p, copies=np.minimum(np.arange(1000), 600))).attainable
+    y[600:] = 0
+    assert not fitted(ACCURACY, evidence(y, p, copies=np.minimum(np.arange(1000), 600))).attainable
+
+
+@pytest.mark.parametrize(("surest", "least_sure"), [(0.99, 0.51), (1, 0.999)])
+def test_a_goal_is_found_wherever_the_probabilities_point(surest, least_sure):
+    """The surest 240 of 400 answers are right, and the rest are coin flips. The model is too timid, or too bold."""
+    y = np.r_[np.ones(240, int), np.arange(160) % 2]
+    rows = evidence(y, least_sure + (surest - least_sure) * np.linspace(1, 0, 400) ** 8)
+    figures = achieved(fitted(Decision(min_accuracy=0.98), rows), rows)
+    assert (figures["answered"]["value"], figures["accuracy"]["value"]) == (0.6, 1)
+
+
+@pytest.mark.parametrize("goal", [0.6, 0.9, 0.98])
+@pytest.mark.parametrize("rows", [200, 1000, 8000])
+def test_testing_every_threshold_runs_the_stated_risk_and_no_more(goal, rows):
+    """The exact chance that some beginning of a list of answers proves an accuracy that is in truth just the goal."""
+    most_mistakes = binom.ppf(threshold.risk_of_each_test(goal, rows), np.arange(1, rows + 1), 1 - goal).astype(int) - 1
+    chances, proved = np.eye(1, most_mistakes.max() + 2)[0], 0.0  # of each number of mistakes so far
+    for allowed in most_mistakes:
+        chances = chances * goal + np.r_[0, chances[:-1]] * (1 - goal)
+        proved += chances[: allowed + 1].sum()
+        chances[: allowed + 1] = 0
+    assert 0.025 < proved <= 0.05
 
 
 def test_a_threshold_moves_only_its_own_class():

@@ -12,21 +12,28 @@ Figures = dict[str, dict[str, Any]]
 KEPT, NOT_MEASURED = "kept", "not measured"
 
 
-def rule_figures(rule: Rule, evidence: Evidence, decided: np.ndarray, labelled: np.ndarray | bool = True) -> Figures:
-    """`decided` holds the answers under the rule."""
+def rule_rates(
+    positive: int | None, y_true: np.ndarray, decided: np.ndarray, labelled: np.ndarray | bool = True
+) -> dict[str, tuple[np.ndarray, np.ndarray]]:
+    """For each measure of a rule, the rows that count as hits and the rows that they are a share of.
+
+    `decided` holds the answers under the rule.
+    """
     every = np.ones(len(decided), bool)
-    if rule.positive is None:
+    if positive is None:
         answered = decided != DECLINED
-        return {
-            "accuracy": evidence.rate(decided == evidence.y_true, answered & labelled),
-            "answered": evidence.rate(answered, every),
-        }
-    flagged, actual = (has_class(y, rule.positive) for y in (decided, evidence.y_true))
+        return {"accuracy": (decided == y_true, answered & labelled), "answered": (answered, every)}
+    flagged, actual = (has_class(y, positive) for y in (decided, y_true))
     return {
-        "precision": evidence.rate(actual, flagged & labelled),
-        "recall": evidence.rate(flagged, actual & labelled),
-        "flagged": evidence.rate(flagged, every),
+        "precision": (actual, flagged & labelled),
+        "recall": (flagged, actual & labelled),
+        "flagged": (flagged, every),
     }
+
+
+def rule_figures(rule: Rule, evidence: Evidence, decided: np.ndarray, labelled: np.ndarray | bool = True) -> Figures:
+    rates = rule_rates(rule.positive, evidence.y_true, decided, labelled)
+    return {name: evidence.rate(hits, among) for name, (hits, among) in rates.items()}
 
 
 def verdict(rule: Rule, figures: Figures) -> str:
@@ -35,12 +42,12 @@ def verdict(rule: Rule, figures: Figures) -> str:
         return NOT_MEASURED
     if promised["value"] >= rule.goal:
         return KEPT
-    return "missed within noise" if promised["high"] >= rule.goal else "missed"
+    return "missed" if promised["high"] is not None and promised["high"] < rule.goal else "missed within noise"
 
 
 def in_words(figures: Figures) -> str:
-    return ", ".join(
-        "{} {value:.3f} ({low:.3f} to {high:.3f})".format(name, **figure)
-        for name, figure in figures.items()
-        if figure["rows"]
-    )
+    def one(name: str, figure: dict[str, Any]) -> str:
+        interval = "" if figure["low"] is None else " ({low:.3f} to {high:.3f})".format(**figure)
+        return f"{name} {figure['value']:.3f}{interval}"
+
+    return ", ".join(one(name, figure) for name, figure in figures.items() if figure["rows"])

@@ -131,3 +131,18 @@ def test_after_training_on_decimal_commas_a_lone_point_is_not_guessed_at():
     y_pred = load("data/models/commas").predict(texts[:2])
     rmse = scored("commas", "later.csv", "--decimal", ",")["metrics"]["rmse"]["value"]
     assert rmse == pytest.approx(root_mean_squared_error([3500, 950], y_pred), rel=1e-3)
+
+
+@pytest.mark.parametrize("labels", [[], ["--no-labels"]])
+@pytest.mark.parametrize("message", ["your parcel {} waits at the depot, pay now", "lovely lamp and bright desk {}"])
+def test_one_message_that_floods_the_file_is_drift(tmp_path, message, labels):
+    rows = [[row[2], row[3]] for row in NEW[:40]] + [[message.format(7000 + row), "good"] for row in range(360)]
+    file = write_table(tmp_path / "flood.csv", rows, ["body", "mood"])
+    assert scored("mood", file, *labels)["drift"]["drifted"] is True
+    said = wordlab("score", "mood", file, *labels).stdout
+    assert "Drift: repeats" in said and "fills 360 of the 400 rows" in said
+
+
+def test_a_file_whose_usual_texts_are_often_repeated_has_not_drifted(tmp_path):
+    rows = [row for rank, row in enumerate(NEW, 1) for _ in range(120 // rank)]
+    assert scored("mood", write_table(tmp_path / "repeats.csv", rows))["drift"]["drifted"] is False

@@ -7,7 +7,6 @@ from wordlab.cli.tables import Table, blocks_as_text, shown_number, shown_value
 from wordlab.metrics.table import METRICS
 
 CLASSES_SHOWN = 3
-CHECK_NAMES = {"unseen_words": "unseen words", "confidence": "confidence", "class_mix": "class mix", "mean": "mean"}
 
 
 def as_text(report: dict[str, Any]) -> str:
@@ -26,7 +25,7 @@ def _blocks(report: dict[str, Any]) -> Iterator[str | Table]:
         yield f"Rule {rule['rule']} {rule['goal']:g}{about}: {rule['verdict']}."
         yield Table(header, _side_by_side({name: name for name in rule["new"]}, rule["new"], trained["decision"] or {}))
     drift = report["drift"]
-    drifted = ", ".join(CHECK_NAMES[name] for name, check in drift["checks"].items() if check["drifted"])
+    drifted = ", ".join(name.replace("_", " ") for name, check in drift["checks"].items() if check["drifted"])
     yield {None: "Drift cannot be judged.", False: "No drift.", True: f"Drift: {drifted}."}[drift["drifted"]]
     yield Table(["", "this file", "training rows", ""], list(_drift_rows(drift)), numbers=(1, 2))
     yield from report["notes"]
@@ -44,7 +43,7 @@ def _estimate(figure: dict[str, Any] | None) -> str:
 def _drift_rows(drift: dict[str, Any]) -> Iterator[list[str]]:
     for name, check in drift["checks"].items():
         new, before, mark = check["new"], check["training"], "drifted" if check["drifted"] else ""
-        shown = CHECK_NAMES[name] + (f" of the {drift['mix_of']}" if name in ("class_mix", "mean") else "")
+        shown = name.replace("_", " ") + (f" of the {drift['mix_of']}" if name in ("class_mix", "mean") else "")
         if isinstance(new, dict):
             yield [shown, "", "", mark]
             yield from _most_changed(new, before or {})

@@ -10,6 +10,8 @@ ARRAYS = ("texts", "words", "unseen", "confidence", "predicted", "actual")
 
 @dataclass
 class Reference:
+    """A summary of the training rows, each measured as a new row would be."""
+
     rows: int  # independent pieces of evidence: a group, or the copies of a text, is one
     metrics: dict[str, dict[str, Any]]  # cross-validated, each with value, low and high; the first is the headline
     texts: np.ndarray  # sorted hashes of the training texts
@@ -21,3 +23,4 @@ class Reference:
     predicted: np.ndarray
     actual: np.ndarray
     probabilities: list[float] = field(default_factory=list)  # each class's mean, out of fold
+    repeats: float | None = None  # how much of them was one text over again; models before format 4 do not know

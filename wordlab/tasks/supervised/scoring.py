@@ -15,8 +15,9 @@ from wordlab.model.text_model import TextModel
 from wordlab.runtime.errors import WordlabError
 from wordlab.tasks.supervised.decision.evidence import Evidence
 from wordlab.tasks.supervised.decision.figures import rule_figures, verdict
-from wordlab.tasks.supervised.drift.measures import first_of_each, text_hashes
-from wordlab.tasks.supervised.drift.report import drift_report
+from wordlab.tasks.supervised.drift.checks import FLOOD_ROWS
+from wordlab.tasks.supervised.drift.measures import text_hashes
+from wordlab.tasks.supervised.drift.report import NewFile, drift_report
 from wordlab.tasks.supervised.drift.training import our_estimates
 from wordlab.tasks.supervised.splits.duplicates import clusters
 from wordlab.tasks.supervised.splits.folds import join
@@ -26,8 +27,8 @@ from wordlab.tasks.supervised.unseen import with_unseen_classes
 BATCH_ROWS = 20_000
 RESAMPLES = 1000
 COPY_SIMILARITY = 0.8
-DRIFT_TEXTS = 20_000  # a sample of a larger file shows as much
 FEW_TEXTS = 30
+QUOTED = 80  # characters
 MOSTLY_LABELLED = 0.9
 
 
@@ -45,7 +46,7 @@ class NewRows:
             "labelled": int(self._labelled.sum()),
             "metrics": self._metrics(headline) if self._labelled.any() else None,
             "decision": self._decision(),
-            "drift": self._drift(),
+            "drift": self._drift,
             "notes": [*self.model.caveats, *self._notes()],
         }
 
@@ -139,16 +140,25 @@ class NewRows:
         }
 
     @cached_property
-    def _distinct(self) -> np.ndarray:
-        return np.sort(np.random.default_rng(0).permutation(first_of_each(self._units))[:DRIFT_TEXTS])
+    def _file(self) -> NewFile:
+        return NewFile(self._texts, self._ours, self._copies, self._units)
 
+    @cached_property
     def _drift(self) -> dict[str, Any]:
-        rows = self._distinct
-        ours = Output(self._ours.y_pred[rows], self._ours.scores[rows])
+        rows = self._file.distinct
         # People label the rows that catch their eye, so the mix of a few labels says nothing of the file.
         labelled = rows[self._labelled[rows]]
         y_true = self._y_true[labelled] if len(labelled) > MOSTLY_LABELLED * len(rows) else None
-        return drift_report(self.model, [self._texts[row] for row in rows], ours, y_true)
+        return drift_report(self.model, self._file, y_true)
+
+    def _flood(self) -> str | None:
+        """Says which text it is, if one floods the file."""
+        checks, sizes = self._drift["checks"], np.bincount(self._copies)
+        flooded = any(checks[name]["drifted"] for name in checks.keys() & {"repeats", "unfamiliar_repeats"})
+        if not flooded or sizes.max() < FLOOD_ROWS:
+            return None
+        text = self._texts[int((self._copies == sizes.argmax()).argmax())]
+        return f"The most repeated text fills {sizes.max():,} of the {sizes.sum():,} rows: {text[:QUOTED]!r}"
 
     def _notes(self) -> list[str]:
         notes, reference = [], self.model.reference
@@ -168,6 +178,8 @@ class NewRows:
             return notes
         if seen := np.isin(text_hashes(self._texts), reference.texts).sum():
             notes.append(f"Rows whose text was also in training, which flatters the model: {seen:,}.")
-        if len(self._distinct) < FEW_TEXTS:
-            notes.append(f"With only {len(self._distinct)} different texts or groups, only a gross drift would show.")
+        if flood := self._flood():
+            notes.append(flood)
+        if (distinct := len(self._file.distinct)) < FEW_TEXTS:
+            notes.append(f"With only {distinct} different texts or groups, only a gross drift would show.")
         return notes

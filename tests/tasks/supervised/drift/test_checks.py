@@ -60,6 +60,34 @@ def test_answers_that_flip_around_one_half_have_not_moved():
     assert checks.probabilities_moved(unsure, np.tile([0.6, 0.4], (50, 1)))
 
 
+def copies_of(*sizes, others):
+    return np.repeat(np.arange(len(sizes) + others), [*sizes, *[1] * others])
+
+
+@pytest.mark.parametrize(
+    ("usual", "copies", "drifted"),
+    [
+        (0.0, copies_of(360, others=40), True),
+        (0.0, copies_of(*[72] * 5, others=40), True),
+        (0.4, copies_of(360, others=40), True),
+        (0.4, copies_of(200, others=200), False),  # "thanks" was as common in training
+        (0.0, copies_of(*[4] * 100, others=0), False),  # every text is sent four times
+        (0.0, copies_of(*(400 // np.arange(1, 101)), others=0), False),  # Zipf's law
+        (0.0, copies_of(4, others=4), False),
+        (None, copies_of(360, others=40), None),
+    ],
+)
+def test_a_flood_is_drift_and_ordinary_repeats_are_not(usual, copies, drifted):
+    assert checks.repeats(replace(reference(300), repeats=usual), copies).drifted is drifted
+
+
+def test_a_smaller_flood_is_drift_only_if_its_words_are_new():
+    random, units = np.random.default_rng(0), copies_of(60, others=340)
+    usual, others = reference(500, skewed(random, 500)), skewed(random, 340)
+    assert checks.unfamiliar_repeats(usual, np.r_[np.ones(60), others], units).drifted
+    assert not checks.unfamiliar_repeats(usual, np.r_[np.full(60, 0.3), others], units).drifted
+
+
 def test_numbers_and_links_are_no_words_and_every_script_has_some():
     known = Words.of(["the lamp is broken", "灯坏了"]).hashes
     new = Words.of(["The lamp, 2031-04-05 http://a.example/x AB1234", "lamp kettle", "灯坏吗", "12345"])

@@ -4,11 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import bdtrc
 
 from wordlab.model.drift_reference import Reference
+from wordlab.tasks.supervised.drift.measures import repeated_share
 
 DRAWS = 4000
-P_VALUE = 0.002  # for each of the three checks
+P_VALUE = 0.002  # for each check
 # Beyond this many rows, any difference that is large enough to count is also beyond chance.
 ROWS_DRAWN = 300
 # What is large: a share of the training rows' standard deviation, and for shares also a plain difference.
@@ -16,6 +18,11 @@ LEAST_EFFECT = 0.4
 LEAST_DIFFERENCE = 0.03
 LEAST_MIX_DISTANCE = 0.3  # for two classes this is Cohen's h: from 50% to 65%, or from 3% to 10%
 LEAST_PROBABILITY_DISTANCE = 0.1
+# A flood is at least this many rows of one text or group. Ordinary files repeat some texts, so it must also fill
+# much more of the file than any did in training, or else be made of words that the model has not met.
+FLOOD_ROWS = 10
+LEAST_FLOOD, LEAST_UNFAMILIAR_FLOOD = 0.3, 0.1
+UNFAMILIAR_QUANTILE, LEAST_UNFAMILIAR_WORDS = 0.99, 0.2
 
 
 @dataclass
@@ -28,6 +35,28 @@ class Check:
 
 def unseen_words(reference: Reference, shares: np.ndarray) -> Check:
     return _shift(reference.unseen, reference.rows, shares, np.positive, LEAST_DIFFERENCE)
+
+
+def repeats(reference: Reference, copies: np.ndarray) -> Check:
+    """Whether a text, or a few, flood the file. The other checks count the copies of a text once, and cannot tell."""
+    share, usual = repeated_share(copies), reference.repeats
+    if usual is None:
+        return Check(None, share)
+    large = share - usual >= LEAST_FLOOD and np.bincount(copies).max() >= FLOOD_ROWS
+    return _rise(usual, share, len(copies), large)
+
+
+def unfamiliar_repeats(reference: Reference, shares: np.ndarray, units: np.ndarray) -> Check:
+    """The rows that have more unseen words than almost any training text, and come in a crowd of copies or a group."""
+    limit = max(float(np.quantile(reference.unseen, UNFAMILIAR_QUANTILE, method="higher")), LEAST_UNFAMILIAR_WORDS)
+    share = float(np.mean((shares > limit) & (np.bincount(units)[units] >= FLOOD_ROWS)))
+    usual = float(np.mean(reference.unseen > limit))
+    return _rise(usual, share, len(units), large=share - usual >= LEAST_UNFAMILIAR_FLOOD)
+
+
+def _rise(usual: float, share: float, rows: int, large: bool) -> Check:
+    p_value = float(bdtrc(round(share * rows) - 1, rows, usual))
+    return Check(usual, share, p_value, bool(large and p_value <= P_VALUE))
 
 
 def lower_confidence(reference: Reference, confidence: np.ndarray) -> Check:
@@ -79,7 +108,7 @@ def named_shares(counts: np.ndarray, names: list[str]) -> dict[str, float]:
 
 
 def _distance(shares: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """Hellinger's, scaled: it gives a rare class's change its due, and is finite where a class is absent."""
+    """The Hellinger distance, scaled. It gives a rare class's change its due, and is finite where a class is absent."""
     return 2 * np.linalg.norm(np.sqrt(shares) - np.sqrt(others), axis=-1)
 
 

@@ -50,6 +50,15 @@ def first_of_each(numbers: np.ndarray) -> np.ndarray:
     return np.sort(np.unique(numbers, return_index=True)[1])
 
 
+def repeated_share(copies: np.ndarray) -> float:
+    """The share of the rows that one repeated text fills. Several such texts add up by the root of their squares.
+
+    It is the root of the chance that two rows drawn at random are copies, so it does not grow with the file.
+    """
+    sizes, rows = np.bincount(copies).astype(np.float64), len(copies)
+    return float(np.sqrt((sizes * (sizes - 1)).sum() / max(rows * (rows - 1), 1)))
+
+
 def class_counts(target: TargetKind, y: np.ndarray, classes: int) -> np.ndarray:
     """The rows of each class, and last those of none."""
     has_class = target.indicator(y, classes)

@@ -15,7 +15,14 @@ from wordlab.model.rule import confidence
 from wordlab.runtime import memo
 from wordlab.runtime.rounding import rounded
 from wordlab.tasks.supervised.decision.evidence import Evidence
-from wordlab.tasks.supervised.drift.measures import OPENING, Words, class_counts, first_of_each, text_hashes
+from wordlab.tasks.supervised.drift.measures import (
+    OPENING,
+    Words,
+    class_counts,
+    first_of_each,
+    repeated_share,
+    text_hashes,
+)
 
 QUANTILES = 500
 RESAMPLES = 200
@@ -40,7 +47,8 @@ def make_reference(corpus: Corpus, out_of_fold: Predictions, evidence: Evidence,
     predicted, actual = mixes
     means = [] if target.numeric else rounded(once.probabilities.mean(axis=0))
     texts, words, unseen = of_texts["texts"], of_texts["words"], of_texts["unseen"]
-    return Reference(units, metrics, texts, words, unseen, sureness, predicted, actual, means)
+    repeats = rounded(repeated_share(evidence.copies))
+    return Reference(units, metrics, texts, words, unseen, sureness, predicted, actual, means, repeats)
 
 
 def _measure_texts(corpus: Corpus, rows: np.ndarray, units: np.ndarray, copies: np.ndarray) -> dict[str, np.ndarray]:

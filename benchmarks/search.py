@@ -18,8 +18,10 @@ from benchmarks.harness import Peer, Settings, race
 from wordlab.features.views import count_view
 from wordlab.model.candidate import Candidate
 from wordlab.params.features import View
+from wordlab.tasks.supervised.fits import Fitter
 from wordlab.tasks.supervised.problem import Problem
-from wordlab.tasks.supervised.selection.curves import curve_scores
+from wordlab.tasks.supervised.selection.curve_samples import Sample
+from wordlab.tasks.supervised.selection.curves import candidate_points
 from wordlab.tasks.supervised.selection.grid import GridScores
 from wordlab.tasks.supervised.splits.folds import assign_folds
 from wordlab.tasks.supervised.targets import Targets
@@ -95,14 +97,12 @@ def sizes(folds: np.ndarray) -> np.ndarray:
 
 
 def our_curve(texts: list[str], y: np.ndarray, folds: np.ndarray) -> np.ndarray:
-    samples = [
-        (np.flatnonzero(folds != fold)[:size], np.flatnonzero(folds == fold))
-        for size, fold in product(sizes(folds), range(FOLDS))
-    ]
-    scores = curve_scores(problem(texts, y), {"svm": Candidate(tol=1e-6)}, samples, "accuracy")
-    return np.array(
-        [scores.value[scores.part == part].to_numpy().reshape(-1, FOLDS) for part in ("train", "validation")]
-    )
+    samples = []
+    for size, fold in product(sizes(folds), range(FOLDS)):
+        fitting = np.flatnonzero(folds != fold)[:size]
+        samples.append(Sample(size, fitting, {"train": fitting, "validation": np.flatnonzero(folds == fold)}))
+    points = candidate_points(Fitter(problem(texts, y)), {"svm": Candidate(tol=1e-6)}, samples, "accuracy")
+    return np.array([value for *_, value in points]).reshape(-1, FOLDS, 2).transpose(2, 0, 1)
 
 
 def their_curve(texts: list[str], y: np.ndarray, folds: np.ndarray) -> np.ndarray:

@@ -59,7 +59,7 @@ def section(page, name):
 def test_the_summary_gives_recipe_ours_and_interval_and_flags_made_samples(page):
     summary = section(page, "summary")
     assert "Invented samples: rude." in summary
-    assert re.search(r"0\.800.*0\.900.*0\.880 to 0\.920.*better", summary, re.S)
+    assert re.search(r"0\.960.*0\.940 to 0\.980.*goal kept.*be 0\.900, and the recipe&#39;s is 0\.800", summary, re.S)
     assert re.search(r"themes.*NMI.*0\.300.*0\.550.*0\.540 to 0\.560", summary, re.S)
     assert "invented sample" in section(page, "study-rude")
     assert "invented sample" not in section(page, "study-films")

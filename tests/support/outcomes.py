@@ -32,7 +32,7 @@ def classified(labels=("ham", "spam"), term="offer", text="a fine offer for you"
             "system size part mean std metric",
             [
                 (system, size, part, 0.99 if part == "train" else best - 3 / size, 0.01, "accuracy")
-                for system, best in (("winner", accuracy), ("published", 0.8))
+                for system, best in (("ours", accuracy), ("published", 0.8))
                 for size in (20, 50, 120, 300)
                 for part in ("train", "validation")
             ],
@@ -63,6 +63,10 @@ def classified(labels=("ham", "spam"), term="offer", text="a fine offer for you"
         "coverage": frame(
             "threshold answered accuracy low high",
             [(1 - x / 2, x, 1 - x / 10, 0.9 - x / 20, 1 - x / 20) for x in grid[1:]],
+        ),
+        "goals": frame(
+            "goal attainable threshold accuracy answered",
+            [(0.9, True, 0.6, 0.92, 0.7), (0.95, True, 0.75, 0.96, 0.4), (0.99, False, np.nan, np.nan, 0.0)],
         ),
         "classes": frame("label precision recall f1 support", [(a, *random.uniform(0.7, 1, 3), 100) for a in labels]),
         "systems": frame(
@@ -107,6 +111,7 @@ def classified(labels=("ham", "spam"), term="offer", text="a fine offer for you"
         "calibration": {"error": 0.02},
         "decision": {
             "rule": "min_accuracy", "goal": 0.95, "attainable": True, "summary": "It answers two in five.",
+            "positive": None, "threshold": 0.75, "verdict": "kept",
             "judged_on": "held-out folds",
             "held_out": {"accuracy": estimate(0.96) | {"rows": 120}, "answered": estimate(0.4) | {"rows": 300}},
         },

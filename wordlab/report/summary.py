@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from wordlab.report.results import Results
 from wordlab.report.wording import MADE, decimal, display_name, interval
@@ -12,6 +13,8 @@ ORIGINS = {"real": "real", "subset": "real, a subset", "made": MADE}
 
 @dataclass
 class Headline:
+    """A study's line in the summary. It is about the saved model: with a decision rule, about the rule's promise."""
+
     study: Results
     metric: str
     ours: float | None
@@ -19,6 +22,17 @@ class Headline:
     high: float | None
     recipe: float | None
     verdict: str
+    without_rule: "Headline | None" = None
+
+    @property
+    def decision(self) -> dict[str, Any]:
+        return self.study.metrics["decision"] if self.without_rule else {}
+
+    @property
+    def measure(self) -> str:
+        if self.decision.get("rule") == "min_accuracy":
+            return "accuracy of answers"
+        return display_name(self.metric)
 
     @property
     def origin(self) -> str:
@@ -32,18 +46,48 @@ class Headline:
     @property
     def remarks(self) -> list[str]:
         """What the score alone would hide."""
-        metrics, remarks = self.study.metrics, []
+        metrics, plain = self.study.metrics, self.without_rule or self
+        remarks = [_what_the_rule_does(self.decision)] if self.without_rule else []
         if rare := metrics.get("rare_class"):
             precision = "never predicted" if rare["precision"] is None else f"precision {decimal(rare['precision'])}"
             scores = f"{precision}, recall {decimal(rare['recall'])}"
             remarks.append(f"Rare class '{rare['label']}' ({rare['support']:,} held out): {scores}.")
+        if self.without_rule:
+            remarks.append(_without_the_rule(plain))
         if with_leaked := metrics.get("systems", {}).get("with_leaked"):
-            value = decimal(with_leaked["ours"][self.metric]["value"])
-            remarks.append(f"Counting the test rows that copy training rows, {display_name(self.metric)} is {value}.")
+            value = decimal(with_leaked["ours"][plain.metric]["value"])
+            remarks.append(f"Counting the test rows that copy training rows, {plain.measure} is {value}.")
         return remarks
 
 
 def headline(study: Results) -> Headline:
+    plain = _plain_headline(study)
+    if not (decision := study.metrics.get("decision")):
+        return plain
+    measure = decision["rule"].removeprefix("min_")
+    value, low, high = (decision["held_out"][measure][key] for key in ("value", "low", "high"))
+    if decision["threshold"] is None:
+        verdict = "answers nothing"
+    else:
+        verdict = f"goal {decision['verdict']}" if decision["attainable"] else "goal not proved"
+    return Headline(study, measure, value, low, high, None, verdict, without_rule=plain)
+
+
+def _what_the_rule_does(decision: dict[str, Any]) -> str:
+    rule = f"Rule {decision['rule']} {decision['goal']:g}"
+    if decision["threshold"] is None:
+        return f"{rule} is not proved by the training rows, so the saved model answers no text."
+    about = "" if decision["positive"] is None else f" for '{decision['positive']}'"
+    figures = ", ".join(f"{name} {decimal(figure['value'])}" for name, figure in decision["held_out"].items())
+    return f"{rule}{about}, threshold {decimal(decision['threshold'])}: {figures}."
+
+
+def _without_the_rule(plain: Headline) -> str:
+    recipe = "" if plain.recipe is None else f", and the recipe's is {decimal(plain.recipe)}"
+    return f"Without the rule, {plain.measure} would be {decimal(plain.ours)}{recipe}."
+
+
+def _plain_headline(study: Results) -> Headline:
     metrics = study.metrics
     metric, ours = next(iter(metrics["headline"].items()))
     systems, paired = metrics.get("systems", {}), metrics.get("paired", {})
@@ -62,9 +106,10 @@ def summary_text(studies: Sequence[Results]) -> str:
     if not studies:
         return "No studies yet. Add one with: wordlab add NAME PATH --text COL --label COL"
     headlines = [headline(study) for study in studies]
-    rows: list[tuple[str, ...]] = [("study", "data", "metric", "recipe", "ours", "95% interval", "against the recipe")]
+    against = "against the recipe or goal" if any(h.decision for h in headlines) else "against the recipe"
+    rows: list[tuple[str, ...]] = [("study", "data", "metric", "recipe", "ours", "95% interval", against)]
     rows += [
-        (h.study.name, h.origin, display_name(h.metric), decimal(h.recipe), decimal(h.ours), h.interval, h.verdict)
+        (h.study.name, h.origin, h.measure, decimal(h.recipe), decimal(h.ours), h.interval, h.verdict)
         for h in headlines
     ]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

@@ -13,7 +13,7 @@ NAMES = {
     "lda": "LDA",
     "lsa": "LSA",
     "nmf": "NMF",
-    "winner": "our best single model",
+    "winner": "our best single model",  # in the learning curves of runs made with release 0.3.0 or earlier
     "ngrams": "ours without the encoder",
     "majority": "majority class",
     "given": "given split",

@@ -21,7 +21,7 @@ DASHES = ("-", "--", "-.", (0, (1, 1)))
 
 def learning_curve(canvas: "Canvas", table: pd.DataFrame) -> None:
     metric = table["metric"].iloc[0] if "metric" in table else canvas.subject.metric
-    systems = sorted(table["system"].unique(), key=lambda system: (system != "winner", system != "published"))
+    systems = sorted(table["system"].unique(), key=lambda system: (system != "ours", system != "published"))
     looks = {system: look(place) for place, system in enumerate(systems)}
     training: Look = {"linestyle": "--", "linewidth": 1.0}
     legend = [(display_name(system), style) for system, style in looks.items()]
@@ -35,7 +35,7 @@ def learning_curve(canvas: "Canvas", table: pd.DataFrame) -> None:
             axes.plot(size, mean, color=colour, **training)
         else:
             axes.fill_between(size, mean - deviation, mean + deviation, color=colour, alpha=0.15, linewidth=0)
-            axes.plot(size, mean, zorder=3 + (system == "winner"), **looks[system])
+            axes.plot(size, mean, zorder=3 + (system == "ours"), **looks[system])
     _mark_sizes(axes, np.unique(table["size"]))
 
 

@@ -41,7 +41,7 @@ def counted_recipes(study: Study[SupervisedStudy]) -> dict[str, Candidate]:
 
 def train(study: Study[SupervisedStudy], searched: SearchResult) -> TrainingResult:
     chosen, out_of_fold = searched.chosen, searched.out_of_fold
-    if chosen["blend"].keys() != set(PARTS):
+    if chosen["blend"].keys() != set(PARTS) or "by_fold" not in chosen:
         raise WordlabError(f"Another release searched study {study.name}. Run: dvc repro train@{study.name}")
     grid = counted_candidates(study)
     ours, recipes = [grid[number] for number in chosen["numbers"]], counted_recipes(study)
@@ -53,8 +53,8 @@ def train(study: Study[SupervisedStudy], searched: SearchResult) -> TrainingResu
     blend = Blend.from_parts(targets.kind, chosen["blend"])
     final = _Fitted(problem, members[len(recipes) :], blend, dict(zip(recipes, members, strict=False)))
 
-    evidence = _evidence(searched, targets)
-    model = _text_model(study, targets, final.members, blend)
+    evidence = training_evidence(searched, targets)
+    model = text_model(study, targets, final.members, blend)
     model.reference = make_reference(study.corpus, out_of_fold, evidence, chosen["metric"])
     if decision.rule:
         model.rule = fit_rule(decision, positive, evidence)
@@ -69,7 +69,7 @@ def train(study: Study[SupervisedStudy], searched: SearchResult) -> TrainingResu
     alone = Blend.alone(targets.kind, targets.outputs)
     return TrainingResult(
         model=model,
-        recipes={name: _text_model(study, targets, [member], alone) for name, member in final.recipes.items()},
+        recipes={name: text_model(study, targets, [member], alone) for name, member in final.recipes.items()},
         matrices={name: _matrix(problem, member) for name, member in final.recipes.items()},
         rule=model.rule,
         headline=headline,
@@ -80,7 +80,7 @@ def train(study: Study[SupervisedStudy], searched: SearchResult) -> TrainingResu
     )
 
 
-def _evidence(searched: SearchResult, targets: Targets) -> Evidence:
+def training_evidence(searched: SearchResult, targets: Targets) -> Evidence:
     """Copies are those found among the training rows alone, so that no test row bears on the saved model."""
     out_of_fold, copies = searched.out_of_fold, searched.training_copies
     return Evidence.of(
@@ -148,7 +148,7 @@ def _matrix(problem: Problem, member: Member) -> dict[str, int]:
     return {"rows": len(rows), "columns": sum(each.size for each in member.transforms.values()), "entries": entries}
 
 
-def _text_model(study: Study[SupervisedStudy], targets: Targets, members: Sequence[Member], blend: Blend) -> TextModel:
+def text_model(study: Study[SupervisedStudy], targets: Targets, members: Sequence[Member], blend: Blend) -> TextModel:
     views = {name: study.params.views[name] for name in sorted({name for each in members for name in each.transforms})}
     members = [replace(member, views=views, transforms=dict(member.transforms)) for member in members]
     encoders = {}

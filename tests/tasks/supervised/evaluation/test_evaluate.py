@@ -74,7 +74,7 @@ def test_groups_are_kept_apart_ranked_and_audited(tmp_path):
         ["grouped", "random"], {"ours", "majority", *RECIPES}
     )
     assert (audit["shared_groups"], audit["random_split"]["shared_groups"]) == (0, 12)
-    assert outcome.metrics["errors"]["shading"] == "final model"
+    assert outcome.metrics["errors"]["shading"] == "fold's model"
     narrow = tables["narrow_words"].query("system == 'ours'")["term"].tolist()
     assert "heroine" in narrow and "catsword0" not in narrow
     groups = tables["groups"].query("system == 'ours'")

@@ -1,11 +1,14 @@
+import json
+
 import numpy as np
 import pytest
 
 from tests.support.evaluated import invented_rows, trained_study
-from tests.support.supervised import held_out
+from tests.support.supervised import held_out, made_rows, trained
 from wordlab.metrics.predictions import Output, Predictions
 from wordlab.runtime.errors import WordlabError
 from wordlab.tasks.supervised.evaluation.confusions import confused_pairs, mistakes_by_class
+from wordlab.tasks.supervised.evaluation.fold_models import answering_models
 from wordlab.tasks.supervised.evaluation.mistakes import error_analysis, errors
 
 
@@ -66,3 +69,25 @@ def test_a_suspect_number_is_given_in_the_users_own_units(tmp_path):
     study = trained_study(tmp_path, rows, task="regress", model={"kind": "ridge", "log_target": True})
     (suspect,) = error_analysis(held_out(study), None).details["suspects"].itertuples()
     assert (suspect.id, suspect.actual) == ("doc7", pytest.approx(90_000)) and 50 < suspect.predicted < 200
+
+
+def test_a_mistake_is_shaded_by_the_model_that_made_it(tmp_path):
+    """A model that was trained on the text would have learnt its label from the words that no other text has."""
+    rows = invented_rows(100)
+    for number in (10, 31, 52):
+        rows[number]["labels"] = rows[number + 1]["labels"]
+        rows[number]["text"] += "".join(f" only{chr(97 + number % 26)}{letter}" for letter in "abcdefghij")
+    mistakes = trained_study(tmp_path, rows, model={"C": 100}).evaluate().details["mistakes"]
+    assert sorted(mistakes["id"]) == ["doc10", "doc31", "doc52"]
+    for mistake in mistakes.itertuples():
+        pushes = {mistake.text[start:end]: push for start, end, push in json.loads(mistake.shading)}
+        assert sum(pushes.values()) > 0 and not any(word.startswith("only") for word in pushes)
+
+
+@pytest.mark.parametrize("classes", [("cat", "dog"), ("cat", "dog", "eel")])
+def test_a_folds_model_gives_the_very_answers_that_were_scored(tmp_path, classes):
+    rows = made_rows(90, classes)
+    held = held_out(trained(tmp_path, rows))
+    for places, model in answering_models(held, held.trained.model, held.scored.rows):
+        probabilities = model.predict_proba([rows[row]["text"] for row in held.scored.rows[places]])
+        assert probabilities == pytest.approx(held.scored.systems["ours"].scores[places], abs=1e-4)

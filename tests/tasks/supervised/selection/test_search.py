@@ -158,7 +158,7 @@ def test_a_corpus_that_cannot_be_learnt_says_why(tmp_path, rows, message):
 def test_a_learning_curve_rises_and_has_spread(tmp_path):
     study = trained(tmp_path, made_rows(200, ("cat", "dog", "eel")), recipes={"published": {}})
     curves = learning_curves(study, study.search_result())
-    assert set(curves.system) == {"winner", "published"}
+    assert set(curves.system) == {"ours", "published"}
     validation = curves.query("system == 'published' and part == 'validation'").sort_values("size")
     assert len(validation) == 5
     assert validation["mean"].iloc[0] < 0.8 < validation["mean"].iloc[-1]

@@ -1,70 +1,95 @@
-"""The decision rule's part of a study's evaluation."""
+"""The decision rule's part of a study's evaluation: what the saved model does, and what other goals would give."""
 
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from wordlab.metrics.predictions import Predictions
+from wordlab.metrics.evidence import Shares
+from wordlab.metrics.predictions import Output, Predictions
+from wordlab.metrics.units import DECIDED_FILE, unit_file
 from wordlab.model.rule import Rule
 from wordlab.tasks.outcome import Outcome
 from wordlab.tasks.supervised.decision.evidence import Evidence
-from wordlab.tasks.supervised.decision.figures import KEPT, NOT_MEASURED, in_words, rule_figures, verdict
-from wordlab.tasks.supervised.decision.threshold import fit_rule
+from wordlab.tasks.supervised.decision.figures import KEPT, NOT_MEASURED, in_words, rule_figures, rule_rates, verdict
+from wordlab.tasks.supervised.decision.rehearsal import Rehearsal
 from wordlab.tasks.supervised.evaluation.held_out import HeldOut
 
 COVERAGE_POINTS = 100
+GOALS = (0.7, 0.8, 0.9, 0.95, 0.98, 0.99)
 
 
-def decision_outcome(held: HeldOut) -> Outcome:
-    scored = held.scored
-    if scored.target.numeric:
-        return Outcome({})
-    evidence = Evidence.of(scored, held.copies[scored.rows], held.units(scored))
-    tables = {} if scored.target.several else {"coverage": _coverage(evidence)}
-    if (rule := held.trained.rule) is None:
-        return Outcome({}, tables=tables)
-    return Outcome({}, _judged(held, rule, scored, evidence), tables)
+@dataclass
+class UnderRule:
+    """A study's held-out rows as its saved model answers them."""
+
+    held: HeldOut
+
+    @cached_property
+    def decided(self) -> np.ndarray | None:
+        """The answers under the rule; None if there is no rule."""
+        rule = self.held.trained.rule
+        return None if rule is None else self._rehearsal.answers(rule)
+
+    @cached_property
+    def predictions(self) -> Predictions:
+        """With the answers that a rule about one class changes. A declined row keeps its likeliest answer."""
+        scored, rule = self.held.scored, self.held.trained.rule
+        if rule is None or rule.positive is None or self.decided is None:
+            return scored
+        return replace(scored, systems=scored.systems | {"ours": Output(self.decided, scored.systems["ours"].scores)})
+
+    def outcome(self) -> Outcome:
+        target, rule = self.held.scored.target, self.held.trained.rule
+        if target.numeric or (target.several and rule is None):
+            return Outcome({})
+        tables = {"goals": self._goals(sorted({*GOALS, rule.goal}) if rule else list(GOALS))}
+        if not target.several:
+            tables["coverage"] = _coverage(self._rehearsal.evidence)
+        if rule is None or self.decided is None:
+            return Outcome({}, tables=tables)
+        decision = self._judged(rule, self.decided)
+        metrics = {"decision": decision, "notes": [decision["summary"]]}
+        return Outcome({}, metrics, tables, files={DECIDED_FILE: unit_file(self.decided)})
+
+    @cached_property
+    def _rehearsal(self) -> Rehearsal:
+        return Rehearsal(self.held)
+
+    def _judged(self, rule: Rule, decided: np.ndarray) -> dict[str, Any]:
+        scored, figures = self.held.scored, rule_figures(rule, self._rehearsal.evidence, decided)
+        judged_on, outcome = "held-out folds" if scored.out_of_fold else "test rows", verdict(rule, figures)
+        summary = f"Rule {rule.name}: {rule.goal:g}. On {judged_on}: {in_words(figures)}."
+        if rule.attainable and outcome not in (KEPT, NOT_MEASURED):
+            summary += f" There the goal was {outcome}."
+        return {
+            **rule.described(scored.classes),
+            "summary": " ".join(filter(None, [rule.caveat, summary])),
+            "judged_on": judged_on,
+            "verdict": outcome,
+            "held_out": figures,
+        }
+
+    def _goals(self, goals: list[float]) -> pd.DataFrame:
+        """For each goal, the threshold that training would save and the figures that the report would then show."""
+        rows = []
+        for rule in map(self._rehearsal.rule, goals):
+            rates = rule_rates(rule.positive, self.held.scored.y_true, self._rehearsal.answers(rule))
+            figures = {name: hits[among].mean() if among.any() else np.nan for name, (hits, among) in rates.items()}
+            threshold = np.nan if rule.threshold is None else rule.threshold
+            rows.append({"goal": rule.goal, "attainable": rule.attainable, "threshold": threshold, **figures})
+        return pd.DataFrame(rows)
 
 
 def _coverage(evidence: Evidence) -> pd.DataFrame:
     """The accuracy of the surest answers, for one share of the rows after another."""
     confidence, right = evidence.probabilities.max(axis=1), evidence.y_pred == evidence.y_true
-    thresholds = np.quantile(confidence, np.linspace(0, 1, COVERAGE_POINTS, endpoint=False), method="lower")
-    points = []
-    for threshold in np.unique(thresholds)[::-1]:
-        answered = confidence >= threshold
-        accuracy = evidence.rate(right, answered)
-        points.append((threshold, answered.mean(), accuracy["value"], accuracy["low"], accuracy["high"]))
-    return pd.DataFrame(points, columns=["threshold", "answered", "accuracy", "low", "high"])
-
-
-def _judged(held: HeldOut, rule: Rule, scored: Predictions, evidence: Evidence) -> dict[str, Any]:
-    if scored.out_of_fold:
-        judged_on, decided = "held-out folds", _each_fold_by_the_others(held, rule, scored, evidence)
-    else:
-        judged_on, decided = "test rows", rule.apply(scored.target, evidence.y_pred, evidence.probabilities)
-    figures = rule_figures(rule, evidence, decided)
-    outcome = verdict(rule, figures)
-    summary = f"Rule {rule.name}: {rule.goal:g}. On {judged_on}: {in_words(figures)}."
-    if rule.attainable and outcome not in (KEPT, NOT_MEASURED):
-        summary += f" There the goal was {outcome}."
-    decision = {
-        **rule.described(scored.classes),
-        "summary": " ".join(filter(None, [rule.caveat, summary])),
-        "judged_on": judged_on,
-        "verdict": outcome,
-        "held_out": figures,
-    }
-    return {"decision": decision, "notes": [decision["summary"]]}
-
-
-def _each_fold_by_the_others(held: HeldOut, rule: Rule, scored: Predictions, evidence: Evidence) -> np.ndarray:
-    """These rows chose the saved threshold, so each fold is judged under one that the other folds chose."""
-    decided = evidence.y_pred.copy()
-    for fold in np.unique(scored.folds):
-        inside = scored.folds == fold
-        own = fit_rule(held.study.params.decision, rule.positive, evidence.only(~inside))
-        own = own if rule.threshold is not None else rule  # a model that answers nothing is reported as such
-        decided[inside] = own.apply(scored.target, evidence.y_pred[inside], evidence.probabilities[inside])
-    return decided
+    quantiles = np.quantile(confidence, np.linspace(0, 1, COVERAGE_POINTS, endpoint=False), method="lower")
+    thresholds, order = np.unique(quantiles)[::-1], np.argsort(-confidence, kind="stable")
+    answered = np.searchsorted(-confidence[order], -thresholds, "right")
+    accuracy = Shares.running(right[order], np.ones(len(order)), evidence.units[order]).at(answered - 1)
+    low, high = accuracy.interval(evidence.out_of_fold)
+    columns = {"threshold": thresholds, "answered": answered / len(order), "accuracy": accuracy.values}
+    return pd.DataFrame(columns | {"low": low, "high": high})

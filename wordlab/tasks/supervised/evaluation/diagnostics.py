@@ -9,6 +9,7 @@ from wordlab.metrics.imbalance import MIN_LABEL_ROWS, rare_class
 from wordlab.metrics.predictions import Predictions
 from wordlab.metrics.table import METRICS
 from wordlab.metrics.tallies import measurable, ratio
+from wordlab.model.rule import DECLINED
 from wordlab.tasks.outcome import Outcome
 
 CURVE_POINTS = 100
@@ -17,7 +18,8 @@ CLASSES_NAMED = 5
 ALL_CELLS_CLASSES = 100
 
 
-def diagnose(predictions: Predictions, metric: str) -> Outcome:
+def diagnose(predictions: Predictions, metric: str, decided: np.ndarray | None = None) -> Outcome:
+    """`decided` holds the saved model's answers, if a rule makes it decline some rows."""
     target = predictions.target
     if target.numeric:
         return Outcome({}, tables={"residuals": residuals(predictions)})
@@ -42,19 +44,20 @@ def diagnose(predictions: Predictions, metric: str) -> Outcome:
                 f"A label needs {MIN_LABEL_ROWS} held-out texts that have it, and as many that lack it."
             )
     if not target.several and (rare := rare_class(classes["support"])) is not None:
-        metrics["rare_class"] = classes[["label", "precision", "recall", "support"]].iloc[rare].to_dict()
+        as_saved = classes if decided is None else class_figures(predictions, decided)
+        metrics["rare_class"] = as_saved[["label", "precision", "recall", "support"]].iloc[rare].to_dict()
     return Outcome({}, metrics, tables)
 
 
-def class_figures(predictions: Predictions) -> pd.DataFrame:
-    """A figure with nothing to divide by is left empty."""
-    y_true, y_pred = predictions.y_true, predictions.systems["ours"].y_pred
+def class_figures(predictions: Predictions, decided: np.ndarray | None = None) -> pd.DataFrame:
+    """A figure with nothing to divide by is left empty. A declined row is not found, and is given no class."""
+    y_true, y_pred = predictions.y_true, predictions.systems["ours"].y_pred if decided is None else decided
     if predictions.target.several:
         support, chosen, hits = ((marks == 1).sum(axis=0) for marks in (y_true, y_pred, y_true * y_pred))
     else:
         support, chosen, hits = (
             np.bincount(numbers, minlength=len(predictions.classes))
-            for numbers in (y_true, y_pred, y_true[y_true == y_pred])
+            for numbers in (y_true, y_pred[y_pred != DECLINED], y_true[y_true == y_pred])
         )
     return pd.DataFrame(
         {

@@ -8,7 +8,7 @@ from wordlab.runtime.errors import WordlabError
 from wordlab.tasks.outcome import Outcome
 from wordlab.tasks.profile import profile
 from wordlab.tasks.study import Study
-from wordlab.tasks.supervised.decision.outcome import decision_outcome
+from wordlab.tasks.supervised.decision.outcome import UnderRule
 from wordlab.tasks.supervised.evaluation.audit import audit
 from wordlab.tasks.supervised.evaluation.calibration import calibration
 from wordlab.tasks.supervised.evaluation.diagnostics import diagnose
@@ -28,16 +28,16 @@ def evaluate(study: Study[SupervisedStudy], searched: SearchResult, trained: Tra
     for extra, value in params.extras:
         if extra.systems:
             _add_systems(held, extra.systems(held, value))
-    model = linear_model(trained.model)
+    model, under_rule = linear_model(trained.model), UnderRule(held)
     parts = [
         _summary(held, explainable=model is not None),
         compare_systems(held),
-        diagnose(held.scored, held.metric),
+        diagnose(under_rule.predictions, held.metric, under_rule.decided),
         Outcome({}) if held.scored.target.numeric else calibration(held.scored, held.units(held.scored)),
-        decision_outcome(held),
+        under_rule.outcome(),
         audit(held),
         informative_words(held, model),
-        error_analysis(held, model),
+        error_analysis(held, model, under_rule.predictions),
         search_effects(searched.candidates, held.metric),
         profile(study.corpus),
     ]

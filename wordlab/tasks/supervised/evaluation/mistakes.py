@@ -11,7 +11,9 @@ from wordlab.model.text_model import TextModel
 from wordlab.tasks.outcome import Outcome
 from wordlab.tasks.supervised.evaluation.confusions import confused_pairs, mistakes_by_class
 from wordlab.tasks.supervised.evaluation.excerpts import EXCERPT, excerpt, shaded
+from wordlab.tasks.supervised.evaluation.fold_models import answering_models
 from wordlab.tasks.supervised.evaluation.held_out import HeldOut
+from wordlab.tasks.supervised.evaluation.words import linear_model
 
 SURE_ODDS = 9
 OUTLYING = 3  # times the RMSE
@@ -19,8 +21,9 @@ PAIR_EXCERPT = 300  # characters
 ROW_NAMES = ("id", "place_in_file")  # the second, such as "line 17", where the ids of a user's file were made up
 
 
-def error_analysis(held: HeldOut, model: TextModel | None) -> Outcome:
-    scored = held.scored
+def error_analysis(held: HeldOut, model: TextModel | None, answered: Predictions | None = None) -> Outcome:
+    """`model` is the saved one, if it is linear. `answered` holds the scored rows, where a rule changes answers."""
+    scored = answered or held.scored
     mistakes, suspects = errors(scored), _suspects(held)
     surest = mistakes.drop_duplicates("row").head(held.study.params.evaluate.examples)
     details = {
@@ -35,7 +38,7 @@ def error_analysis(held: HeldOut, model: TextModel | None) -> Outcome:
     figures = {
         "mistakes": None if scored.target.numeric else mistakes["row"].nunique(),
         "suspects": suspects["row"].nunique(),
-        "shading": None if model is None else "final model" if scored.out_of_fold else "held-out model",
+        "shading": None if model is None else "fold's model" if scored.out_of_fold else "saved model",
     }
     return Outcome({}, {"errors": figures}, details=details)
 
@@ -113,13 +116,18 @@ def _quoted(held: HeldOut, mistakes: pd.DataFrame, columns: list[str], length: i
 
 def _with_shading(held: HeldOut, model: TextModel | None, mistakes: pd.DataFrame) -> pd.DataFrame:
     table = _quoted(held, mistakes, []).assign(confidence=mistakes["confidence"].to_numpy(), shading="[]")
-    if model is None or "text" not in model.columns:
+    if model is None or mistakes.empty:
         return table
-    # The corpus is cleaned already, and a second cleaning could strip more.
-    model, rows = replace(model, cleaning={}), mistakes["row"].to_numpy()
-    columns = {name: held.cells(name, rows) for name in model.columns if name != "text"}
-    for place, (text, mistake) in enumerate(zip(held.study.corpus.texts(rows), mistakes.itertuples(), strict=True)):
-        cells = {"text": text} | {name: column[place] for name, column in columns.items()}
-        text, shading = shaded(model, cells, mistake.label, mistake.sign)
-        table.loc[place, ["text", "shading"]] = text, json.dumps(shading)
+    rows = mistakes["row"].to_numpy()
+    texts, labels, signs = list(held.study.corpus.texts(rows)), mistakes["label"].tolist(), mistakes["sign"].tolist()
+    for places, answering in answering_models(held, model, rows):
+        if linear_model(answering) is None or "text" not in answering.columns:
+            continue
+        # The corpus is cleaned already, and a second cleaning could strip more.
+        answering = replace(answering, cleaning={})
+        columns = {name: held.cells(name, rows) for name in answering.columns if name != "text"}
+        for place in places:
+            cells = {"text": texts[place]} | {name: column[place] for name, column in columns.items()}
+            text, shading = shaded(answering, cells, labels[place], signs[place])
+            table.loc[place, ["text", "shading"]] = text, json.dumps(shading)
     return table

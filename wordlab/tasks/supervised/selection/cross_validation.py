@@ -72,13 +72,13 @@ class CrossValidation:
     def _answers(self, also_without: Sequence[int]) -> Output:
         """Each fold's answers from fits that saw neither it nor its entry in `also_without`."""
         parts = []
-        for fold, (choice, other) in enumerate(zip(self._choice_for_each_fold, also_without, strict=True)):
+        for fold, (choice, other) in enumerate(zip(self.choice_for_each_fold, also_without, strict=True)):
             scores = [self.grid.of_fold(member, fold, other) for member in choice.members]
             parts.append(Output(*choice.blend.answer(scores)))
         return Output.from_folds(parts, self.folds)
 
     @cached_property
-    def _choice_for_each_fold(self) -> list[Choice]:
+    def choice_for_each_fold(self) -> list[Choice]:
         return [self._choose(without=fold) if self.nested else self.choice for fold in range(self.grid.count)]
 
     def _choose(self, without: int) -> Choice:

@@ -51,6 +51,7 @@ def counted_candidates(study: Study[SupervisedStudy]) -> list[Candidate]:
 
 def _chosen(validation: CrossValidation) -> dict[str, Any]:
     choice = validation.choice
+    by_fold = [{"numbers": own.members, "blend": own.blend.as_lists()} for own in validation.choice_for_each_fold]
     return {
         "metric": validation.metric,
         "folds": validation.grid.count,
@@ -58,6 +59,7 @@ def _chosen(validation: CrossValidation) -> dict[str, Any]:
         "numbers": choice.members,
         "members": [_settings(validation.candidates[number]) for number in choice.members],
         "blend": choice.blend.as_lists(),
+        "by_fold": by_fold,  # the choice that answered each fold
     }
 
 

@@ -1,9 +1,10 @@
-# DVC follows neither imports nor library versions. So the first stage writes fingerprints of each stage's code and
-# of the settings that it reads, and the stages depend on those.
+# DVC sees neither imports nor library versions, so the first stage writes fingerprints of each stage's code and
+# settings, and the stages depend on those.
+# DVC empties an output that is a folder, so outputs are single files or hidden folders wherever their names allow it.
 stages:
   fingerprint:
     desc: Notice changes in code, settings and your own files, and check that no run can lose or leak a file.
-    cmd: python -m stages.fingerprint --pipeline 2
+    cmd: python -m stages.fingerprint --pipeline 3
     always_changed: true
     outs:
       - data/fingerprints
@@ -37,7 +38,9 @@ stages:
         - corpora.${key}.source.${profile}
         - corpora.${key}.clean
       outs:
-        - data/corpora/${key}
+        - data/corpora/${key}/table.parquet
+        - data/corpora/${key}/about.json
+        - data/corpora/${key}/side_files
 
   read:
     foreach: ${own_corpora}
@@ -51,7 +54,8 @@ stages:
       params:
         - own_corpora.${key}
       outs:
-        - data/corpora/${key}
+        - data/corpora/${key}/table.parquet
+        - data/corpora/${key}/about.json
 
   vectorize:
     foreach: ${studies}
@@ -59,11 +63,12 @@ stages:
       desc: Count or encode each view of the corpus, once.
       cmd: python -m stages.vectorize ${key}
       deps:
-        - data/corpora/${item.corpus}
+        - data/corpora/${item.corpus}/table.parquet
+        - data/corpora/${item.corpus}/about.json
         - data/fingerprints/code/vectorize
         - data/fingerprints/settings/vectorize.${key}
       outs:
-        - data/counts/${key}
+        - data/counts/${key}/.wordlab
 
   search:
     foreach: ${studies}
@@ -71,12 +76,13 @@ stages:
       desc: Cross-validate every candidate and choose the model.
       cmd: python -m stages.search ${key}
       deps:
-        - data/corpora/${item.corpus}
-        - data/counts/${key}
+        - data/corpora/${item.corpus}/table.parquet
+        - data/corpora/${item.corpus}/about.json
+        - data/counts/${key}/.wordlab
         - data/fingerprints/code/search.${item.task}
         - data/fingerprints/settings/search.${key}
       outs:
-        - data/search/${key}
+        - data/search/${key}/.wordlab
 
   train:
     foreach: ${studies}
@@ -84,14 +90,17 @@ stages:
       desc: Fit the chosen model and the published recipes, and predict the held-out rows.
       cmd: python -m stages.train ${key}
       deps:
-        - data/corpora/${item.corpus}
-        - data/counts/${key}
-        - data/search/${key}
+        - data/corpora/${item.corpus}/table.parquet
+        - data/corpora/${item.corpus}/about.json
+        - data/counts/${key}/.wordlab
+        - data/search/${key}/.wordlab
         - data/fingerprints/code/train.${item.task}
         - data/fingerprints/settings/train.${key}
       outs:
-        - data/models/${key}
-        - data/predictions/${key}
+        - data/models/${key}/model.json
+        - data/models/${key}/arrays.npz
+        - data/models/${key}/views
+        - data/predictions/${key}/.wordlab
 
   evaluate:
     foreach: ${studies}
@@ -99,11 +108,13 @@ stages:
       desc: Measure, audit and draw.
       cmd: python -m stages.evaluate ${key}
       deps:
-        - data/corpora/${item.corpus}
-        - data/counts/${key}
-        - data/search/${key}
-        - data/models/${key}
-        - data/predictions/${key}
+        - data/corpora/${item.corpus}/table.parquet
+        - data/corpora/${item.corpus}/about.json
+        - data/counts/${key}/.wordlab
+        - data/search/${key}/.wordlab
+        - data/models/${key}/model.json
+        - data/models/${key}/arrays.npz
+        - data/predictions/${key}/.wordlab
         - data/fingerprints/data/${item.corpus}
         - data/fingerprints/code/evaluate.${item.task}
         - data/fingerprints/settings/evaluate.${key}
@@ -120,20 +131,22 @@ stages:
     desc: Fit Wang and Manning's table, six methods on nine data sets.
     cmd: python -m stages.baselines
     deps:
-      - data/corpora/sentiment
-      - data/corpora/imdb
+      - data/corpora/sentiment/table.parquet
+      - data/corpora/sentiment/about.json
+      - data/corpora/imdb/table.parquet
+      - data/corpora/imdb/about.json
       - data/fingerprints/code/baselines
     params:
       - profile
       - baselines
     outs:
-      - data/predictions/baselines
+      - data/predictions/baselines/.wordlab
 
   tabulate:
     desc: Write the metrics and the figure of that table.
     cmd: python -m stages.tabulate
     deps:
-      - data/predictions/baselines
+      - data/predictions/baselines/.wordlab
       - data/fingerprints/code/tabulate
       - data/fingerprints/settings/baselines
     outs:

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from wordlab.corpora.own.corpus import build, summary
 from wordlab.pipeline.freshness import Workspace
+from wordlab.pipeline.stage_outputs import TABLE_PARTS, writing_parts
 from wordlab.pipeline.stored_table import missing_source_notice, restore_table
 from wordlab.runtime.errors import plain_errors
-from wordlab.runtime.files import atomic_folder
 from wordlab.runtime.layout import corpus_folder, project_root
 from wordlab.runtime.terminal import printable
 from wordlab.tasks.load import load_params
@@ -15,7 +15,7 @@ from wordlab.tasks.load import load_params
 
 def main(name: str) -> None:
     spec, workspace = load_params().own_corpora[name], Workspace(Path())
-    with atomic_folder(corpus_folder(name)) as out:
+    with writing_parts(corpus_folder(name), TABLE_PARTS) as out:
         if missing := workspace.settings.missing_input(name, project_root()):
             restore_table(workspace, name, missing, out)
             lines = [missing_source_notice(name, missing)]

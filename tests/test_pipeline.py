@@ -15,6 +15,7 @@ from ruamel.yaml import YAML
 
 from tests.support.archives import write_tar, write_zip
 from tests.support.supervised import contents
+from wordlab.runtime.written import names_in
 
 CHECKOUT = Path(__file__).parents[1]
 COPIED = "wordlab stages data/samples data/overrides .dvc/plots .dvc/config .dvc/.gitignore dvc.yaml params.yaml"
@@ -160,11 +161,11 @@ def test_an_interrupted_or_killed_stage_leaves_nothing_that_spoils_the_next_run(
     for stop in (signal.SIGINT, signal.SIGKILL):
         shutil.rmtree(folder / "books", ignore_errors=True)  # as DVC does
         with subprocess.Popen(command, cwd=project.root, env=project.environment, stderr=subprocess.PIPE) as running:
-            while not (folder / ".partial.books").exists():
+            while not (folder / ".partial.books").exists() and not (folder / "books/.partial..wordlab").exists():
                 assert running.poll() is None
             running.send_signal(stop)
             assert b"Traceback" not in running.stderr.read()
-        assert not (folder / "books").exists() or contents(folder) == before
+        assert not names_in(folder / "books") or contents(folder) == before
     project.run(*command)
     assert contents(folder) == before
     assert project.run("git", "status", "--porcelain") == ""

@@ -43,7 +43,7 @@ def records(*arguments, stdin=None):
 
 def test_the_test_texts_get_the_evaluated_predictions(tmp_path, monkeypatch):
     monkeypatch.setattr(new_rows, "BATCH_ROWS", 7)
-    evaluated = Predictions.load(Path("data/predictions/mood/headline"))
+    evaluated = Predictions.load(Path("data/predictions/mood/.wordlab/headline"))
     rows = [ROWS[row] for row in evaluated.rows]
     found = records("mood", write_table(tmp_path / "test.csv", rows))
     assert len(rows) == 40

@@ -66,7 +66,7 @@ def test_a_kept_winner_scores_in_the_pipeline_what_it_scored_in_the_trial(projec
     expected = PARAMS.replace("min_df: 60", "min_df: 18").replace("words}   #", "words, ngrams: [1, 2]} #")
     assert (project / "params.yaml").read_text().split() == expected.split()
     run_stages("shop", ["vectorize", "search"])
-    searched = Predictions.load(project / "data/search/shop/folds")
+    searched = Predictions.load(project / "data/search/shop/.wordlab/folds")
     assert winner["score"] == pytest.approx((searched.systems["ours"].y_pred == searched.y_true).mean(), abs=1e-5)
 
 

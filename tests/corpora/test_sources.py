@@ -132,7 +132,7 @@ def test_imdb_skips_unlabelled_reviews_and_passes_on_sentiwordnet(build):
         ("train", ["negative"], 10, "é\nb"),
         ("test", ["positive"], 0, "é\nb"),
     ]
-    assert Path("corpus/sentiwordnet.zip").read_text() == "lexicon"
+    assert Path("corpus/side_files/sentiwordnet.zip").read_text() == "lexicon"
 
 
 def test_nsmc_quotation_marks_are_unescaped_twice(build):

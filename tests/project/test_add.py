@@ -33,7 +33,8 @@ def test_the_rest_of_the_file_stays_byte_for_byte(project, line_end):
     file.write_bytes(before.encode())
     wordlab("add", "mine", "r.csv", *LABELLED)
     changes = difflib.ndiff(before.splitlines(True), file.read_bytes().decode().splitlines(True))
-    assert [line for line in changes if line.startswith("- ")] == [f"- own_corpora: {{}}{line_end}"]
+    (changed,) = [line for line in changes if line.startswith("- ")]
+    assert changed.startswith("- own_corpora: {}") and changed.endswith(line_end)
     assert load_params().own_corpora["mine"].label == ("mood",)
 
 

@@ -12,6 +12,8 @@ from tests.support.own_project import reviews, wordlab, write_table
 from wordlab.pipeline.freshness import Workspace
 from wordlab.runtime.errors import WordlabError
 
+pytestmark = pytest.mark.slow
+
 
 def predict(study="mood"):
     return wordlab("predict", study, "--lines", stdin="a lovely lamp\n")

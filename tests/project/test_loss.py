@@ -18,7 +18,13 @@ from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.written import LITTER
 from wordlab.tasks.load import load_params
 
-WHERE_NEW_WRITES = ["data/corpora/new/2025.csv", "data/models/new/a/b.txt", "plots/new/mine.png", "metrics/new.json"]
+pytestmark = pytest.mark.slow
+WHERE_NEW_WRITES = [
+    "data/corpora/new/about.json",
+    "data/models/new/views/b.txt",
+    "plots/new/mine.png",
+    "metrics/new.json",
+]
 
 
 def put(path, text="mine"):
@@ -28,9 +34,9 @@ def put(path, text="mine"):
 
 
 def test_add_refuses_a_name_whose_stages_would_delete_another_corpus(dvc):
-    Path("data/corpora/new").mkdir(parents=True)
-    wordlab("add", "old", write_table(Path("data/corpora/new/2025.csv"), reviews(30)), *LABELLED)
-    with pytest.raises(WordlabError, match="data/corpora/new"):
+    Path("data/results/new").mkdir(parents=True)
+    wordlab("add", "old", write_table(Path("data/results/new/2025.csv"), reviews(30)), *LABELLED)
+    with pytest.raises(WordlabError, match="data/results/new"):
         wordlab("add", "new", "reviews.csv", *LABELLED)
     assert "new" not in load_params().studies
 
@@ -46,11 +52,24 @@ def test_a_file_where_a_new_study_would_write_stops_add_and_the_run(dvc, path):
     assert Path(path).read_text() == "mine"
 
 
-def test_a_file_put_among_finished_outputs_stops_the_run(finished):
-    put("data/predictions/mood/march.csv")
-    with pytest.raises(WordlabError, match="did not write data/predictions/mood/march.csv"):
-        finished("repro", "--force")
-    assert Path("data/predictions/mood/march.csv").exists()
+def test_a_file_beside_a_stages_outputs_outlives_every_kind_of_run(finished):
+    folders = ("corpora", "counts", "search", "models", "predictions")
+    mine = [put(f"data/{folder}/mood/{name}") for folder in folders for name in ("march.csv", "old/model.json")]
+    assert finished("repro") == set()
+    assert wordlab("predict", "mood", "--lines", stdin="lovely\n").stderr == ""
+    assert "train@mood" in finished("exp", "run", "--name", "one", "-S", "studies.mood.model.alpha=9")
+    git("checkout", "HEAD", ".")
+    finished("checkout", "--force")
+    finished("exp", "apply", "one")
+    assert "read@mood" in finished("repro", "--force", "train@mood")
+    assert [file.read_text() for file in mine] == ["mine"] * len(mine)
+
+
+def test_a_file_inside_an_output_stops_the_run(finished):
+    put("plots/mood/march.csv")
+    with pytest.raises(WordlabError, match="did not write plots/mood/march.csv"):
+        finished("exp", "run", "--force")
+    assert Path("plots/mood/march.csv").exists()
 
 
 def test_a_corpus_declared_inside_an_output_stops_the_run(finished):
@@ -75,6 +94,7 @@ def test_outputs_that_dvc_had_no_time_to_record_are_not_taken_for_the_users(dvc)
         ("link.csv", "Corpus mood is read from"),
         ("new.csv", "replace the input"),
         ("params.yaml", "project's own files"),
+        ("labels/mood.jsonl", "project's own files"),
     ],
 )
 def test_an_output_never_lands_on_a_corpus_or_where_a_run_deletes(finished, output, message):

@@ -14,6 +14,7 @@ from tests.support.own_project import reviews, wordlab, write_table
 from wordlab.project.params_file import edit_params
 from wordlab.runtime.errors import WordlabError
 
+pytestmark = pytest.mark.slow
 PLANTED = "zebrafish"
 STEPS = 25
 PLACES = ["", "data/", "data/corpora/mood/", "data/corpora/extra/", "data/predictions/mood/", "metrics/", "docs/"]
@@ -111,13 +112,13 @@ class Session:
 def locked_model(scratch):
     """Fetched from DVC's cache by DVC itself."""
     outs = yaml.safe_load(Path("dvc.lock").read_text())["stages"]["train@mood"]["outs"]
-    folder = scratch / next(out["md5"] for out in outs if out["path"] == "data/models/mood")
+    hashes = {Path(out["path"]).name: out["md5"] for out in outs}
+    folder = scratch / hashes["arrays.npz"]
     if not folder.exists():
+        folder.mkdir()
         with Repo() as repo:
-            listing = yaml.safe_load(Path(repo.cache.local.oid_to_path(folder.name)).read_text())
-            for entry in listing:
-                (folder / entry["relpath"]).parent.mkdir(parents=True, exist_ok=True)
-                (folder / entry["relpath"]).write_bytes(Path(repo.cache.local.oid_to_path(entry["md5"])).read_bytes())
+            for name in ("model.json", "arrays.npz"):
+                (folder / name).write_bytes(Path(repo.cache.local.oid_to_path(hashes[name])).read_bytes())
     return folder
 
 

@@ -56,7 +56,8 @@ def test_a_lemma_scores_the_mean_of_its_first_senses(tmp_path):
 
 
 def test_outputs_follow_the_held_out_rows_and_the_order_of_the_classes(study):
-    write_lexicon(study.corpus.folder / "sentiwordnet.zip")
+    (study.corpus.folder / "side_files").mkdir()
+    write_lexicon(study.corpus.folder / "side_files/sentiwordnet.zip")
     outputs = lexicon_outputs(study, held_out(["negative", "positive"]), ["vader", "sentiwordnet"])
     assert outputs["sentiwordnet"].scores[:, 1].tolist() == [1.25, -1, -0.5, 0]
     assert outputs["vader"].y_pred.tolist() == outputs["sentiwordnet"].y_pred.tolist() == [1, 0, 0, 0]

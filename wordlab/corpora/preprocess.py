@@ -15,6 +15,7 @@ from wordlab.params.cleaning import Cleaning
 from wordlab.params.corpora import AnySource
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import atomic_folder, read_json
+from wordlab.runtime.layout import SIDE_FILES
 
 
 def preprocess(source: AnySource, cleaning: Cleaning, raw: Path, folder: Path) -> None:
@@ -39,7 +40,8 @@ def preprocess(source: AnySource, cleaning: Cleaning, raw: Path, folder: Path) -
     with atomic_folder(folder) as out:
         write_corpus(out, rows(), about, [pa.field(name, kind) for name, kind in reader.columns.items()])
         for name in reader.passed_on:
-            shutil.copyfile(raw / name, out / name)
+            (out / SIDE_FILES).mkdir(exist_ok=True)
+            shutil.copyfile(raw / name, out / SIDE_FILES / name)
 
 
 def _drawn(rows: Iterator[Row], limit: int, seed: int, about: CorpusInfo) -> Iterator[Row]:

@@ -13,6 +13,7 @@ import pyarrow.parquet as pq
 
 from wordlab.runtime.errors import WordlabError, choices
 from wordlab.runtime.files import read_json, sha256_of, write_json
+from wordlab.runtime.layout import SIDE_FILES
 
 # `split` is train, test or score (scored, never trained or tested on); null when the source gives none.
 # A reader may add columns of its own, such as a title or a category.
@@ -138,7 +139,7 @@ class StoredCorpus(Corpus):
         return [by_row[row] for row in asked]
 
     def side_file(self, name: str) -> Path | None:
-        return self.folder / name if (self.folder / name).exists() else None
+        return file if (file := self.folder / SIDE_FILES / name).exists() else None
 
     def _open(self) -> pq.ParquetFile:
         return pq.ParquetFile(self._table)

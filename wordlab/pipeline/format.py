@@ -6,7 +6,7 @@ from pathlib import Path
 from wordlab.runtime.errors import WordlabError
 
 # Raise it, here and in dvc.yaml, when the stages no longer fit the dvc.yaml of older projects.
-PIPELINE_FORMAT = 2
+PIPELINE_FORMAT = 3
 NEEDS_UPGRADE = "This project was made by an earlier release of wordlab. Run: wordlab upgrade"
 
 

@@ -1,5 +1,6 @@
 """dvc.lock, in which DVC records what each stage read and wrote when it last ran."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -8,9 +9,12 @@ from typing import Any, Self
 import yaml
 
 from wordlab.runtime.errors import WordlabError
+from wordlab.runtime.layout import WORKING_FILES
 
 # Every value is read as a string: a hash that happens to look like a number is still a hash.
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+# Before format 3, the working files lay directly in these folders.
+_FORMER_OUTPUT = re.compile(r"data/(counts|search|predictions)/[^/]+")
 
 Hashes = dict[str, str]  # DVC's hash of each file or folder, by its path from the project's root
 
@@ -30,7 +34,8 @@ class StageRecord:
     def parse(cls, record: Any) -> Self:
         if not record["cmd"] or not all(record.get("params", {}).values()):
             raise KeyError("the record is cut short")
-        return cls(_hashes(record.get("deps", [])), _hashes(record.get("outs", [])))
+        deps, outs = _hashes(record.get("deps", [])), _hashes(record.get("outs", []))
+        return cls(_at_todays_paths(deps), _at_todays_paths(outs)) if "stages." in record["cmd"] else cls(deps, outs)
 
 
 @dataclass
@@ -78,3 +83,8 @@ def _hashes(entries: Any) -> Hashes:
     if not isinstance(entries, list):
         raise TypeError("expected a list of paths")
     return {entry["path"]: entry.get("md5", "") for entry in entries}
+
+
+def _at_todays_paths(hashes: Hashes) -> Hashes:
+    """Lets a run that an earlier release committed be compared with today's."""
+    return {f"{path}/{WORKING_FILES}" if _FORMER_OUTPUT.fullmatch(path) else path: md5 for path, md5 in hashes.items()}

@@ -8,7 +8,7 @@ from wordlab.pipeline import git
 from wordlab.pipeline.format import has_pipeline
 from wordlab.pipeline.stage_settings import Settings
 from wordlab.runtime.errors import WordlabError
-from wordlab.runtime.layout import PIPELINE_FOLDERS, find_project
+from wordlab.runtime.layout import ANSWERS, PIPELINE_FOLDERS, find_project
 from wordlab.runtime.terminal import remark
 
 PROJECT_FILES = ("params.yaml", "dvc.yaml", "dvc.lock", ".git", ".dvc", ".gitignore", ".dvcignore", ".gitattributes")
@@ -45,10 +45,10 @@ def check_output(path: Path, inputs: Iterable[Path] = (), option: str = "--outpu
     for root in filter(has_pipeline, filter(None, projects)):
         if folder := pipeline_folder_of(path, root):
             raise WordlabError(
-                f"The pipeline deletes and rewrites what lies in {folder}/, so {path} would be lost. "
-                f"Give {option} a place outside it, such as {Path('output', path.name)}."
+                f"The pipeline deletes and rewrites its outputs in {folder}/, and a file among them would be lost. "
+                f"Give {option} a place outside that folder, such as {Path('output', path.name)}."
             )
-        if path.suffix == ".py" or any(lies_in(path, root / name) for name in PROJECT_FILES):
+        if path.suffix == ".py" or any(lies_in(path, root / name) for name in (*PROJECT_FILES, ANSWERS)):
             raise WordlabError(f"{path} is one of the project's own files. {another}")
         _spare_corpora(path, root, another)
         if private and path.resolve().is_relative_to(root):

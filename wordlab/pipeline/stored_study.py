@@ -9,6 +9,7 @@ from wordlab.corpora.table import StoredCorpus
 from wordlab.features.view_kinds import Encoded, kind_of
 from wordlab.params.base import Profile
 from wordlab.params.view import ViewParams
+from wordlab.pipeline.stage_outputs import MODEL_PARTS, writing_parts
 from wordlab.runtime.files import atomic_folder
 from wordlab.runtime.layout import StudyPaths, corpus_folder, project_root
 from wordlab.runtime.store import for_corpus
@@ -70,7 +71,7 @@ class StoredStudy(Study[P]):
     def train(self) -> None:
         with self.cache():
             result = self.task.train(self, self.search_result())
-        with atomic_folder(self.paths.model) as model_out, atomic_folder(self.paths.predictions) as out:
+        with writing_parts(self.paths.model, MODEL_PARTS) as model_out, atomic_folder(self.paths.predictions) as out:
             result.save(model_out, out)
 
     def evaluate(self) -> "Outcome":

@@ -8,20 +8,17 @@ from wordlab.pipeline.dvc_cache import DvcCache
 from wordlab.pipeline.freshness import Workspace
 from wordlab.pipeline.hashes import content_hash, present_hash
 from wordlab.pipeline.outputs import lies_in
+from wordlab.pipeline.stage_outputs import corpus_outputs, study_outputs
 from wordlab.pipeline.stage_settings import Settings
 from wordlab.runtime import written
 from wordlab.runtime.errors import WordlabError
-from wordlab.runtime.layout import FINGERPRINTS, StudyPaths, corpus_folder, raw_folder
-
-
-def study_outputs(name: str) -> list[Path]:
-    study = StudyPaths(name)
-    return [study.counts, study.search, study.model, study.predictions, study.results, study.plots, study.metrics]
+from wordlab.runtime.layout import FINGERPRINTS
 
 
 def stage_outputs(settings: Settings) -> list[Path]:
-    built_in = settings.values["corpora"]
-    of_corpora = [*map(raw_folder, built_in), *map(corpus_folder, built_in | settings.own_corpora)]
+    """The outputs of every corpus and study in params.yaml."""
+    corpora = dict.fromkeys(settings.values["corpora"], True) | dict.fromkeys(settings.own_corpora, False)
+    of_corpora = [output for name, built_in in corpora.items() for output in corpus_outputs(name, built_in)]
     return [*of_corpora, *(output for name in settings.study_names for output in study_outputs(name))]
 
 

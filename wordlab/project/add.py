@@ -15,12 +15,12 @@ from wordlab.params.messages import describe
 from wordlab.params.own import PATH_KEYS, OwnCorpus
 from wordlab.pipeline import git
 from wordlab.pipeline.freshness import Workspace
+from wordlab.pipeline.stage_outputs import corpus_outputs, study_outputs
 from wordlab.pipeline.stage_settings import Settings
-from wordlab.pipeline.stray_files import check_apart, check_no_strays, stage_outputs, study_outputs
+from wordlab.pipeline.stray_files import check_apart, check_no_strays, stage_outputs
 from wordlab.project import yaml_editor
 from wordlab.project.params_file import edit_params
 from wordlab.runtime.errors import WordlabError
-from wordlab.runtime.layout import corpus_folder
 from wordlab.tasks.load import load_params
 
 
@@ -46,7 +46,7 @@ def _check_free(names: list[str], root: Path) -> None:
 def _check_room(names: list[str], root: Path) -> list[Path]:
     """Refuse if the new stages would delete a file of the user's. Returns the outputs of all stages, old and new."""
     settings = Settings(root)
-    new = [corpus_folder(names[0]), *(output for name in names for output in study_outputs(name))]
+    new = [*corpus_outputs(names[0], built_in=False), *(output for name in names for output in study_outputs(name))]
     check_no_strays(Workspace(root), new, "Move it elsewhere, or choose another name.")
     for corpus in settings.own_corpora:
         for source in settings.inputs(corpus):

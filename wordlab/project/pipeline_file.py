@@ -42,7 +42,7 @@ def upgraded_pipeline(text: str) -> tuple[str, list[str]]:
             comments = [each for each in _COMMENT.findall(yaml_editor.source(text, keys)) if each not in renewed]
             text = yaml_editor.replace(text, keys, "".join(comments) + renewed)
             changed.append(name)
-    text = text.replace(FORMER_HEADING, release[: release.index("stages:\n")])
+    text = FORMER_HEADING.sub(lambda _: release[: release.index("stages:\n")], text, count=1)
     return _with_summary(text, pipeline), changed
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from wordlab.pipeline.format import check_not_newer
 from wordlab.pipeline.lock_repair import repair_lock
-from wordlab.project.migrations import without_idle_settings
+from wordlab.project.migrations import hide_working_files, without_idle_settings
 from wordlab.project.params_file import edit_params
 from wordlab.project.pipeline_file import upgraded_pipeline
 from wordlab.project.scaffold import IGNORE_LIST, ignore_list, seed
@@ -19,13 +19,14 @@ def upgrade(root: Path) -> list[str]:
     """Returns a line for each change."""
     if not (root / "dvc.yaml").is_file():
         raise WordlabError(f"{root} has no dvc.yaml. Restore it from git, or make a new project: wordlab init DIR")
+    # In wordlab's own checkout, the other files are the release's already.
     if (root / "stages/fingerprint.py").is_file() and (root / "wordlab").is_dir():
-        return [*repair_lock(root), *_tidy_params(root)]  # wordlab's checkout, whose other files are the release's
+        return [*repair_lock(root), *_tidy_params(root), *hide_working_files(root)]
     check_not_newer(root)
     pipeline, stages = upgraded_pipeline(_read(root / "dvc.yaml"))  # first, since it alone can be refused
-    changes = [*repair_lock(root), *_tidy_params(root)]
+    changes = [*repair_lock(root), *_tidy_params(root), *hide_working_files(root)]
     if _write(root / ".gitignore", _with_ignore_list(_read(root / ".gitignore"))):
-        changes.append(".gitignore: git now ignores everything but the project's own files and your code.")
+        changes.append(".gitignore: renewed the list by which git ignores all but the project's files and your code.")
     for name in LINE_FILES:
         text = _read(root / name)
         if new := [line for line in _read(seed(name)).splitlines() if line not in text.splitlines()]:

@@ -6,7 +6,12 @@ from pathlib import Path
 
 FINGERPRINTS = Path("data/fingerprints")
 SUMMARY = Path("metrics/summary.json")
-# DVC deletes a stage's outputs before the stage runs, so none of these may hold a file of the user's.
+ANSWERS = Path("labels")
+# Working files that only the stages read lie in a hidden folder of this name, since DVC empties a folder that is an
+# output. The visible folder around it is no output, so a file that the user saves there is safe.
+WORKING_FILES = ".wordlab"
+SIDE_FILES = "side_files"  # in a built-in corpus's folder: what its source brings besides the texts, such as a lexicon
+# The folders that hold the stages' outputs.
 PIPELINE_FOLDERS = (
     FINGERPRINTS,
     *(Path("data", name) for name in ("raw", "corpora", "counts", "search", "models", "predictions", "results")),
@@ -49,8 +54,15 @@ def corpus_folder(corpus: str, root: Path = Path()) -> Path:
     return root / "data/corpora" / corpus
 
 
+def answers_file(corpus: str, root: Path = Path()) -> Path:
+    """The labels given with `wordlab label`. They are the user's own work, which git tracks and no stage writes."""
+    return root / ANSWERS / f"{corpus}.jsonl"
+
+
 @dataclass(frozen=True)
 class StudyPaths:
+    """Where the stages of one study write."""
+
     name: str
     root: Path = Path()
 
@@ -59,11 +71,11 @@ class StudyPaths:
 
     @property
     def counts(self) -> Path:
-        return self._under("data/counts")
+        return self._under("data/counts") / WORKING_FILES
 
     @property
     def search(self) -> Path:
-        return self._under("data/search")
+        return self._under("data/search") / WORKING_FILES
 
     @property
     def model(self) -> Path:
@@ -71,7 +83,7 @@ class StudyPaths:
 
     @property
     def predictions(self) -> Path:
-        return self._under("data/predictions")
+        return self._under("data/predictions") / WORKING_FILES
 
     @property
     def results(self) -> Path:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from wordlab.runtime.layout import PIPELINE_FOLDERS
 
-NOTES = Path(".dvc/tmp/wordlab/written")
+NOTES = Path(".dvc/tmp/wordlab/outputs")
 # What file managers and editors leave behind. The same patterns are in .dvcignore.
 LITTER = (".partial.*", ".DS_Store", "._*", "Thumbs.db", "desktop.ini", ".~lock.*#", "~$*")
 
@@ -29,14 +29,23 @@ def is_litter(name: str) -> bool:
 
 
 def note(output: Path, content: Path) -> None:
-    """Before `content` becomes `output`. Only for a stage's output, named from the project's root, where stages run."""
-    if output.parent in PIPELINE_FOLDERS and Path(".dvc").is_dir():
-        (NOTES / output.parent).mkdir(parents=True, exist_ok=True)
-        (NOTES / output).write_text(json.dumps(names_in(content)), "ascii")
+    """Call this before `content` becomes `output`.
+
+    It does nothing unless `output` is a stage's, named from the project's root, where stages run.
+    """
+    is_output = any(map(output.is_relative_to, PIPELINE_FOLDERS)) and not any(map(is_litter, output.parts))
+    if is_output and Path(".dvc").is_dir():
+        NOTES.mkdir(parents=True, exist_ok=True)
+        note_file(output).write_text(json.dumps(names_in(content)), "ascii")
 
 
 def noted(output: Path, root: Path) -> set[str]:
+    """The files that a stage last wrote into this output."""
     try:
-        return set(json.loads((root / NOTES / output).read_bytes()))
+        return set(json.loads((root / note_file(output)).read_bytes()))
     except (OSError, ValueError):
         return set()
+
+
+def note_file(output: Path) -> Path:
+    return NOTES / "+".join(output.parts)

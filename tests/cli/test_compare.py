@@ -21,12 +21,12 @@ STAGES = """
 stages:
   train:
     foreach: ${studies}
-    do: {cmd: "true", outs: ["data/predictions/${key}"]}
+    do: {cmd: "true", outs: ["data/predictions/${key}/.wordlab"]}
   evaluate:
     foreach: ${studies}
     do:
       cmd: "true"
-      deps: ["data/predictions/${key}"]
+      deps: ["data/predictions/${key}/.wordlab"]
       params: ["studies.${key}"]
       outs: ["data/results/${key}", {"metrics/${key}.json": {cache: false}}]
 """

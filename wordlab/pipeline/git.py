@@ -38,6 +38,7 @@ def commit_new_project(root: Path, files: Sequence[str]) -> list[str]:
     notes = []
     if repository := _enclosing_repository(root):
         notes.append(f"The project uses the git repository at {repository}. Only its own files were committed.")
+        notes.append("DVC's experiments save and restore the whole repository, so commit your other work before one.")
     else:
         run("init", "--quiet")
     if _git(root, "rev-parse", "--verify", "--quiet", "HEAD").returncode:

@@ -2,8 +2,8 @@ import pytest
 
 from tests.support import outcomes
 from wordlab.corpora.table import CorpusInfo
+from wordlab.replications.results_page.markup import Table
 from wordlab.replications.results_page.page import write_results
-from wordlab.replications.results_page.tables import table
 from wordlab.replications.wang_manning.table import summarise
 from wordlab.report.publish import publish
 from wordlab.runtime.errors import WordlabError
@@ -39,8 +39,8 @@ def test_the_page_holds_this_runs_figures(root, tmp_path):
     assert "| within the paper's gap | 1 of 1 |" in page
     assert "| NBSVM-bi on AthR | 87.66 | 88.00 | reproduced |" in page
     assert "| nsmc (invented sample) | 0.020 |" in page and "are not results" in page
-    assert figures == ["imdb-calibration.png", "prices-residuals.png"]
-    assert sorted(path.name for path in (tmp_path / "figures").iterdir()) == figures
+    assert figures == ["figures/imdb-calibration.png", "figures/prices-residuals.png"]
+    assert sorted(f"figures/{path.name}" for path in (tmp_path / "figures").iterdir()) == figures
     write_results(root, NAMES, tmp_path / "results.md", force=False)
     assert (tmp_path / "results.md").read_text("utf-8") == page
 
@@ -69,4 +69,32 @@ def test_a_study_that_has_not_run_is_named(root, tmp_path):
 
 
 def test_cells_stay_text():
-    assert table(["a"], [["x | <b>\n*y* _z_ a_b"]]).endswith(r"| x \| \<b\> \*y\* \_z\_ a_b |")
+    assert Table(["a"], [["x | <b>\n*y* _z_ a_b"]]).markdown().endswith(r"| x \| \<b\> \*y\* \_z\_ a_b |")
+    latex = Table(["95%", "n"], [[r"[a_b] & \input{x}", 1.5]]).latex().splitlines()
+    assert latex[0] == r"\begin{tabular}{lr}" and latex[2] == r"95\% & n \\"
+    assert latex[4] == r"{[}a\_b{]} \& \textbackslash{}input\{x\} & 1.5 \\"
+
+
+def test_a_paper_gets_a_file_for_each_table_and_every_figure_as_pdf(root, tmp_path):
+    files = write_results(root, NAMES, tmp_path / "results.tex", force=False, figure_format="pdf")
+    document = (tmp_path / "results.tex").read_text("utf-8")
+    assert all(f"{{{name}}}" in document for name in files)
+    assert (tmp_path / "figures/nsmc-calibration.pdf").read_bytes().startswith(b"%PDF")
+    headlines = (tmp_path / "tables/headlines.tex").read_text("utf-8")
+    assert r"imdb & real & accuracy & 0.500 & 0.800 & 0.912 & 0.892 to 0.932 & better \\" in headlines
+    assert "ours & 0.912 (0.892 to 0.932)" in (tmp_path / "tables/imdb-scores.tex").read_text("utf-8")
+    assert r"88.00 $\pm$ 2.83" in (tmp_path / "tables/baselines-table.tex").read_text("utf-8")
+
+
+def test_what_a_paper_wrote_or_uses_is_kept(root, tmp_path):
+    (tmp_path / "tables").mkdir()
+    (mine := tmp_path / "tables/data.tex").write_text("my own table")
+    with pytest.raises(WordlabError, match="data.tex was not written by this command"):
+        write_results(root, ["imdb"], tmp_path / "results.tex", force=False)
+    assert [file for file in tmp_path.rglob("*") if file.is_file()] == [mine]
+
+    mine.unlink()
+    write_results(root, ["imdb", "prices"], tmp_path / "results.tex", force=False)
+    (tmp_path / "paper.tex").write_text(r"\input{tables/prices-scores}")
+    write_results(root, ["imdb"], tmp_path / "results.tex", force=True)
+    assert (tmp_path / "tables/prices-scores.tex").exists() and not (tmp_path / "figures/prices-residuals.png").exists()

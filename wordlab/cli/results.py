@@ -1,43 +1,87 @@
-"""wordlab results: the current run as a page of the manual."""
+"""wordlab results: the current run's results as a page, or as the tables and figures of a paper."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
-from wordlab.runtime.errors import WordlabError
+from wordlab.runtime.errors import WordlabError, choices
+from wordlab.runtime.terminal import printable, remark
+
+
+class FigureFormat(StrEnum):
+    PDF = "pdf"
+    SVG = "svg"
+    PNG = "png"
 
 
 def results(
-    output: Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Default: docs/results.md.")] = None,
+    studies: Annotated[list[str] | None, Argument(metavar="[STUDY]...", help="Default: every finished study.")] = None,
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", metavar="FILE", help="A .md page or a .tex document. Default: docs/results.md."),
+    ] = None,
+    figures: Annotated[
+        FigureFormat | None,
+        Option(help="Write every figure in this format. Default: pdf for LaTeX; else a few, as png."),
+    ] = None,
     force: Annotated[bool, Option("--force", help="Replace the page even if it holds better results.")] = False,
 ) -> None:
-    """Write the last run's results as Markdown, with figures in a folder beside it.
+    """Write the last run's results as Markdown or LaTeX, with the figures in a folder beside them.
 
-    The page quotes no document. Results on real data are not replaced by a quick run's without --force.
+    With LaTeX, each table is also a file of its own, for a paper to include. Nothing quotes a document.
+    Results on real data are not replaced by a quick run's without --force.
 
     \b
-    Example:
-      dvc repro && wordlab results
+    Examples:
+      wordlab results
+      wordlab results books toxic --output paper/results.tex
+      wordlab results books --output notes/books.md --figures svg
     """
-    from wordlab.pipeline.home import require_project, require_run
+    from wordlab.pipeline.home import require_project
     from wordlab.pipeline.outputs import check_output
     from wordlab.replications.results_page.page import write_results
-    from wordlab.runtime.layout import StudyPaths
-    from wordlab.runtime.terminal import printable
-    from wordlab.tasks.load import load_params
 
     root = require_project()
-    params = load_params(root / "params.yaml")
-    names = params.study_names
-    if not names:
-        raise WordlabError("There are no studies yet. Add one with: wordlab add NAME PATH --text COL --label COL")
     path = output or root / "docs/results.md"
-    if path.suffix.lower() != ".md":
-        raise WordlabError(f"{path} is not the name of a Markdown page. Give a file name that ends in .md.")
+    if path.suffix.lower() not in (".md", ".tex"):
+        raise WordlabError(f"{path} is neither Markdown nor LaTeX. Give a file name that ends in .md or .tex.")
     check_output(path, private=False)
-    for name in params.studies:
-        paths = StudyPaths(name, root)
-        require_run(root, f"evaluate@{name}", paths.results, paths.plots)
-    figures = write_results(root, names, path, force)
-    print(printable(f"Wrote {path}" + (f", with figures in {path.parent / 'figures'}" if figures else "")))
+    figure_format = figures or (FigureFormat.PDF if path.suffix.lower() == ".tex" else None)
+    files = write_results(root, _finished(root, studies), path, force, figure_format)
+
+    folders = dict.fromkeys(name.partition("/")[0] for name in files)
+    beside = " and ".join(f"{folder} in {path.parent / folder}" for folder in folders)
+    print(printable(f"Wrote {path}" + (f", with {beside}" if beside else "")))
+    if figure_format != FigureFormat.SVG and (as_svg := [name for name in files if name.endswith(".svg")]):
+        remark(f"Note: these are SVG, because their labels need fonts that the viewer supplies: {', '.join(as_svg)}")
+
+
+def _finished(root: Path, wanted: list[str] | None) -> list[str]:
+    """The studies to show. One that was asked for by name must have finished; any other is left out with a note."""
+    from wordlab.pipeline.freshness import Workspace
+    from wordlab.runtime.layout import StudyPaths
+    from wordlab.tasks.load import load_params
+
+    params, workspace, finished = load_params(root / "params.yaml"), Workspace(root), []
+    if not params.study_names:
+        raise WordlabError("There are no studies yet. Add one with: wordlab add NAME PATH --text COL --label COL")
+    for name in dict.fromkeys(wanted or params.study_names):
+        if name not in params.study_names:
+            raise WordlabError(f"There is no study '{name}'. {choices(name, params.study_names)}")
+        paths = StudyPaths(name)
+        try:
+            if name in params.studies:
+                workspace.require(f"evaluate@{name}", [paths.results, paths.plots])
+            if not (root / paths.results).is_dir():
+                raise WordlabError(f"Study {name} has no results yet. Run: dvc repro")
+        except WordlabError as error:
+            if wanted:
+                raise
+            remark(f"Left out: {str(error).splitlines()[0]}")
+        else:
+            finished.append(name)
+    if not finished:
+        raise WordlabError("No study has results yet. Run: dvc repro")
+    return finished

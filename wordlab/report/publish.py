@@ -28,7 +28,7 @@ def publish(paths: StudyPaths, outcome: Outcome, about: CorpusInfo, title: str, 
     data = {name: getattr(about, name) for name in ("source", "origin", "notes", "private", "offensive")}
     head = {"title": title or paths.name, "task": task, "data": data, "headline": outcome.headline}
     metrics = rounded(head | about.facts | outcome.metrics)
-    subject = _subject(paths.name, metrics, outcome)
+    subject = figure_subject(paths.name, metrics, outcome.tables)
     tables = {name: _round(name, table) for name, table in (outcome.tables | outcome.word_tables).items()}
 
     with atomic_folder(paths.results) as results, atomic_folder(paths.plots) as plots:
@@ -52,9 +52,10 @@ def publish(paths: StudyPaths, outcome: Outcome, about: CorpusInfo, title: str, 
     define_plots(paths.plots.parent)
 
 
-def _subject(study: str, metrics: dict[str, Any], outcome: Outcome) -> Subject:
-    metric = metrics.get("metric") or next(iter(outcome.headline), "score")
-    classes = list(outcome.tables["classes"]["label"]) if "classes" in outcome.tables else []
+def figure_subject(study: str, metrics: dict[str, Any], tables: dict[str, pd.DataFrame]) -> Subject:
+    """What the study's figures need to know beside their own tables."""
+    metric = metrics.get("metric") or next(iter(metrics["headline"]), "score")
+    classes = list(tables["classes"]["label"]) if "classes" in tables else []
     subject = Subject(study, metric, metrics["data"]["origin"] == "made", classes, lower_is_better(metric))
     if (decision := metrics.get("decision")) and "answered" in decision["held_out"]:
         answered, accuracy = (decision["held_out"][name]["value"] for name in ("answered", "accuracy"))

@@ -1,34 +1,21 @@
-"""The page's tables, in Markdown. Each is empty when no study has its figures."""
+"""The tables of results. Each has no rows when no study has its figures."""
 
-import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from wordlab.replications.claims.ledger import VERDICTS, lookup
+from wordlab.replications.results_page.markup import Table
 from wordlab.report.results import Results, Row
 from wordlab.report.summary import headline
 from wordlab.report.wording import MADE, decimal, display_name, interval
-
-# An underscore inside a word, as in a study's name, is not emphasis.
-_MARKUP = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])")
-
-
-def escape(value: object) -> str:
-    return _MARKUP.sub(lambda match: f"\\{match[0]}", " ".join(str(value).split()))
-
-
-def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    body = [[escape("-" if cell in (None, "") else cell) for cell in row] for row in rows]
-    lines = [[*map(escape, header)], ["---"] * len(header), *body]
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines) if body else ""
 
 
 def label(study: Results) -> str:
     return f"{study.name} ({MADE})" if study.made else study.name
 
 
-def headlines(studies: Sequence[Results]) -> str:
+def headlines(studies: Sequence[Results]) -> Table:
     header = ("Study", "Data", "Metric", "Majority", "Recipe", "Ours", "95% interval", "Against the recipe")
     rows = []
     for row in map(headline, studies):
@@ -36,10 +23,10 @@ def headlines(studies: Sequence[Results]) -> str:
         majority = lookup(metrics, f"systems.{metrics.get('split')}.majority.{row.metric}.value")
         figures = map(decimal, (majority, row.recipe, row.ours))
         rows.append((row.study.name, row.origin, display_name(row.metric), *figures, row.interval, row.verdict))
-    return table(header, rows)
+    return Table(header, rows)
 
 
-def data(studies: Sequence[Results]) -> str:
+def data(studies: Sequence[Results]) -> Table:
     rows = []
     for study in studies:
         metrics = study.metrics
@@ -52,10 +39,10 @@ def data(studies: Sequence[Results]) -> str:
             size = _count(evaluated or lookup(metrics, "profile.documents"))
         notes = " ".join([*metrics["data"]["notes"], *metrics.get("notes", [])])
         rows.append((label(study), metrics["data"]["source"], size, notes))
-    return table(("Study", "Source", "Documents", "Notes"), rows)
+    return Table(("Study", "Source", "Documents", "Notes"), rows)
 
 
-def systems(studies: Sequence[Results]) -> str:
+def systems(studies: Sequence[Results]) -> Table:
     """Whatever the headline table leaves out: other splits, other recipes and the lexicons."""
     rows = []
     for study in studies:
@@ -73,21 +60,32 @@ def systems(studies: Sequence[Results]) -> str:
                 for system, by_metric in scores.items()
                 if system != "majority" and (split != metrics["split"] or system not in shown)
             ]
-    return table(("Study", "Split", "System", "Metric", "Score", "95% interval"), rows)
+    return Table(("Study", "Split", "System", "Metric", "Score", "95% interval"), rows)
 
 
-def methods(study: Results) -> str:
+def scores(study: Results) -> Table:
+    """Every metric of every system, on the rows behind the headline score."""
+    by_system = lookup(study.metrics, f"systems.{study.metrics.get('split')}") or {}
+    names, rows = list(by_system.get("ours", ())), []
+    for system, by_metric in by_system.items():
+        estimates = (_estimate(by_metric[name]) for name in names)
+        rows.append([display_name(system), *(f"{value} ({ends})" if ends else value for value, ends in estimates)])
+    return Table(["System", *map(display_name, names)], rows)
+
+
+def classes(study: Results) -> Table:
+    """Our model's precision and recall for each class."""
+    return _stored(study.table("classes"))
+
+
+def methods(study: Results) -> Table:
     """The comparison of a study without labels to learn."""
-    rows = study.table("methods")
-    return table(
-        [display_name(column) for column in rows[0]] if rows else [],
-        ([decimal(cell) if isinstance(cell, float) else cell for cell in row.values()] for row in rows),
-    )
+    return _stored(study.table("methods"))
 
 
-def checks(studies: Sequence[Results]) -> str:
+def checks(studies: Sequence[Results]) -> Table:
     header = ("Study", "Calibration error", "Duplicate rows", "Leaked rows", "Ours without them", "Narrow words")
-    return table(
+    return Table(
         header,
         (
             (
@@ -104,7 +102,7 @@ def checks(studies: Sequence[Results]) -> str:
     )
 
 
-def baselines(study: Results, claims: Sequence[Row]) -> str:
+def baselines(study: Results, claims: Sequence[Row]) -> Table:
     sets, cells = study.metrics["sets"], study.metrics["cells"]
 
     def cell(name: str, accuracy: float, std: float | None) -> str:
@@ -124,19 +122,26 @@ def baselines(study: Results, claims: Sequence[Row]) -> str:
     rows.append(("within the paper's gap", *map(reproduced, sets)))
     rows.append(("texts", *(_count(each["rows"]) for each in sets.values())))
     rows.append(("tested on", *(each["protocol"] for each in sets.values())))
-    return table(("Accuracy, %", *sets), rows)
+    return Table(("Accuracy, %", *sets), rows)
 
 
-def tally(claims: Sequence[Row]) -> str:
+def tally(claims: Sequence[Row]) -> Table:
     counts = Counter((claim["study"], claim["verdict"]) for claim in claims)
     studies = dict.fromkeys(claim["study"] for claim in claims)
-    return table(("Study", *VERDICTS), ((name, *(counts[name, v] for v in VERDICTS)) for name in studies))
+    return Table(("Study", *VERDICTS), ((name, *(counts[name, v] for v in VERDICTS)) for name in studies))
 
 
-def ledger(claims: Sequence[Row], study: str) -> str:
+def ledger(claims: Sequence[Row], study: str) -> Table:
     columns = ("claim", "published", "ours", "verdict", "note")
     rows = ([claim[column] for column in columns] for claim in claims if claim["study"] == study)
-    return table([column.capitalize() for column in columns], rows)
+    return Table([column.capitalize() for column in columns], rows)
+
+
+def _stored(rows: Sequence[Row]) -> Table:
+    return Table(
+        [display_name(column) for column in rows[0]] if rows else [],
+        ([decimal(cell) if isinstance(cell, float) else cell for cell in row.values()] for row in rows),
+    )
 
 
 def _estimate(estimate: dict[str, Any]) -> tuple[str, str]:

@@ -21,20 +21,25 @@ def draw_figures(tables: Mapping[str, pd.DataFrame], subject: Subject, folder: P
     shared = memo.key(subject, display_names(), *map(version, LIBRARIES), *_shared_code())
     keys = {name: memo.key(shared, *_own_code(wanted[name]), *_content(tables[name])) for name in wanted}
     figures = {name: content for name in wanted if (content := memo.get(keys[name]))}
-    if missing := [name for name in wanted if name not in figures]:
-        from wordlab.report.figures.canvas import Canvas, our_settings
-
-        with our_settings():
-            for name in missing:
-                canvas = Canvas(subject)
-                wanted[name](canvas, tables[name])
-                figures[name] = canvas.encode(".svg" if canvas.needs_viewer_fonts else ".png")
-                memo.put(keys[name], figures[name])
+    for name in [name for name in wanted if name not in figures]:
+        _, figures[name] = draw_figure(name, tables[name], subject, ".png")
+        memo.put(keys[name], figures[name])
     paths = {}
     for name, content in figures.items():
         paths[name] = folder / (f"{name}.png" if content.startswith(b"\x89PNG") else f"{name}.svg")
         paths[name].write_bytes(content)
     return paths
+
+
+def draw_figure(name: str, table: pd.DataFrame, subject: Subject, suffix: str) -> tuple[str, bytes]:
+    """The ending and the content of one figure's file. It is .svg if a label is in a script that our font lacks."""
+    from wordlab.report.figures.canvas import Canvas, our_settings
+
+    with our_settings():
+        canvas = Canvas(subject)
+        drawings()[name](canvas, table)
+        suffix = ".svg" if canvas.needs_viewer_fonts else suffix
+        return suffix, canvas.encode(suffix)
 
 
 def _content(table: pd.DataFrame) -> tuple[object, object]:

@@ -14,6 +14,11 @@ WIDTH, HEADS, LAYERS, POSITIONS = 32, 4, 2, 48
 WORDS = ["good", "bad", "film", "the", "was", "cafe", "query", "start", "middle", "end", "好"]
 SIGNS = [*string.ascii_lowercase, *string.digits, *".,!?:"]
 VOCABULARY = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", *WORDS, *SIGNS, *(f"##{sign}" for sign in SIGNS)]
+PRINT_A_VECTOR = """
+import sys, pyarrow
+from wordlab.features.encoders import params, view
+print(view.ENCODER.encode([pyarrow.array(["good"])], params.EncoderView(encoder=sys.argv[1])).matrix.tolist())
+"""
 
 
 def tiny_encoder(folder, seed=0, **config):
@@ -21,6 +26,7 @@ def tiny_encoder(folder, seed=0, **config):
     sizes = {"hidden_size": WIDTH, "num_attention_heads": HEADS, "num_hidden_layers": LAYERS}
     write(folder / "config.json", {"model_type": "bert", "max_position_embeddings": POSITIONS} | sizes | config)
     write(folder / "tokenizer.json", _tokenizer())
+    write(folder / "1_Pooling/config.json", {"pooling_mode": "mean"})
     save_file(_weights(np.random.default_rng(seed)), folder / "model.safetensors")
     return folder
 

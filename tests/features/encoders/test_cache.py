@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from tests.support.encoders import cached_vectors, tiny_encoder
+from tests.support.encoders import PRINT_A_VECTOR, cached_vectors, tiny_encoder
 from wordlab.features.encoders import checkpoint, opening
 from wordlab.features.encoders.encoder import PretrainedEncoder
 from wordlab.features.encoders.params import EncoderView
@@ -25,11 +25,6 @@ put = cache.VectorCache.put
 cache.VectorCache.put = lambda *arguments: (put(*arguments), os._exit(9))
 texts = pyarrow.array([f"the film was good {n}" for n in range(1000)])
 view.ENCODER.encode([texts], params.EncoderView(encoder=sys.argv[1]))
-"""
-PRINT_A_VECTOR = """
-import sys, pyarrow
-from wordlab.features.encoders import params, view
-print(view.ENCODER.encode([pyarrow.array(["good"])], params.EncoderView(encoder=sys.argv[1])).matrix)
 """
 
 

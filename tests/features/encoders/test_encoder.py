@@ -1,11 +1,24 @@
+import json
 import pickle
 import shutil
+import subprocess
+import sys
 
+import ml_dtypes
 import numpy as np
 import pytest
 from safetensors.numpy import load_file, save_file
 
-from tests.support.encoders import POSITIONS, VOCABULARY, WIDTH, WORDS, tiny_encoder, token_vectors, write
+from tests.support.encoders import (
+    POSITIONS,
+    PRINT_A_VECTOR,
+    VOCABULARY,
+    WIDTH,
+    WORDS,
+    tiny_encoder,
+    token_vectors,
+    write,
+)
 from wordlab.features.encoders.encoder import PretrainedEncoder
 from wordlab.features.encoders.network import _distance_bias
 from wordlab.features.encoders.params import EncoderView
@@ -122,10 +135,22 @@ def test_a_saved_or_pickled_encoder_needs_no_other_file(folder, tmp_path):
         PretrainedEncoder.load(arrays, tmp_path / "saved")
 
 
+def test_weights_in_bfloat16_are_read(folder):
+    weights = {
+        name: array.astype(ml_dtypes.bfloat16) for name, array in load_file(folder / "model.safetensors").items()
+    }
+    save_file({name: array.astype(np.float32) for name, array in weights.items()}, folder / "model.safetensors")
+    expected = encoder(folder).encode(["good"])
+    save_file(weights, folder / "model.safetensors")
+    # In a process of its own, since importing ml_dtypes here has changed NumPy.
+    command = [sys.executable, "-c", PRINT_A_VECTOR, folder]
+    assert json.loads(subprocess.check_output(command)) == expected.tolist()
+
+
 @pytest.mark.parametrize(
     ("config", "cause"),
     [
-        ({"model_type": "gpt2"}, "of the type gpt2"),
+        ({"model_type": "gpt2"}, "of the type gpt2, and it has no ONNX file"),
         ({"hidden_act": "relu"}, "hidden_act is relu"),
         ({"auto_map": {"AutoModel": "own.Model"}}, "code of its own"),
         ({"num_hidden_layers": 3}, "weights lack 'encoder.layer.2"),

@@ -1,146 +1,36 @@
 """Reads a model as Hugging Face stores it, and gives its weights the same names whatever its architecture."""
 
 import re
-from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
+import ml_dtypes  # noqa: F401  teaches NumPy bfloat16, in which many newer models are stored
 import numpy as np
 from safetensors import SafetensorError, safe_open
 
-from wordlab.features.encoders import model_files
-from wordlab.features.encoders.model_files import ModelFiles
-from wordlab.features.encoders.params import EncoderView
-from wordlab.features.encoders.settings import EncoderSettings, Pooling, Precision, Weights
+from wordlab.features.encoders.architectures import Architecture
+from wordlab.features.encoders.settings import EncoderSettings, Precision, Weights
 from wordlab.runtime.errors import WordlabError
-from wordlab.runtime.files import read_json
 
 # Processors without VNNI add pairs of 8-bit products in 16 bits. With weights of 7 bits that sum cannot overflow.
 _LARGEST_WEIGHT = 63
 _LARGEST_EMBEDDING = 127
 _ROWS_AT_ONCE = 4096
-_PLAIN_MODULES = {"Transformer", "Pooling", "Normalize"}
-_POOLING_FLAGS = {"pooling_mode_mean_tokens": "mean", "pooling_mode_cls_token": "cls"}
 
 
-@dataclass(frozen=True)
-class Architecture:
-    """What a family of models calls the parts of a layer."""
-
-    layer: str = "encoder.layer"
-    query_key_value: tuple[str, ...] = ("attention.self.query", "attention.self.key", "attention.self.value")
-    merge: str = "attention.output.dense"
-    attention_norm: str = "attention.output.LayerNorm"
-    expand: str = "intermediate.dense"
-    contract: str = "output.dense"
-    output_norm: str = "output.LayerNorm"
-    first_position: int = 0
-
-
-_ROBERTA = Architecture(first_position=2)
-ARCHITECTURES = {
-    "bert": Architecture(),
-    "roberta": _ROBERTA,
-    "xlm-roberta": _ROBERTA,
-    "camembert": _ROBERTA,
-    "mpnet": Architecture(
-        query_key_value=("attention.attn.q", "attention.attn.k", "attention.attn.v"),
-        merge="attention.attn.o",
-        attention_norm="attention.LayerNorm",
-        first_position=2,
-    ),
-    "distilbert": Architecture(
-        layer="transformer.layer",
-        query_key_value=("attention.q_lin", "attention.k_lin", "attention.v_lin"),
-        merge="attention.out_lin",
-        attention_norm="sa_layer_norm",
-        expand="ffn.lin1",
-        contract="ffn.lin2",
-        output_norm="output_layer_norm",
-    ),
-}
-
-
-def read_settings(files: ModelFiles, view: EncoderView) -> EncoderSettings:
-    config = _supported_config(files)
-    positions = config.get("max_position_embeddings", 512) - ARCHITECTURES[config["model_type"]].first_position
+def read_weights(path: Path, architecture: Architecture, settings: EncoderSettings) -> Weights:
+    """The weights in a safetensors file, in the form and the precision that `Network` takes."""
     try:
-        return EncoderSettings(
-            checksum=files.checksum,
-            precision=view.precision,
-            width=config.get("hidden_size") or config["dim"],
-            layers=config.get("num_hidden_layers") or config["n_layers"],
-            heads=config.get("num_attention_heads") or config["n_heads"],
-            epsilon=config.get("layer_norm_eps", 1e-12),
-            window=min(positions, _json(files, model_files.LENGTH).get("max_seq_length") or positions),
-            max_tokens=view.max_tokens,
-            prefix=_prefix(files) if view.prefix is None else view.prefix,
-            pooling=view.pooling or _pooling(files),
-        )
-    except KeyError:
-        raise _unsupported(files, f"its {model_files.CONFIG} does not give its size") from None
-
-
-def read_weights(files: ModelFiles, settings: EncoderSettings) -> Weights:
-    architecture = ARCHITECTURES[_supported_config(files)["model_type"]]
-    try:
-        with safe_open(files.folder / model_files.WEIGHTS, "numpy") as file:
+        with safe_open(path, "numpy") as file:
             tensors = _Tensors(file)
             weights = _embeddings(tensors, architecture, settings)
             for number in range(settings.layers):
                 weights |= _layer(tensors, architecture, number, settings.precision)
     except KeyError as error:
-        raise _unsupported(files, f"its weights lack {error}") from None
-    except (SafetensorError, TypeError) as error:
-        raise _unsupported(files, f"its {model_files.WEIGHTS} cannot be read ({error})") from None
+        raise WordlabError(f"{path} is not an encoder's: its weights lack {error}. Choose another model.") from None
+    except (SafetensorError, TypeError, AttributeError) as error:
+        raise WordlabError(f"The encoder's {path} cannot be read ({error}). Copy it again.") from None
     return weights
-
-
-def _unsupported(files: ModelFiles, reason: str) -> WordlabError:
-    return WordlabError(
-        f"The encoder {files.name} cannot be used: {reason}. "
-        f"Choose a sentence encoder of one of these types: {', '.join(ARCHITECTURES)}. intfloat/e5-small-v2 is one."
-    )
-
-
-def _json(files: ModelFiles, name: str) -> Any:
-    path = files.folder / name
-    try:
-        return read_json(path) if path.is_file() else {}
-    except ValueError:
-        raise _unsupported(files, f"its {name} is not JSON") from None
-
-
-def _supported_config(files: ModelFiles) -> dict[str, Any]:
-    config: dict[str, Any] = _json(files, model_files.CONFIG)
-    if config.get("model_type") not in ARCHITECTURES:
-        raise _unsupported(files, f"it is of the type {config.get('model_type')}")
-    for key, usual in {"hidden_act": "gelu", "activation": "gelu", "position_embedding_type": "absolute"}.items():
-        if config.get(key, usual) != usual:
-            raise _unsupported(files, f"its {key} is {config[key]}")
-    if "auto_map" in config:
-        raise _unsupported(files, "it needs code of its own, which wordlab never runs")
-    modules = {module["type"].rpartition(".")[2] for module in _json(files, model_files.MODULES)}
-    if others := sorted(modules - _PLAIN_MODULES):
-        raise _unsupported(files, f"it has a {others[0]} module")
-    return config
-
-
-def _pooling(files: ModelFiles) -> Pooling:
-    config = _json(files, model_files.POOLING)
-    flagged = [_POOLING_FLAGS.get(key, key) for key, on in config.items() if "pooling_mode_" in key and on]
-    mode = config.get("pooling_mode") or " and ".join(flagged) or "mean"
-    if mode not in ("mean", "cls"):
-        raise _unsupported(files, f"it pools by {mode} (set pooling: mean in the view to use it all the same)")
-    return "cls" if mode == "cls" else "mean"
-
-
-def _prefix(files: ModelFiles) -> str:
-    config = _json(files, model_files.PROMPTS)
-    if default := config.get("default_prompt_name"):
-        return str(config["prompts"][default])
-    # The E5 models ask for this prefix in their descriptions, but in none of their files.
-    is_e5 = re.search(r"(?<![a-z0-9])e5-(small|base|large)", files.name.lower())
-    return "query: " if is_e5 else ""
 
 
 class _Tensors:

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from wordlab.features.encoders import model_files
 from wordlab.features.encoders.catalogue import E5_BASE, E5_SMALL, KNOWN_MODELS, MINILM, MULTILINGUAL, KnownModel
+from wordlab.features.encoders.description import Description
+from wordlab.features.encoders.hub import HubError
+from wordlab.features.encoders.locating import locate
 from wordlab.features.encoders.params import EncoderView
 
 # The estimate is for a modest laptop, not for this machine, so that the same file gives the same entry everywhere.
@@ -30,22 +32,25 @@ def default_encoder(languages: Sequence[str], rows: int, sample: Sequence[str], 
         if (seconds := estimate_seconds(model, max_tokens, rows, sample)) <= SECONDS:
             try:
                 return _fetch(EncoderView(encoder=model.name, max_tokens=max_tokens))
-            except model_files.HubError as error:
+            except HubError as error:
                 return None, [f"{error} The entry is written without an encoder."]
     too_slow = f"No encoder: it would take {_duration(seconds)} or more."
     return None, [f"{too_slow} It usually adds accuracy; to have one all the same, give --encoder {model.name}"]
 
 
-def named_encoder(name: str, rows: int, sample: Sequence[str]) -> Chosen:
-    """A model that the user asked for is taken however slow it is, and it is an error if it cannot be had."""
-    view = EncoderView(encoder=name)
-    settings, remarks = _fetch(view)
+def named_encoder(name: str, rows: int, sample: Sequence[str], **settings: Any) -> Chosen:
+    """A model that the user asked for is taken however slow it is, and it is an error if it cannot be had.
+
+    `settings` are further keys of the view, such as `pooling`.
+    """
+    view = EncoderView(encoder=name, **settings)
+    entry, remarks = _fetch(view)
     if (
         name in KNOWN_MODELS
         and (seconds := estimate_seconds(KNOWN_MODELS[name], view.max_tokens, rows, sample)) > SECONDS
     ):
         remarks.append(f"Encoding will take {_duration(seconds)}. A lower max_tokens reads less of each long text.")
-    return settings, remarks
+    return entry, remarks
 
 
 def estimate_seconds(model: KnownModel, max_tokens: int, rows: int, sample: Sequence[str]) -> float:
@@ -62,17 +67,14 @@ def _is_english(languages: Sequence[str], sample: Sequence[str]) -> bool:
 
 
 def _fetch(view: EncoderView) -> Chosen:
-    from wordlab.features.encoders.checkpoint import read_settings
-
-    files = model_files.locate(view)
-    read_settings(files, view)  # refuses a model that cannot be run now, not in the middle of the pipeline
-    megabytes = sum(path.stat().st_size for path in files.paths) / 1e6
+    files = locate(view)
+    # A model that cannot be run is refused now, not in the middle of the pipeline.
+    Description(files.name, files.folder).settings(view, files.weights, files.checksum)
     origin = "downloaded once from Hugging Face" if files.revision else "from that folder"
-    told = (
-        f"Encoder: {view.encoder}, {megabytes:.0f} MB, {origin}. No text leaves this machine (--no-encoder uses none)."
-    )
-    settings = {"encoder": view.encoder, "max_tokens": view.max_tokens, "revision": files.revision}
-    return {key: value for key, value in settings.items() if value} | {"checksum": files.checksum}, [told]
+    told = f"Encoder: {view.encoder}, {files.megabytes:.0f} MB, {origin}. No text leaves this machine"
+    entry = {"encoder": view.encoder, "max_tokens": view.max_tokens} | view.model_dump(exclude_defaults=True)
+    pins = {"revision": files.revision} if files.revision else {}
+    return entry | pins | {"checksum": files.checksum}, [f"{told} (--no-encoder uses none)."]
 
 
 def _duration(seconds: float) -> str:

@@ -4,11 +4,11 @@ A token's vector depends on its own text alone. Texts share a batch only if they
 int8 activations are scaled token by token, never by the batch; and each run uses one thread.
 """
 
-import os
 from typing import Any
 
 import numpy as np
 
+from wordlab.features.encoders.sessions import onnx_runtime, session_options, start_session
 from wordlab.features.encoders.settings import EncoderSettings, Weights
 
 _FUSED = "com.microsoft"
@@ -130,11 +130,8 @@ class _Graph:
 
 
 def _session(graph: _Graph) -> Any:
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, when the library starts
-    import onnxruntime
     from onnx import TensorProto, helper, numpy_helper
 
-    onnxruntime.disable_telemetry_events()
     constants = [numpy_helper.from_array(value, name) for name, value in graph.constants.items()]
     # The weights are handed over beside the graph, which spares copying them into it and out again.
     for name, weight in graph.used_weights.items():
@@ -150,10 +147,8 @@ def _session(graph: _Graph) -> Any:
         opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)],
         ir_version=8,
     )
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    options.log_severity_level = 4  # failures arrive as exceptions
+    onnxruntime, options = onnx_runtime(), session_options()
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL  # it is fused already
     values = [onnxruntime.OrtValue.ortvalue_from_numpy(weight) for weight in graph.used_weights.values()]
     options.add_external_initializers(list(graph.used_weights), values)
-    return onnxruntime.InferenceSession(model.SerializeToString(), options, providers=["CPUExecutionProvider"])
+    return start_session(model.SerializeToString(), options)

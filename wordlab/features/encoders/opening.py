@@ -2,10 +2,14 @@
 
 from functools import lru_cache, partial
 
-from wordlab.features.encoders import model_files
-from wordlab.features.encoders.checkpoint import read_settings, read_weights
+import numpy as np
+
+from wordlab.features.encoders.architectures import ARCHITECTURES
+from wordlab.features.encoders.checkpoint import read_weights
+from wordlab.features.encoders.description import Description
 from wordlab.features.encoders.encoder import Contents, PretrainedEncoder
-from wordlab.features.encoders.model_files import ModelFiles
+from wordlab.features.encoders.locating import locate
+from wordlab.features.encoders.model_files import TOKENIZER, WEIGHTS, ModelFiles
 from wordlab.features.encoders.params import EncoderView
 from wordlab.features.encoders.settings import EncoderSettings
 from wordlab.runtime import memo
@@ -14,19 +18,22 @@ from wordlab.runtime.fingerprints import loaded_fingerprint
 
 def open_encoder(view: EncoderView) -> PretrainedEncoder:
     """The view's encoder, downloaded if need be. Its weights are read when they are first needed."""
-    files = model_files.locate(view)
-    return _encoder(files, read_settings(files, view))
+    files = locate(view)
+    return _encoder(files, Description(files.name, files.folder).settings(view, files.weights, files.checksum))
 
 
 @lru_cache(maxsize=2)  # the folds of a cross-validation share one copy of the weights, and one running network
 def _encoder(files: ModelFiles, settings: EncoderSettings) -> PretrainedEncoder:
-    converter = loaded_fingerprint(read_weights.__module__)
+    converter = "none" if settings.onnx_file else loaded_fingerprint(read_weights.__module__)
     return PretrainedEncoder(settings, converter, partial(_read_contents, files, settings))
 
 
 def _read_contents(files: ModelFiles, settings: EncoderSettings) -> Contents:
-    tokenizer_json = (files.folder / model_files.TOKENIZER).read_text("utf-8")
-    read = partial(read_weights, files, settings)
+    tokenizer_json = (files.folder / TOKENIZER).read_text("utf-8")
+    if settings.onnx_file:
+        return tokenizer_json, {name: np.fromfile(files.folder / name, np.uint8) for name in files.weights}
+    architecture = ARCHITECTURES[Description(files.name, files.folder).model_type]
+    read = partial(read_weights, files.folder / WEIGHTS, architecture, settings)
     if settings.precision == "float32":
         return tokenizer_json, read()
     # Quantising takes a second, which every retraining would otherwise spend again.

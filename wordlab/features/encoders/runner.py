@@ -8,6 +8,7 @@ from collections import defaultdict
 import numpy as np
 
 from wordlab.features.encoders.network import Network
+from wordlab.features.encoders.onnx_file import OnnxNetwork
 from wordlab.features.encoders.settings import EncoderSettings, Weights
 from wordlab.features.encoders.windows import WindowCutter
 
@@ -20,7 +21,7 @@ class Runner:
     def __init__(self, settings: EncoderSettings, tokenizer_json: str, weights: Weights) -> None:
         self.settings = settings
         self.cutter = WindowCutter(tokenizer_json, settings)
-        self.network = Network(settings, weights)
+        self.network = (OnnxNetwork if settings.onnx_file else Network)(settings, weights)
 
     def encode(self, texts: list[str]) -> np.ndarray:
         """One row of float32 for each text. Only windows of equal length share a batch, so nothing is padded."""

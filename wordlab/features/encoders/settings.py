@@ -25,3 +25,8 @@ class EncoderSettings(Section):
     max_tokens: int
     prefix: str
     pooling: Pooling
+    # Models of format 3 lack the rest, and were run as these defaults say.
+    after_prefix: str = ""  # the white space that ends the prefix, which some tokenisers join to the first word
+    lowercase: bool = False  # put texts in lower case before they are tokenised
+    bert_normalizer: tuple[tuple[str, bool], ...] = ()  # options that override tokenizer.json's, if it is BERT's
+    onnx_file: str | None = None  # run this file, not wordlab's own network; `layers` and `heads` are then 0

@@ -4,27 +4,43 @@ import unicodedata
 from typing import Any
 
 import tokenizers
+from tokenizers.normalizers import BertNormalizer
 
+from wordlab.features.encoders.settings import EncoderSettings
 from wordlab.runtime.surrogates import without_surrogates
 
+_BERT_OPTIONS = ("clean_text", "handle_chinese_chars", "strip_accents", "lowercase")
 _LONGEST_UNKNOWN = 100  # characters that may be skipped to find the next token
 _MARKS_SPACES_CONTROLS = "MZC"  # Unicode's categories of what tokenisers drop
 
 
 class SubwordTokenizer:
-    def __init__(self, tokenizer_json: str) -> None:
+    def __init__(self, tokenizer_json: str, settings: EncoderSettings) -> None:
         tokenizer: Any = tokenizers.Tokenizer.from_str(tokenizer_json)
+        if isinstance(normalizer := tokenizer.normalizer, BertNormalizer) and settings.bert_normalizer:
+            options = {name: getattr(normalizer, name) for name in _BERT_OPTIONS}
+            tokenizer.normalizer = BertNormalizer(**options | dict(settings.bert_normalizer))
         if hasattr(tokenizer, "compile"):
             tokenizer.padding = tokenizer.truncation = None
             tokenizer = tokenizer.compile()
         else:  # before tokenizers 1.0, which is what transformers installs
             tokenizer.no_padding()
             tokenizer.no_truncation()
-        self._tokenizer = tokenizer
+        self._tokenizer, self._settings = tokenizer, settings
 
-    def ids(self, text: str, marked: bool = False) -> list[int]:
-        """With `marked`, between the model's marks for the start and end of a text."""
-        return list(self._tokenizer.encode(without_surrogates(text), add_special_tokens=marked).ids)
+    def ids(self, text: str) -> list[int]:
+        """The tokens of a text that follows the prefix."""
+        return self._encode(text and self._settings.after_prefix + text)
+
+    def surroundings(self) -> tuple[list[int], list[int]]:
+        """The tokens that go before a text (the model's opening mark and the prefix), and those that go after it."""
+        word, marked = self._encode("a"), self._encode("a", marked=True)
+        start = marked.index(word[0])
+        return marked[:start] + self._encode(self._settings.prefix.rstrip()), marked[start + len(word) :]
+
+    def _encode(self, text: str, marked: bool = False) -> list[int]:
+        text = without_surrogates(text.lower() if self._settings.lowercase else text)
+        return list(self._tokenizer.encode(text, add_special_tokens=marked).ids)
 
     def spans(self, text: str) -> list[slice]:
         """The characters of each of `ids(text)`. Unknown tokens share what lies between their known neighbours."""

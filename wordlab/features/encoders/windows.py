@@ -28,11 +28,12 @@ def _spread(length: int, budget: int, passages: int) -> list[slice]:
 
 class WindowCutter:
     def __init__(self, tokenizer_json: str, settings: EncoderSettings) -> None:
-        self._tokenizer = SubwordTokenizer(tokenizer_json)
-        marked = self._tokenizer.ids(settings.prefix.rstrip(), marked=True)
-        self._opening, self._closing = marked[:-1], marked[-1:]
-        self._room = settings.window - len(marked)
-        self._budget = settings.max_tokens - len(marked)
+        self._tokenizer = SubwordTokenizer(tokenizer_json, settings)
+        self._opening, self._closing = self._tokenizer.surroundings()
+        if not (added := len(self._opening) + len(self._closing)):
+            raise WordlabError("The encoder's tokeniser marks neither end of a text. Choose a sentence encoder.")
+        self._room = settings.window - added
+        self._budget = settings.max_tokens - added
         self._passages = max(2, settings.max_tokens // _PASSAGE_TOKENS)
         if min(self._room, self._budget) < self._passages:
             raise WordlabError("The encoder's prefix leaves no room for the text. Shorten it, or raise max_tokens.")
@@ -47,7 +48,7 @@ class WindowCutter:
         positions = [position for part in self._excerpt(text) for position in range(part.start, part.stop)]
         spans = self._tokenizer.spans("".join(text[position] for position in positions))
         tokens = [[position for position in positions[span] if not text[position].isspace()] for span in spans]
-        return [[[]] * len(self._opening) + window + [[]] for window in self._select(tokens)]
+        return [[[]] * len(self._opening) + window + [[]] * len(self._closing) for window in self._select(tokens)]
 
     def _excerpt(self, text: str) -> list[slice]:
         """The parts of the text that are tokenised: all but white space at its ends, unless it is very long."""

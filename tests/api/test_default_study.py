@@ -86,6 +86,14 @@ def test_an_encoder_joins_the_grid_pinned(project, options):
     assert any(candidate.views == ["meaning"] for candidate in study.candidates())
 
 
+def test_what_an_encoders_files_do_not_say_can_be_given(project):
+    (tiny_encoder(project / "e5-small") / "1_Pooling/config.json").unlink()
+    options = "--encoder", "e5-small", "--pooling", "cls", "--prefix", "query: "
+    wordlab("add", "mail", "mail.csv", "--text", "text", "--label", "kind", *options)
+    view = load_params().studies["mail"].views["meaning"]
+    assert (view.pooling, view.prefix) == ("cls", "query: ")
+
+
 def test_without_the_hub_the_entry_has_no_encoder():
     output = wordlab("add", "mail", "mail.csv", "--text", "text", "--label", "kind").output
     assert "multilingual" in output and "written without an encoder" in output

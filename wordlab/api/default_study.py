@@ -102,7 +102,8 @@ def _encoder_view(reading: Reading, options: StudyOptions, languages: list[str])
         return default_encoder(languages, rows, reading.sample, supervised)
     # Stages look for a folder from the project's root, which may not be where it was typed.
     typed_elsewhere = Path(name).is_dir() and not Path("params.yaml").is_file()
-    return named_encoder(Path(name).resolve().as_posix() if typed_elsewhere else name, rows, reading.sample)
+    name = Path(name).resolve().as_posix() if typed_elsewhere else name
+    return named_encoder(name, rows, reading.sample, pooling=options.pooling, prefix=options.prefix)
 
 
 def _category_views(columns: tuple[str, ...]) -> dict[str, str]:

@@ -18,6 +18,8 @@ class StudyOptions:
     log_target: bool = False
     language: str | None = None
     encoder: str | None = None
+    pooling: str | None = None
+    prefix: str | None = None
     no_encoder: bool = False
     min_accuracy: float | None = None
     positive: str | None = None
@@ -30,6 +32,8 @@ class StudyOptions:
             raise WordlabError("--log needs --target, the column of numbers.")
         if self.encoder and self.no_encoder:
             raise WordlabError("Give --encoder or --no-encoder, not both.")
+        if not self.encoder and (self.pooling or self.prefix is not None):
+            raise WordlabError("--pooling and --prefix need --encoder, the model that they describe.")
         if (rule := self._decision().rule) and not spec.label:
             raise WordlabError(f"{_as_options(rule)} needs --label, the column of classes.")
         if self.language:

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
@@ -45,6 +45,12 @@ def add(
     ] = None,
     encoder: Annotated[
         str | None, Option(metavar="NAME", help="A pretrained encoder to learn from too, by name or folder.")
+    ] = None,
+    pooling: Annotated[
+        Literal["mean", "cls"] | None, Option(help="How the --encoder pools its tokens, if its files do not say.")
+    ] = None,
+    prefix: Annotated[
+        str | None, Option(metavar="TEXT", help="What the --encoder expects before each text, such as 'query: '.")
     ] = None,
     no_encoder: Annotated[bool, Option("--no-encoder", help="Use no pretrained encoder.")] = False,
     min_accuracy: Annotated[float | None, _share("Answer only the rows on which this accuracy can be kept.")] = None,
@@ -92,6 +98,8 @@ def add(
         log_target=log,
         language=language,
         encoder=encoder,
+        pooling=pooling,
+        prefix=prefix,
         no_encoder=no_encoder,
         min_accuracy=min_accuracy,
         positive=positive,

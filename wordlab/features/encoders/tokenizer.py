@@ -6,7 +6,6 @@ from typing import Any
 import tokenizers
 from tokenizers.normalizers import BertNormalizer
 
-from wordlab.features.encoders.settings import EncoderSettings
 from wordlab.runtime.surrogates import without_surrogates
 
 _BERT_OPTIONS = ("clean_text", "handle_chinese_chars", "strip_accents", "lowercase")
@@ -15,31 +14,39 @@ _MARKS_SPACES_CONTROLS = "MZC"  # Unicode's categories of what tokenisers drop
 
 
 class SubwordTokenizer:
-    def __init__(self, tokenizer_json: str, settings: EncoderSettings) -> None:
+    """The options are those of `EncoderSettings`. Without them, texts are cut as `tokenizer_json` alone says."""
+
+    def __init__(
+        self,
+        tokenizer_json: str,
+        lowercase: bool = False,
+        bert_normalizer: tuple[tuple[str, bool], ...] = (),
+        after_prefix: str = "",
+    ) -> None:
         tokenizer: Any = tokenizers.Tokenizer.from_str(tokenizer_json)
-        if isinstance(normalizer := tokenizer.normalizer, BertNormalizer) and settings.bert_normalizer:
+        if isinstance(normalizer := tokenizer.normalizer, BertNormalizer) and bert_normalizer:
             options = {name: getattr(normalizer, name) for name in _BERT_OPTIONS}
-            tokenizer.normalizer = BertNormalizer(**options | dict(settings.bert_normalizer))
+            tokenizer.normalizer = BertNormalizer(**options | dict(bert_normalizer))
         if hasattr(tokenizer, "compile"):
             tokenizer.padding = tokenizer.truncation = None
             tokenizer = tokenizer.compile()
         else:  # before tokenizers 1.0, which is what transformers installs
             tokenizer.no_padding()
             tokenizer.no_truncation()
-        self._tokenizer, self._settings = tokenizer, settings
+        self._tokenizer, self._lowercase, self._after_prefix = tokenizer, lowercase, after_prefix
 
     def ids(self, text: str) -> list[int]:
         """The tokens of a text that follows the prefix."""
-        return self._encode(text and self._settings.after_prefix + text)
+        return self._encode(text and self._after_prefix + text)
 
-    def surroundings(self) -> tuple[list[int], list[int]]:
+    def surroundings(self, prefix: str) -> tuple[list[int], list[int]]:
         """The tokens that go before a text (the model's opening mark and the prefix), and those that go after it."""
         word, marked = self._encode("a"), self._encode("a", marked=True)
         start = marked.index(word[0])
-        return marked[:start] + self._encode(self._settings.prefix.rstrip()), marked[start + len(word) :]
+        return marked[:start] + self._encode(prefix.rstrip()), marked[start + len(word) :]
 
     def _encode(self, text: str, marked: bool = False) -> list[int]:
-        text = without_surrogates(text.lower() if self._settings.lowercase else text)
+        text = without_surrogates(text.lower() if self._lowercase else text)
         return list(self._tokenizer.encode(text, add_special_tokens=marked).ids)
 
     def spans(self, text: str) -> list[slice]:

@@ -28,8 +28,10 @@ def _spread(length: int, budget: int, passages: int) -> list[slice]:
 
 class WindowCutter:
     def __init__(self, tokenizer_json: str, settings: EncoderSettings) -> None:
-        self._tokenizer = SubwordTokenizer(tokenizer_json, settings)
-        self._opening, self._closing = self._tokenizer.surroundings()
+        self._tokenizer = SubwordTokenizer(
+            tokenizer_json, settings.lowercase, settings.bert_normalizer, settings.after_prefix
+        )
+        self._opening, self._closing = self._tokenizer.surroundings(settings.prefix)
         if not (added := len(self._opening) + len(self._closing)):
             raise WordlabError("The encoder's tokeniser marks neither end of a text. Choose a sentence encoder.")
         self._room = settings.window - added

@@ -1,6 +1,8 @@
 """Stages depend on fingerprints of their code. These tests hold those, and the layers, to the imports."""
 
 import ast
+import re
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -89,6 +91,13 @@ def test_every_library_has_a_version(closures):
     libraries = set().union(*(code.libraries for code in closures.values())) - fingerprints.WITHOUT_EFFECT
     assert {"sklearn", "numba", "pyarrow"} <= libraries
     assert [name for name in libraries if fingerprints.library_version(name) == "absent"] == []
+
+
+def test_no_library_of_an_optional_extra_is_in_a_fingerprint_of_code(closures):
+    project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]
+    extras = {re.split(r"[^\w-]", each)[0] for extra in project["optional-dependencies"].values() for each in extra}
+    libraries = set().union(*(code.libraries for code in closures.values())) - fingerprints.WITHOUT_EFFECT
+    assert not libraries & {name.replace("-", "_") for name in extras}
 
 
 def imported_layers(file):

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -110,6 +111,26 @@ def test_editing_own_code_reruns_only_the_stages_that_name_it(dvc):
     assert Workspace(Path()).stale_reason("mood") == "params.yaml or your code has changed"
     assert dvc("exp", "run", "--temp", "vectorize@mood") == {"vectorize@mood"}
     assert dvc("repro", "read@mood") == set()
+
+
+def test_editing_a_word_list_that_a_step_reads_reruns_and_retires_the_model(dvc, monkeypatch):
+    step = "def drop(text):\n    return ' '.join(w for w in text.split() if w not in open('stop.txt').read().split())\n"
+    Path("drop_words.py").write_text(step)
+    Path("stop.txt").write_text("lamp\n")
+    replace_in("params.yaml", "label: [Mood]", "label: [Mood], clean: {steps: [drop_words.drop]}")
+    commit()
+    dvc("repro", "train@mood")
+    assert dvc("repro", "train@mood") == set() and predict().stderr == ""
+
+    Path("stop.txt").write_text("lovely\n")
+    monkeypatch.delitem(sys.modules, "drop_words")  # each stage and command is really a new process
+    with pytest.raises(WordlabError, match="stop.txt is not as it was"):
+        predict()
+    monkeypatch.delitem(sys.modules, "drop_words")
+    assert dvc("repro", "train@mood") == {"read@mood", "vectorize@mood", "search@mood", "train@mood"}
+    assert "lovely" not in wordlab("explain", "mood", "lovely sturdy", "--json").stdout
+    with pytest.raises(WordlabError, match="lacks stop.txt.*git add --force stop.txt"):
+        dvc("exp", "run", "--temp", "read@mood")
 
 
 def test_a_colleague_goes_on_from_the_pulled_table(finished, tmp_path, monkeypatch, capsys):

@@ -1,7 +1,7 @@
 import pytest
 
 from wordlab.runtime import fingerprints, stat_cache
-from wordlab.runtime.fingerprints import describe, fingerprint
+from wordlab.runtime.fingerprints import code_digest, fingerprint
 from wordlab.runtime.imports import closure
 
 MODULES = {
@@ -40,6 +40,12 @@ def test_a_closure_follows_every_import_that_can_run(kit):
     assert (whole.files.keys() - part.files.keys(), whole.libraries) == ({"kit.figures"}, {"numpy", "matplotlib"})
 
 
+def test_a_table_that_names_its_implementations_brings_their_code(kit):
+    (kit / "table.py").write_text("KINDS = {'a': 'kit.figures:paint', 'b': 'http:nothing', 'c': 'mailto:someone'}")
+    named = closure(["kit.table"])
+    assert "kit.figures" in named.files and named.libraries == {"numpy", "matplotlib"}
+
+
 def test_only_an_edit_inside_the_closure_changes_the_fingerprint(kit):
     before = fingerprint("kit.start:search")
     (kit / "figures.py").write_text("# edited")
@@ -52,9 +58,9 @@ def test_only_an_edit_inside_the_closure_changes_the_fingerprint(kit):
 
 
 def test_a_librarys_version_counts(kit, monkeypatch):
-    before = describe(closure(["kit.plain"]))
+    before = code_digest(closure(["kit.plain"]))
     monkeypatch.setattr(fingerprints, "library_version", lambda name: "99")
-    assert "numpy 99\n" in describe(closure(["kit.plain"])) != before
+    assert code_digest(closure(["kit.plain"])) != before
 
 
 def test_an_answer_is_remembered_until_its_file_changes(kit, tmp_path):

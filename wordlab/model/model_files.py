@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from wordlab.features.view_kinds import Arrays
-from wordlab.model.model_code import code_digests
+from wordlab.model.model_code import code_record
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import write_json
 
@@ -20,8 +20,7 @@ class UnsavedModel(WordlabError):
 
 
 def write_model(folder: Path, description: dict[str, Any], arrays: Arrays) -> None:
-    if digests := code_digests(description):
-        description = description | {"code": digests}
+    description = description | code_record(description)
     write_json(folder / "model.json", description)
     np.savez(folder / "arrays.npz", allow_pickle=False, **arrays, checksum=np.array(_checksum(description)))
 

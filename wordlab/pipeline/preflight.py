@@ -46,8 +46,14 @@ def _guard_corpora(settings: Settings, home: Path) -> None:
 
 def _check_own_code(settings: Settings, home: Path) -> None:
     """An experiment holds only the files that git tracks."""
-    files = own_code(settings.values, home).files.values()
-    for name in sorted(file.relative_to(home) for file in files):
+    code = own_code(settings.values, home)
+    for data in map(Path, code.data):
+        if not data.exists():
+            raise WordlabError(
+                f"This experiment lacks {data}, which your code reads. Run: git add --force {data}\n"
+                f"If it is large or private, run instead: dvc add {data} && git add {data}.dvc"
+            )
+    for name in sorted(file.relative_to(home) for file in code.files.values()):
         if not name.exists():
             raise WordlabError(f"This experiment lacks {name}, which git does not track. Run: git add {name}")
         if not git.tracked_files(Path(), name.as_posix()):

@@ -1,10 +1,9 @@
 """The fingerprint of the code that each stage runs: for search, train and evaluate, one for each task."""
 
-import hashlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from wordlab.runtime.fingerprints import describe, while_code_is_unchanged
+from wordlab.runtime.fingerprints import OPTIONAL, code_digest, while_code_is_unchanged
 from wordlab.runtime.imports import PACKAGE, Closure, closure
 
 SCRIPTS = PACKAGE / "stages" if (PACKAGE / "stages").is_dir() else PACKAGE.parent / "stages"
@@ -24,11 +23,13 @@ def stage_closures() -> Iterator[tuple[str, Closure]]:
     for script in sorted(SCRIPTS.glob("[!.]*.py")):
         if (stage := script.stem) in UNTRACKED_STAGES:
             continue
-        skip = [CHECKING] if stage == "evaluate" else [CHECKING, EXTRAS]
+        skip = [CHECKING, *OPTIONAL] if stage == "evaluate" else [CHECKING, *OPTIONAL, EXTRAS]
         yield stage, closure([], [script], skip)
         for task in TASKS.values() if stage in TASK_STAGES else ():
-            start = getattr(task, stage).name
-            yield f"{stage}.{task.name}", closure([start, task.params.__module__], [script], skip)
+            # The stage runs the task's function, and saves or loads results by the task's classes.
+            results = [task.search_result] if stage == "search" else [task.search_result, task.training_result]
+            named = [each.name for each in (getattr(task, stage), *results)]
+            yield f"{stage}.{task.name}", closure([*named, task.params.__module__], [script], skip)
 
 
 def code_fingerprints(tasks: Iterable[str]) -> dict[str, str]:
@@ -37,7 +38,7 @@ def code_fingerprints(tasks: Iterable[str]) -> dict[str, str]:
     def digests(read: list[Path]) -> dict[str, str]:
         closures = dict(stage_closures())
         read += (file for code in closures.values() for file in code.files.values())
-        return {name: hashlib.sha256(describe(code).encode()).hexdigest() + "\n" for name, code in closures.items()}
+        return {name: code_digest(code) + "\n" for name, code in closures.items()}
 
     known = while_code_is_unchanged("fingerprints of the stages", digests)
     # A task that one of the project's plugins declares is in the fingerprint of the study's settings.

@@ -3,7 +3,6 @@
 params.yaml is read here as it is written. Checking it takes longer than all the rest, and each stage does that anyway.
 """
 
-import hashlib
 import json
 import re
 from dataclasses import dataclass
@@ -15,8 +14,8 @@ from ruamel.yaml import YAML, YAMLError
 
 from wordlab.corpora.own.files import digest
 from wordlab.params.recipe_counting import own_counting
-from wordlab.runtime.fingerprints import describe
-from wordlab.runtime.layout import FINGERPRINTS, cache_folder
+from wordlab.runtime.fingerprints import OPTIONAL, code_digest, source_digest
+from wordlab.runtime.layout import FINGERPRINTS, answers_file, cache_folder
 from wordlab.runtime.stat_cache import remembered
 from wordlab.runtime.user_code import TEXT_KEYS, named_code, own_code
 
@@ -122,8 +121,15 @@ class Settings:
     def fingerprint(self, stage: str) -> str:
         """The content of the stage's `settings_file`: a digest of its settings, and of the code that they name."""
         settings = self.read_by(stage)
-        whole = json.dumps(settings, default=str) + describe(own_code(settings, self.root.resolve()))
-        return hashlib.sha256(whole.encode()).hexdigest() + "\n"
+        code = own_code(settings, self.root.resolve())
+        views = settings.get("views") if isinstance(settings.get("views"), dict) else {}
+        tokenisers = [
+            view.get("tokens")
+            for view in views.values()
+            if isinstance(view, dict) and view.get("profile") in (None, self.values["profile"])
+        ]
+        code.libraries |= {library for library, tokeniser in OPTIONAL.items() if tokeniser in tokenisers}
+        return code_digest(code, json.dumps(settings, default=str)) + "\n"
 
     def inputs(self, corpus: str) -> list[str]:
         """The files and folders of an own corpus, as params.yaml gives them."""
@@ -138,4 +144,11 @@ class Settings:
             return None
         paths = [home.resolve() / Path(path).expanduser() for path in self.inputs(corpus)]
         digests = remembered(cache_folder(home), f"digests of {paths}", paths, lambda: list(map(digest, paths)))
-        return "".join(f"{each}\n" for each in digests)
+        return self.with_answers(corpus, "".join(f"{each}\n" for each in digests))
+
+    def with_answers(self, corpus: str, of_files: str) -> str:
+        """A corpus's data fingerprint, with a line for the answers to `wordlab label`, from this run's own folder."""
+        lines = [line for line in of_files.splitlines() if not line.startswith("answers ")]
+        if (answers := answers_file(corpus, self.root)).is_file():
+            lines.append(f"answers {source_digest(answers)}")
+        return "".join(f"{line}\n" for line in lines)

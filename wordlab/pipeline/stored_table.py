@@ -12,7 +12,7 @@ from wordlab.runtime.layout import corpus_folder
 def recorded_fingerprint(workspace: Workspace, corpus: str) -> str | None:
     """Of the files that the stored table was read from. With it, `read` sees no change and does not run."""
     stored = DvcCache(workspace.root).find(workspace.lock, f"read@{corpus}", data_file(corpus))
-    return stored.read_text("utf-8") if stored else None
+    return workspace.settings.with_answers(corpus, stored.read_text("utf-8")) if stored else None
 
 
 def missing_source_notice(corpus: str, missing: str) -> str:

@@ -12,14 +12,18 @@ from pathlib import Path
 PACKAGE = Path(__file__).resolve().parents[1]
 # Signs that a module reads files that lie beside it, such as templates.
 _READS_FILES = (b"__file__", b"importlib.resources", b"PackageLoader")
-# One of wordlab's objects, named as in an entry point, for a module that must not import it.
-_NAMED_OBJECT = re.compile(rf"^({PACKAGE.name}(?:\.\w+)+):\w+$")
+# An object named as in an entry point, "module:object", by a table that must not import it.
+_NAMED_OBJECT = re.compile(r"([A-Za-z_]\w*(?:\.\w+)*):[A-Za-z_][\w.]*")
+_MAYBE = "?"  # marks a name that came from a string, and so need not be a module's
 
 
 @dataclass
 class Closure:
+    """All that some code can run or read."""
+
     files: dict[str, Path] = field(default_factory=dict)  # by a name that is the same on every machine
     libraries: set[str] = field(default_factory=set)  # imported top-level modules, but for the standard library's
+    data: dict[str, Path] = field(default_factory=dict)  # what the user's code reads; see data_files.py
 
 
 @dataclass
@@ -67,7 +71,8 @@ def _read(code: bytes, package: str) -> _Source:
                 mentions.add(node.id)
             elif isinstance(node, ast.Constant) and isinstance(node.value, str):
                 source.strings.add(node.value)
-                imports.update(_NAMED_OBJECT.findall(node.value))
+                if named := _NAMED_OBJECT.fullmatch(node.value):
+                    imports.add(_MAYBE + named[1])
             elif isinstance(node, ast.Import):
                 imports.update(alias.name for alias in node.names)
             elif isinstance(node, ast.ImportFrom):
@@ -111,9 +116,10 @@ def closure(
     """Everything that `modules` and the scripts in `files` import, at any depth, and the files that these read.
 
     A module is a dotted name. As `module:function`, the imports inside its other functions are left out.
-    A module that names an entry-point group brings the modules that plug into it.
-    Modules and entry-point groups in `skip` are not followed. Code outside wordlab is followed if it is a plug-in's
-    or lies in one of the folders `roots`; any other counts as a library.
+    A string "module:object" counts as an import of that module. A module that names an entry-point group brings
+    the modules that plug into it.
+    Modules, libraries and entry-point groups in `skip` are left out. Code outside wordlab is followed if it is a
+    plug-in's or lies in one of the folders `roots`; any other counts as a library.
     """
     reached, roots, visited = Closure(), list(roots), set[str]()
     waiting = list(modules)
@@ -132,14 +138,17 @@ def closure(
     for file in files:
         follow(file, file.name, "", None)
     while waiting:
-        module, _, function = (target := waiting.pop()).partition(":")
+        module, _, function = (target := waiting.pop()).removeprefix(_MAYBE).partition(":")
         top = module.split(".")[0]
+        places = [*roots, *map(Path, sys.path)] if top in foreign else roots
+        if target.startswith(_MAYBE) and not find_module(module, places):
+            continue
         if target in visited or {module, top} & set(skip) or top in sys.stdlib_module_names or not top:
             continue
         visited.add(target)
         if "." in module:
             waiting.append(module.rpartition(".")[0])  # Python runs each package's __init__.py on the way
-        spec = find_module(module, [*roots, *map(Path, sys.path)] if top in foreign else roots)
+        spec = find_module(module, places)
         if spec and spec.origin and spec.origin.endswith(".py"):
             is_package = spec.submodule_search_locations is not None
             follow(Path(spec.origin), module, module if is_package else module.rpartition(".")[0], function or None)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from wordlab.runtime import store
 from wordlab.runtime.fingerprints import loaded_fingerprint
+from wordlab.runtime.user_code import is_users_module
 
 if TYPE_CHECKING:
     import numpy as np
@@ -34,9 +35,10 @@ def key(*parts: Any) -> str:
 def code(module: str, public: bool = False) -> str:
     """The part of a key that stands for all the code that `module` can run.
 
-    Entries in memory end with the process that made them, so for those the code need not be read.
+    Entries in memory end with the process that made them, so for those only the user's code, which may be reloaded, is
+    read.
     """
-    return loaded_fingerprint(module) if store.outlives_process(public) else module
+    return loaded_fingerprint(module) if store.outlives_process(public) or is_users_module(module) else module
 
 
 def cached(name: str, make: Callable[[], bytes], public: bool = False) -> bytes:

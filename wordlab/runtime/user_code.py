@@ -7,6 +7,7 @@ from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any
 
+from wordlab.runtime.data_files import data_files
 from wordlab.runtime.errors import WordlabError, choices
 from wordlab.runtime.imports import Closure, closure
 from wordlab.runtime.layout import find_project
@@ -101,7 +102,7 @@ def named_files(settings: Any, root: Path) -> list[Path]:
 
 
 def own_code(settings: Any, root: Path) -> Closure:
-    """The project's files that a part of params.yaml names, those that they import, and the libraries behind both."""
+    """The project's files that a part of params.yaml names, those that they import or read, and their libraries."""
     modules = {name.rpartition(".")[0] for name in named_code(settings) if is_dotted(name)}
     modules |= set(settings.get("plugins") or ())
     if not modules:
@@ -111,4 +112,8 @@ def own_code(settings: Any, root: Path) -> Closure:
     code = closure(local, skip=["wordlab"], roots=[root])  # wordlab's own code has its own fingerprints
     code.files = {name: file for name, file in code.files.items() if file.is_relative_to(root)}
     code.libraries |= {module.split(".")[0] for module in modules - local}
+    if code.files:
+        functions = (name.rpartition(".") for name in named_code(settings, TEXT_KEYS))
+        entries = local | {f"{module}:{function}" for module, _, function in functions if module in local}
+        code.data = data_files(code.files.values(), entries, root)
     return code

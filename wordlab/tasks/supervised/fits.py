@@ -12,10 +12,8 @@ from wordlab.model.candidate import Candidate, LabelledWeighting
 from wordlab.model.member import Member
 from wordlab.runtime import memo
 from wordlab.runtime.errors import WordlabError
-from wordlab.runtime.fingerprints import describe
-from wordlab.runtime.imports import closure
 from wordlab.runtime.progress import track
-from wordlab.runtime.user_code import code_root, is_users_module
+from wordlab.runtime.user_code import is_users_module
 from wordlab.runtime.workers import distributed_map, threads
 from wordlab.tasks.supervised.problem import Problem
 
@@ -119,7 +117,7 @@ class Fitter:
         data = list(map(self._view_digest, candidate.views))
         if candidate.model_kind.fit_with_hints:
             data += [memo.key(self.problem.class_names.get(name)) for name in candidate.views]
-        return memo.key(*map(_code_digest, self._modules(candidate)), candidate.effective, *data, self._targets_digest)
+        return memo.key(*map(memo.code, self._modules(candidate)), candidate.effective, *data, self._targets_digest)
 
     def _modules(self, candidate: Candidate) -> list[str]:
         """Those from which all the code of a fit can be reached."""
@@ -136,12 +134,6 @@ class Fitter:
     def _targets_digest(self) -> str:
         targets = self.problem.targets
         return memo.key(targets.kind, targets.classes, targets.y, targets.groups, targets.score)
-
-
-def _code_digest(module: str) -> str:
-    if is_users_module(module):  # read anew, since each experiment may have its own version
-        return describe(closure([module], skip=["wordlab"], roots=[code_root()]))
-    return memo.code(module)
 
 
 def _score(

@@ -9,7 +9,7 @@ from tests.support.supervised import made_rows
 from wordlab.corpora.table import CorpusInfo, write_corpus
 from wordlab.replications.wang_manning.classifiers import accuracies, fit_baselines
 from wordlab.replications.wang_manning.params import BaselinesParams
-from wordlab.replications.wang_manning.run import marked, run_baselines
+from wordlab.replications.wang_manning.run import bigram_text, run_baselines
 from wordlab.replications.wang_manning.table import summarise
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import atomic_folder
@@ -75,8 +75,8 @@ def test_repeats_and_terms_of_the_test_rows_change_nothing(presence):
 
 def test_bigram_text_has_markers_and_loses_all_but_letters():
     texts = pa.array(["It's 9, OK", ""], pa.large_string())
-    assert marked(texts, True).to_pylist() == ["<s> It's 9, OK </s>", "<s>  </s>"]
-    assert marked(texts, False)[0].as_py().split() == ["<s>", "Its", "OK", "</s>"]
+    assert bigram_text(texts, True).to_pylist() == ["<s> It's 9, OK </s>", "<s>  </s>"]
+    assert bigram_text(texts, False)[0].as_py().split() == ["<s>", "Its", "OK", "</s>"]
 
 
 def test_each_set_gets_its_own_kind_of_split(root):

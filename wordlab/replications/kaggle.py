@@ -8,8 +8,8 @@ from wordlab.tasks.outcome import Outcome
 from wordlab.tasks.supervised.evaluation.held_out import HeldOut
 
 
-def submission(held: HeldOut) -> Outcome:
-    """An id and a probability for each class, for the held-out rows and those without a label."""
+def submission(held: HeldOut, _switch: bool) -> Outcome:
+    """Write an id and a probability for each class, for the held-out rows and those without a label."""
     headline = held.headline
     labelled = (headline.rows, headline.systems["ours"].scores)
     rows, scores = map(np.concatenate, zip(labelled, held.unlabelled("ours"), strict=True))

@@ -1,5 +1,7 @@
 """Every group's place between two classes, scored by models that never saw its documents."""
 
+from itertools import product
+
 import numpy as np
 import pandas as pd
 
@@ -8,28 +10,29 @@ from wordlab.tasks.outcome import Outcome
 from wordlab.tasks.supervised.evaluation.held_out import HeldOut
 
 RANKED = 10
-SUREST = 1e-7  # float32 probabilities say nothing beyond this
+SMALLEST_PROBABILITY = 1e-7  # float32 says nothing below this
 
 
-def rank_groups(held: HeldOut) -> Outcome:
+def rank_groups(held: HeldOut, _switch: bool) -> Outcome:
+    """Score each group, such as an author, and list those of each class that lean furthest towards either."""
     if held.headline.kind != "binary" or not held.has_groups:
         raise WordlabError(
             f"studies.{held.study.name}.evaluate.group_rankings needs two classes and a group column. "
             "Give the corpus its groups, or set it to false."
         )
     groups = pd.concat([_group_scores(held, system) for system in filter(None, ("ours", held.recipe))])
+    first, second = held.headline.classes
     rankings = pd.concat(
-        _ranking(members, label, towards, ascending=side == 0)
+        _ranking(scored[scored["ranked_as"] == label], label, towards, ascending=towards == first)
         for _, scored in groups.groupby("system", sort=False)
-        for label in held.headline.classes
-        for members in [scored[scored["ranked_as"] == label]]
-        for side, towards in enumerate(held.headline.classes)
+        for label, towards in product((first, second), repeat=2)
     )
     tables = {"groups": groups.drop(columns="ranked_as"), "rankings": rankings}
     return Outcome({}, word_tables={name: table.reset_index(drop=True) for name, table in tables.items()})
 
 
 def _group_scores(held: HeldOut, system: str) -> pd.DataFrame:
+    """A row for each group, with the mean log-odds that the system gave its documents."""
     parts = [(part.rows, part.systems[system].scores) for part in held.labelled if system in part.systems]
     rows, scores = map(np.concatenate, zip(*parts, held.unlabelled(system), strict=True))
     labels = np.full(len(held.groups), "", object)
@@ -65,4 +68,4 @@ def _log_odds(scores: np.ndarray) -> np.ndarray:
     scores = scores.astype(np.float64)
     if scores.min() < 0 or not np.allclose(scores.sum(axis=1), 1, atol=1e-4):
         return scores[:, 1]
-    return np.diff(np.log(np.maximum(scores, SUREST)))[:, 0]
+    return np.diff(np.log(np.maximum(scores, SMALLEST_PROBABILITY)))[:, 0]

@@ -4,16 +4,15 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from wordlab.report.parts import ReportParts
+from wordlab.report.parts import Drawing, ReportParts
 
 if TYPE_CHECKING:
-    from wordlab.report.figures.catalogue import Drawing
     from wordlab.report.results import Results
 
 LEXICON_NAMES = {"vader": "VADER", "sentiwordnet": "SentiWordNet"}
 
 
-def _figures() -> Mapping[str, "Drawing"]:
+def _figures() -> Mapping[str, Drawing]:
     from wordlab.replications.figures import baselines, groups
 
     return {"baselines": baselines, "groups": groups}

@@ -22,11 +22,13 @@ RULE = (
     "of its items; each note gives that limit. A claim is not comparable when we ran on a subset or an invented "
     "sample, did not measure it, or it is about another system."
 )
-NOT_THE_WHOLE = {"subset": "measured on a subset", "made": f"measured on an {MADE}, so not a result"}
+PARTIAL_DATA_NOTES = {"subset": "measured on a subset", "made": f"measured on an {MADE}, so not a result"}
 
 
 @dataclass
 class _Comparison:
+    """Our value as the ledger shows it, and whether it is near enough to the published one."""
+
     ours: str
     agrees: bool
     detail: str
@@ -61,7 +63,7 @@ def _row(claim: Claim, metrics: dict[str, Any], folder: Path) -> list[str]:
     comparison = _compare(claim, metrics, folder)
     # A worked example brings its own data, whatever corpus the study ran on.
     origin = "real" if claim.example else lookup(metrics, f"{claim.data}.origin")
-    partial = NOT_THE_WHOLE.get(origin, "")
+    partial = PARTIAL_DATA_NOTES.get(origin, "")
     if claim.incomparable:
         verdict, notes = "not comparable", [partial if comparison else "", claim.incomparable]
     elif comparison is None:

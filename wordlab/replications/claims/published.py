@@ -20,6 +20,8 @@ class TableList(Section):
 
 
 class Claim(Section):
+    """A published figure or list, with where to find our own value and how near it must come."""
+
     study: str
     source: str
     claim: str

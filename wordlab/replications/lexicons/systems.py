@@ -17,6 +17,7 @@ from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.progress import track
 from wordlab.runtime.workers import processes
 from wordlab.tasks.study import Study
+from wordlab.tasks.supervised.evaluation.held_out import HeldOut
 from wordlab.tasks.supervised.params.study import SupervisedStudy
 
 # About half a second of VADER on film reviews; a smaller job is not worth a process.
@@ -24,10 +25,14 @@ TEXTS_PER_TASK = 1000
 POSITIVE_NAMES = ("positive", "pos", "good", "1", "+1", "true", "yes")
 
 
+def lexicon_systems(held: HeldOut, names: Collection[str]) -> dict[str, Output]:
+    return lexicon_outputs(held.study, held.headline, names)
+
+
 def lexicon_outputs(
     study: Study[SupervisedStudy], predictions: Predictions, names: Collection[str]
 ) -> dict[str, Output]:
-    """An output for each of `evaluate.lexicons`; none for SentiWordNet unless it came with the corpus."""
+    """Answer the held-out rows with each named lexicon. SentiWordNet is left out unless it came with the corpus."""
     sign = _sign_of_second_class(study.name, predictions)
     rows, order = np.unique(predictions.rows, return_inverse=True)
     archive = study.corpus.side_file("sentiwordnet.zip")

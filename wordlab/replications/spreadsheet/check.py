@@ -8,15 +8,21 @@ from wordlab.metrics.predictions import Predictions
 from wordlab.model.member import features
 from wordlab.replications.spreadsheet.naive_bayes import CLOSE_MARGIN, SpreadsheetNB, close_calls
 from wordlab.runtime.errors import WordlabError
+from wordlab.tasks.outcome import Outcome
 from wordlab.tasks.study import Study
+from wordlab.tasks.supervised.evaluation.held_out import HeldOut
 from wordlab.tasks.supervised.params.study import SupervisedStudy
 from wordlab.tasks.supervised.problem import Problem
 
 TOLERANCE = 1e-6
 
 
+def workbook_outcome(held: HeldOut, _switch: bool) -> Outcome:
+    return Outcome({}, {"workbook": workbook_check(held.study, held.headline)})
+
+
 def workbook_check(study: Study[SupervisedStudy], predictions: Predictions) -> dict[str, Any]:
-    """Close calls and, where the corpus has a `workbook_<class>` column for each class, the match with them."""
+    """Count the close calls. If the corpus has a `workbook_<class>` column for each class, match our sums with it."""
     recipes = study.params.recipes
     name = next(
         (name for name in predictions.systems if name in recipes and recipes[name].kind == "spreadsheet_nb"), None

@@ -37,6 +37,8 @@ def fit_sheet(candidate: Candidate, X: csr_matrix, y: np.ndarray, classes: int) 
 
 
 class SheetMember(Member):
+    """A member whose score also has a part for each token of the text, whether or not it knows the token."""
+
     model: SheetWeights
 
     def scores(self, inputs: Inputs, X: "Matrix | None" = None) -> np.ndarray:

@@ -18,6 +18,8 @@ class BaselineSet(Section):
 
 
 class BaselinesParams(Section):
+    """The section `baselines` of params.yaml. Its defaults are the paper's settings."""
+
     sets: dict[Name, BaselineSet] = {}
     seed: Seed = 0
     folds: Annotated[int, Field(ge=2, le=100)] = 10

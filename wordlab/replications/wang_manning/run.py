@@ -28,6 +28,8 @@ GRAMS = ("uni", "bi")
 
 @dataclass
 class _DataSet:
+    """One column of the table: its texts, their classes, and the splits on which they are scored."""
+
     corpus: Corpus
     rows: np.ndarray  # a flag for each row of the corpus
     tokenised: bool
@@ -59,7 +61,7 @@ class _DataSet:
 
 
 def run_baselines(params: BaselinesParams, profile: Profile, root: Path = Path()) -> dict[str, Any]:
-    """What each set is, and the accuracy of each method on each of its splits."""
+    """Fit every method on every split of each set. Returns a description of each set, and the accuracies."""
     listed = {name: _data_set(name, entry, params, profile, root) for name, entry in params.sets.items()}
     sets = {name: data for name, data in listed.items() if data is not None}
     if not sets:
@@ -79,7 +81,7 @@ def run_baselines(params: BaselinesParams, profile: Profile, root: Path = Path()
     }
 
 
-def marked(texts: pa.Array, tokenised: bool) -> pa.Array:
+def bigram_text(texts: pa.Array, tokenised: bool) -> pa.Array:
     """The text that bigrams are taken from: between two markers, and letters only unless it came tokenised."""
     if not tokenised:
         texts = pc.replace_substring_regex(texts, r"[^A-Za-z\s]+", "")
@@ -90,7 +92,7 @@ def marked(texts: pa.Array, tokenised: bool) -> pa.Array:
 def _count(data: _DataSet) -> Iterator[csr_matrix]:
     unigrams = count_view(data.batches(), View(tokens="spaces")).matrix
     yield unigrams
-    texts = (marked(batch, data.tokenised) for batch in data.batches())
+    texts = (bigram_text(batch, data.tokenised) for batch in data.batches())
     yield hstack([unigrams, count_view(texts, View(tokens="spaces", ngrams=(2, 2))).matrix], "csr")
 
 

@@ -14,7 +14,7 @@ HEADLINE_METHOD = "NBSVM-bi"
 
 
 def summarise(run: dict[str, Any]) -> tuple[Outcome, CorpusInfo]:
-    """`run` is what `selection.baselines.run_baselines` returned. A single split has no deviation."""
+    """Make the table of what `run_baselines` returned. A set with a single split has no standard deviation."""
     cells: dict[str, dict[str, dict[str, Any]]] = {
         method: {
             name: {"accuracy": fmean(values), "std": stdev(values) if len(values) > 1 else None}

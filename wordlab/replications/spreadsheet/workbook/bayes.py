@@ -28,6 +28,8 @@ MAX_COUNTS = 2_500_000  # terms times classes; each takes a value and a formula
 
 @dataclass
 class Bayes:
+    """All that a workbook needs in order to repeat a naive Bayes model with formulas."""
+
     title: str
     remarks: list[str]
     candidate: Candidate

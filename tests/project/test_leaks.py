@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.live_project import commit, declare, git, git_objects, replace_in
 from tests.support.own_project import reviews, wordlab, write_table
+from wordlab.pipeline.outputs import check_output
 
 CHECKOUT = Path(__file__).parents[2]
 TEXTS = ["to label.csv", "notes.md", "mail/12345", "data/x.jsonl", "data/code/a.py", "metrics/x.csv", "plots/x.csv"]
@@ -64,3 +65,12 @@ def test_code_that_git_does_not_track_yet_is_named(dvc, capsys, temporary):
     else:
         dvc("repro", "fingerprint")
         assert "git add untracked_steps.py" in capsys.readouterr().err
+
+
+def test_an_output_beside_a_project_in_a_larger_repository_is_ignored(tmp_path, monkeypatch):
+    git("init", "--quiet", tmp_path)
+    wordlab("init", tmp_path / "lab", "--empty")
+    monkeypatch.chdir(tmp_path / "lab")
+    check_output(Path("../page.html"))
+    (tmp_path / "page.html").write_text("a customer's words")
+    assert "page.html" not in git("status", "--porcelain")

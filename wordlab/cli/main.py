@@ -10,6 +10,7 @@ from wordlab.cli.compare import compare
 from wordlab.cli.explain import explain
 from wordlab.cli.init import init
 from wordlab.cli.predict import predict
+from wordlab.cli.remove import remove
 from wordlab.cli.results import results
 from wordlab.cli.score import score
 from wordlab.cli.similar import similar
@@ -54,6 +55,7 @@ def wordlab(
 # One line a command, in the order of --help.
 app.command()(init)
 app.command()(add)
+app.command()(remove)
 app.command()(predict)
 app.command()(score)
 app.command()(explain)

@@ -28,3 +28,9 @@ def pipeline_format(root: Path) -> int:
 def check_not_newer(root: Path) -> None:
     if pipeline_format(root) > PIPELINE_FORMAT:
         raise WordlabError("This project was made by a later release of wordlab. Install that release.")
+
+
+def require_current_format(root: Path) -> None:
+    check_not_newer(root)
+    if pipeline_format(root) < PIPELINE_FORMAT:
+        raise WordlabError(NEEDS_UPGRADE)

@@ -98,10 +98,16 @@ def _is_exposed(root: Path, path: str) -> bool:
     return _git(root, "check-ignore", "--quiet", "--no-index", "--", f"./{path}").returncode == 1
 
 
-def keep_out(root: Path, path: str, at_any_commit: bool = False) -> list[str]:
-    """Make git ignore a path of the project, and return what the user should be told."""
+def keep_out(project: Path, file: Path, at_any_commit: bool = False) -> list[str]:
+    """Make git ignore a file or folder, given by its absolute path, and return what the user should be told."""
     if shutil.which("git") is None:
         return []
+    root = project
+    if not file.is_relative_to(project) and not (project / ".git").exists():
+        root = Path(_enclosing_repository(project) or project)  # the project may be one folder of a larger repository
+    if not file.is_relative_to(root):
+        return []
+    path = file.relative_to(root).as_posix()
     remarks = []
     if exposed := _is_exposed(root, path):
         _append_pattern(root / ".gitignore", path)

@@ -67,6 +67,9 @@ class Lock:
         entries = record.deps | record.outs if record else {}
         return {name: md5 for name, md5 in entries.items() if Path(name).is_relative_to(path)}
 
+    def writers_of(self, output: Path) -> list[str]:
+        return [stage for stage, record in self.stages.items() if output.as_posix() in record.outs]
+
     def params(self, stage: str) -> dict[str, Any]:
         """The values of params.yaml that DVC recorded for a stage, by their dotted keys."""
         return self._typed_records.get(stage, {}).get("params", {}).get("params.yaml", {})

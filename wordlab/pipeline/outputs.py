@@ -51,9 +51,8 @@ def check_output(path: Path, inputs: Iterable[Path] = (), option: str = "--outpu
         if path.suffix == ".py" or any(lies_in(path, root / name) for name in (*PROJECT_FILES, ANSWERS)):
             raise WordlabError(f"{path} is one of the project's own files. {another}")
         _spare_corpora(path, root, another)
-        if private and path.resolve().is_relative_to(root):
-            for note in git.keep_out(root, path.resolve().relative_to(root).as_posix()):
-                remark(note)
+        for note in git.keep_out(root, path.resolve()) if private else ():
+            remark(note)
 
 
 def _spare_corpora(path: Path, root: Path, another: str) -> None:

@@ -39,9 +39,9 @@ def _guard_corpora(settings: Settings, home: Path) -> None:
         for given in settings.inputs(corpus):
             source = home / Path(given).expanduser()
             check_apart(source, home, outputs)
-            if source.exists() and (place := source.parent.resolve() / source.name).is_relative_to(home):
-                for note in git.keep_out(home, place.relative_to(home).as_posix()):
-                    remark(note)
+            place = source.parent.resolve() / source.name  # a link keeps its name
+            for note in git.keep_out(home, place) if source.exists() else ():
+                remark(note)
 
 
 def _check_own_code(settings: Settings, home: Path) -> None:
@@ -79,6 +79,5 @@ def _fingerprints(workspace: Workspace, home: Path) -> dict[Path, str]:
 
 def _is_current(study: str, workspace: Workspace, fingerprints: dict[Path, str]) -> bool:
     """Whether the study's metrics were written with these fingerprints. If not, DVC writes them again when asked."""
-    metrics = StudyPaths(study).metrics.as_posix()
-    writers = (stage for stage, record in workspace.lock.stages.items() if metrics in record.outs)
+    writers = workspace.lock.writers_of(StudyPaths(study).metrics)
     return any(not workspace.changes_since(stage, lambda path: fingerprints.get(path, "")) for stage in writers)

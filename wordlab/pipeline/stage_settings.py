@@ -19,12 +19,13 @@ from wordlab.runtime.layout import FINGERPRINTS, answers_file, cache_folder
 from wordlab.runtime.stat_cache import remembered
 from wordlab.runtime.user_code import TEXT_KEYS, named_code, own_code
 
+CORPUS_STAGES = ("download", "preprocess", "read")
 STUDY_STAGES = ("vectorize", "search", "train", "evaluate")
 # The keys of a study that a stage never reads. Any other key counts, so a new one cannot be forgotten.
 UNREAD_KEYS = {"search": ("title", "recipes", "decision", "evaluate"), "train": ("title", "evaluate")}
 # The keys of an own corpus that name its files, as `OwnCorpus.paths` lists them.
 INPUT_KEYS = ("path", "test", "metadata")
-_NAME = re.compile(r"[A-Za-z][\w-]*", re.ASCII)
+is_name = re.compile(r"[A-Za-z][\w-]*", re.ASCII).fullmatch
 
 
 def settings_file(stage: str) -> Path:
@@ -38,7 +39,7 @@ def data_file(corpus: str) -> Path:
 def standalone_studies(values: dict[str, Any]) -> list[str]:
     """Those that have a top-level section of params.yaml, and stages of their own."""
     sections = (key for key, value in values.items() if isinstance(value, dict))
-    return [key for key in sections if key not in ("corpora", "own_corpora", "studies") and _NAME.fullmatch(key)]
+    return [key for key in sections if key not in ("corpora", "own_corpora", "studies") and is_name(key)]
 
 
 def _is_well_formed(values: Any) -> bool:
@@ -46,12 +47,12 @@ def _is_well_formed(values: Any) -> bool:
     try:
         corpora, own, studies = (values.get(key, {}) for key in ("corpora", "own_corpora", "studies"))
         return (
-            all(_NAME.fullmatch(name) for name in (*corpora, *own, *studies))
+            all(is_name(name) for name in (*corpora, *own, *studies))
             and all(values.get("profile", "quick") in corpus["source"] for corpus in corpora.values())
             and all(isinstance(corpus.get(key) or "", str) for corpus in own.values() for key in INPUT_KEYS)
             and all(part.isidentifier() for module in values.get("plugins", []) for part in module.split("."))
             and all(corpus["path"] for corpus in own.values())
-            and all(study["corpus"] in corpora | own and _NAME.fullmatch(study["task"]) for study in studies.values())
+            and all(study["corpus"] in corpora | own and is_name(study["task"]) for study in studies.values())
         )
     except (AttributeError, KeyError, TypeError):
         return False

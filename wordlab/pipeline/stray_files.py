@@ -6,7 +6,7 @@ from pathlib import Path
 from wordlab.pipeline import git
 from wordlab.pipeline.dvc_cache import DvcCache
 from wordlab.pipeline.freshness import Workspace
-from wordlab.pipeline.hashes import content_hash, present_hash
+from wordlab.pipeline.hashes import content_hash
 from wordlab.pipeline.outputs import lies_in
 from wordlab.pipeline.stage_outputs import corpus_outputs, study_outputs
 from wordlab.pipeline.stage_settings import Settings
@@ -33,16 +33,21 @@ def check_apart(source: Path, root: Path, outputs: Iterable[Path]) -> None:
 
 
 def check_no_strays(workspace: Workspace, outputs: Iterable[Path], remedy: str) -> None:
-    """Refuse if one of `outputs` holds a file that no stage wrote, and that neither DVC nor git could bring back."""
-    root, cache = workspace.root, DvcCache(workspace.root)
+    """Refuse if one of `outputs` holds a file that would be lost with it."""
     for output in outputs:
-        unknown = set(written.names_in(root / output)) - written.noted(output, root)
-        if not unknown or present_hash(root, output) == workspace.last_written.get(output.as_posix()):
-            continue
-        tracked = git.tracked_files(root, output.as_posix())
-        for file in sorted(output / name for name in unknown):
-            if file.as_posix() not in tracked and not cache.file(content_hash(root / file)):
-                raise WordlabError(
-                    f"The pipeline deletes and rewrites {output}, but it did not write {file}, which would be lost. "
-                    + remedy
-                )
+        if strays := strays_in(workspace, output):
+            raise WordlabError(
+                f"The pipeline deletes and rewrites {output}, but it did not write {strays[0]}, which would be lost. "
+                + remedy
+            )
+
+
+def strays_in(workspace: Workspace, output: Path) -> list[Path]:
+    """The files of an output that no stage wrote, and that neither DVC nor git could bring back."""
+    root = workspace.root
+    unknown = set(written.names_in(root / output)) - written.noted(output, root)
+    if not unknown or any(workspace.holds(stage, output) for stage in workspace.lock.writers_of(output)):
+        return []
+    tracked, cache = git.tracked_files(root, output.as_posix()), DvcCache(root)
+    files = (file for name in sorted(unknown) if (file := output / name).as_posix() not in tracked)
+    return [file for file in files if not cache.file(content_hash(root / file))]

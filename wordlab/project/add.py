@@ -95,6 +95,5 @@ def add_corpus(root: Path, name: str, settings: dict[str, Any], options: StudyOp
         return text
 
     edit_params(root, with_entries)
-    inside = [path for path in spec.paths if not Path(path).is_absolute()]
-    ignoring = [remark for path in inside for remark in git.keep_out(root, path, at_any_commit=True)]
+    ignoring = [remark for path in spec.paths for remark in git.keep_out(root, root / path, at_any_commit=True)]
     return Added(names, summary(reading) + choices + ignoring)

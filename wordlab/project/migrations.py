@@ -63,7 +63,7 @@ def hide_working_files(root: Path) -> list[str]:
             continue
         note = root / _FORMER_NOTES / output.parent
         names = set(json.loads(note.read_bytes()) if note.is_file() else ())
-        for stage in (stage for stage, record in lock.stages.items() if output.as_posix() in record.outs):
+        for stage in lock.writers_of(output):
             names |= {Path(file).relative_to(output).as_posix() for file in cache.files_under(lock, stage, output)}
         for name in (name for name in names if (folder / name).is_file()):
             os.renames(folder / name, root / output / name)  # this also removes the folders that it empties

@@ -43,6 +43,11 @@ def assign(text: str, keys: Keys, value: Any) -> str:
     return append(text, (), _dump({keys[-1]: value}))
 
 
+def keys_of(text: str, keys: Keys) -> list[str]:
+    """The names of a mapping's entries."""
+    return list(_entries(text, keys))
+
+
 def source(text: str, keys: Keys) -> str:
     """The entry as it is written, without its indentation."""
     entry = _find(text, keys)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 FINGERPRINTS = Path("data/fingerprints")
 SUMMARY = Path("metrics/summary.json")
+REPORT = Path("plots/report.html")
 ANSWERS = Path("labels")
 # Working files that only the stages read lie in a hidden folder of this name, since DVC empties a folder that is an
 # output. The visible folder around it is no output, so a file that the user saves there is safe.

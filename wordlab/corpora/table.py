@@ -27,6 +27,8 @@ SCHEMA = pa.schema(
         ("group", pa.string()),
     ]
 )
+# An optional column of booleans: false for a row whose label may teach a model, but not measure it.
+MEASURES = "measures"
 BATCH_CHARACTERS = 16_000_000
 BATCH_ROWS = 50_000
 

@@ -9,7 +9,7 @@ import numpy as np
 
 # By the predictions' folder. They are read from earlier commits too, so the names are fixed.
 UNIT_FILES = {"headline": "groups.npy", "train": "train_groups.npy"}
-LEFT_OUT = -1  # a test row that copies a training row, and is not in the score
+LEFT_OUT = -1  # not in the score: a test row that copies a training row, or a row picked for being hard
 # Beside them, if the study has a decision rule: the saved model's answer for each row of the score.
 DECIDED_FILE = "decided.npy"
 

@@ -1,6 +1,6 @@
 """What a supervised study predicts, and which rows it may learn from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wordlab.corpora.limits import MAX_CLASSES
+from wordlab.corpora.table import MEASURES
 from wordlab.metrics.target_kinds import TARGET_KINDS, Kind, TargetKind
 from wordlab.runtime.errors import WordlabError
 from wordlab.tasks.study import Study
@@ -24,6 +25,12 @@ class Targets:
     train: np.ndarray
     test: np.ndarray  # empty when the corpus has no given split
     score: np.ndarray
+    # Training rows that teach the model but must not measure it, since they were picked for being hard.
+    unrepresentative: np.ndarray = field(default_factory=lambda: np.zeros(0, int))
+
+    def measuring(self, rows: np.ndarray) -> np.ndarray:
+        """For each of these rows, whether it may count in a score or set a rule's threshold."""
+        return ~np.isin(rows, self.unrepresentative)
 
     @property
     def outputs(self) -> int:
@@ -51,7 +58,9 @@ class Targets:
         groups = _codes(rows["group"])[0]
         alone = groups < 0
         groups[alone] = groups.max() + 1 + np.arange(alone.sum())
-        parts = (np.flatnonzero(part) for part in (train & known, test & known, score | ~known))
+        measures = rows[MEASURES].to_numpy() if MEASURES in rows.column_names else np.ones(len(y), bool)
+        masks = train & known, test & known, score | ~known, train & known & ~measures
+        parts = (np.flatnonzero(mask) for mask in masks)
         return cls(kind, classes, unseen, y, None if alone.all() else groups, *parts)
 
 

@@ -53,11 +53,11 @@ def train(study: Study[SupervisedStudy], searched: SearchResult) -> TrainingResu
     blend = Blend.from_parts(targets.kind, chosen["blend"])
     final = _Fitted(problem, members[len(recipes) :], blend, dict(zip(recipes, members, strict=False)))
 
-    evidence = training_evidence(searched, targets)
+    evidence, measuring = training_evidence(searched, targets), targets.measuring(targets.train)
     model = text_model(study, targets, final.members, blend)
-    model.reference = make_reference(study.corpus, out_of_fold, evidence, chosen["metric"])
+    model.reference = make_reference(study.corpus, out_of_fold, evidence, measuring, chosen["metric"])
     if decision.rule:
-        model.rule = fit_rule(decision, positive, evidence)
+        model.rule = fit_rule(decision, positive, evidence.only(measuring))
     for caveat in model.caveats:
         remark(f"{study.name}: {caveat}")
 

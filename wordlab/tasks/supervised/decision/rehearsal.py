@@ -41,7 +41,8 @@ class Rehearsal:
 
     @cached_property
     def _on_training_rows(self) -> Thresholds:
-        return self._thresholds(training_evidence(self.held.searched, self.held.targets))
+        targets = self.held.targets
+        return self._thresholds(training_evidence(self.held.searched, targets).only(targets.measuring(targets.train)))
 
     @cached_property
     def _without_each_fold(self) -> dict[int, Thresholds]:
@@ -50,7 +51,7 @@ class Rehearsal:
             others = folds != fold
             thresholds = self._thresholds(self.evidence.only(others))
             # Counted as if they were all the rows. Fewer would choose more timidly than the saved model did.
-            by_fold[fold] = replace(thresholds, trials=thresholds.trials / others.mean())
+            by_fold[fold] = replace(thresholds, trials=thresholds.trials / (others.mean() or 1))
         return by_fold
 
     def _thresholds(self, evidence: Evidence) -> Thresholds:

@@ -30,7 +30,12 @@ RESAMPLES = 200
 MAX_TEXTS = 50_000
 
 
-def make_reference(corpus: Corpus, out_of_fold: Predictions, evidence: Evidence, metric: str) -> Reference:
+def make_reference(
+    corpus: Corpus, out_of_fold: Predictions, evidence: Evidence, measuring: np.ndarray, metric: str
+) -> Reference:
+    """The texts and words are those of all training rows. Answers and scores are those of the `measuring` rows."""
+    rows = out_of_fold.rows, evidence.units, evidence.copies
+    out_of_fold, evidence = out_of_fold.only(measuring), evidence.only(measuring)
     target, distinct = out_of_fold.target, first_of_each(evidence.copies)
     once = evidence.only(distinct)
     if target.numeric:
@@ -40,7 +45,6 @@ def make_reference(corpus: Corpus, out_of_fold: Predictions, evidence: Evidence,
         counts = [class_counts(target, y, len(out_of_fold.classes)) for y in (once.y_pred, once.y_true)]
         mixes = [each / each.sum() for each in counts]
 
-    rows = out_of_fold.rows, evidence.units, evidence.copies
     of_texts = memo.kept_arrays(__name__, (corpus.digest, *rows), lambda: _measure_texts(corpus, *rows))
     metrics = _cross_validated(out_of_fold, evidence.units, metric)
     units = len(np.unique(evidence.units))

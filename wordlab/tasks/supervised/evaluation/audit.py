@@ -46,7 +46,7 @@ def _leak_note(held: HeldOut, leaked: int) -> list[str]:
     headline = held.headline
     if headline.out_of_fold and leaked:
         return [f"{leaked:,} rows have a copy in another fold, which flatters. Set search.keep_copies_together: true."]
-    if held.scored is headline:
+    if not held.leaves_out_copies:
         return []
     basis = "the training rows' cross-validation" if held.scored.out_of_fold else "that of the other test rows"
     return [

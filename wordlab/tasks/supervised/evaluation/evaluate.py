@@ -43,7 +43,8 @@ def evaluate(study: Study[SupervisedStudy], searched: SearchResult, trained: Tra
     ]
     parts += [extra.outcome(held, value) for extra, value in params.extras if extra.outcome]
     # Last, because it is the slow part: a wrong switch above is reported at once.
-    parts.append(Outcome({}, tables={"learning_curve": learning_curves(study, searched)}))
+    if not len(held.targets.unrepresentative):  # a sample of picked rows is not what fewer labels would have been
+        parts.append(Outcome({}, tables={"learning_curve": learning_curves(study, searched)}))
 
     outcome = Outcome({})
     for part in parts:
@@ -68,6 +69,8 @@ def _summary(held: HeldOut, explainable: bool) -> Outcome:
         notes.append("Errors and residuals are on the scale of log(1 + target).")
     if not explainable:
         notes.append("The chosen estimator is not linear, so there are no heaviest words and no shading.")
+    if picked := len(held.targets.unrepresentative):
+        notes.append(f"Labelled rows that teach the model but are no random sample, so do not measure it: {picked:,}")
     groups = len(set(held.groups[headline.rows].tolist())) if held.has_groups else None
     metrics["rows"] = {"train": len(held.training.rows), "evaluated": len(headline.rows), "groups": groups}
     return Outcome({}, metrics | {"notes": notes, "matrices": held.trained.matrices})

@@ -27,6 +27,6 @@ def answering_models(held: HeldOut, saved: TextModel, rows: np.ndarray) -> Itera
     members = {fold: [grid[number] for number in choice["numbers"]] for fold, choice in choices.items()}
     fitter = Fitter(Problem.of(held.study, [member for own in members.values() for member in own]))
     for fold, choice in choices.items():
-        fitted = fitter.members(members[fold], scored.rows[scored.folds != fold])
+        fitted = fitter.members(members[fold], held.training.rows[held.training.folds != fold])
         blend = Blend.from_parts(scored.kind, choice["blend"])
         yield np.flatnonzero(fold_of_row == fold), text_model(held.study, fitter.problem.targets, fitted, blend)

@@ -38,11 +38,21 @@ class HeldOut:
         """
         headline = self.headline
         if headline.out_of_fold or not self.study.corpus.about.private:
-            return headline
+            return self.measured(headline)
         leaked = np.isin(self.copies[headline.rows], self.copies[self.training.rows])
         if not leaked.any():
             return headline
-        return headline.only(~leaked) if np.count_nonzero(~leaked) >= MIN_UNITS else self.training
+        return headline.only(~leaked) if np.count_nonzero(~leaked) >= MIN_UNITS else self.measured(self.training)
+
+    def measured(self, predictions: Predictions) -> Predictions:
+        """Without the rows that were picked for labelling because they are hard."""
+        measuring = self.targets.measuring(predictions.rows)
+        return predictions if measuring.all() else predictions.only(measuring)
+
+    @property
+    def leaves_out_copies(self) -> bool:
+        """Whether the headline score is without some test rows, because they copy training rows."""
+        return not self.headline.out_of_fold and self.scored is not self.headline
 
     @property
     def split(self) -> str:
@@ -57,7 +67,8 @@ class HeldOut:
     @property
     def random(self) -> Predictions | None:
         """The same systems under a random split, where that was asked for and is another split."""
-        return self.trained.at_random if self.headline.split != "random" else None
+        at_random = self.trained.at_random
+        return self.measured(at_random) if at_random and self.headline.split != "random" else None
 
     @property
     def labelled(self) -> list[Predictions]:

@@ -59,23 +59,26 @@ def estimates(bootstrap: Bootstrap, headline: str) -> dict[str, dict[str, Any]]:
 
 def _splits(held: HeldOut) -> dict[str, Predictions]:
     splits = {held.split: held.scored}
-    if held.scored is not held.headline:
+    if held.leaves_out_copies:
         splits["with_leaked"] = held.headline
     if not held.headline.out_of_fold:
-        splits.setdefault("cross_validation", held.training)
+        splits.setdefault("cross_validation", held.measured(held.training))
     if held.random is not None:
         splits["random"] = held.random
     return splits
 
 
 def _unit_files(held: HeldOut) -> dict[str, bytes]:
-    in_score = np.isin(held.headline.rows, held.scored.rows)
-    units = np.full(len(in_score), LEFT_OUT)
-    if in_score.any():
-        units[in_score] = held.units(held.scored)
-    files = {UNIT_FILES["headline"]: unit_file(units)}
+    def units_among(every_row: Predictions, scored: Predictions) -> bytes:
+        in_score = np.isin(every_row.rows, scored.rows)
+        units = np.full(len(in_score), LEFT_OUT)
+        if in_score.any():
+            units[in_score] = held.units(scored)
+        return unit_file(units)
+
+    files = {UNIT_FILES["headline"]: units_among(held.headline, held.scored)}
     if not held.headline.out_of_fold:
-        files[UNIT_FILES["train"]] = unit_file(held.units(held.training))
+        files[UNIT_FILES["train"]] = units_among(held.training, held.measured(held.training))
     return files
 
 

@@ -1,6 +1,7 @@
 """The guard on every file that a command writes: it replaces nothing precious, and the pipeline will not delete it."""
 
 import os
+import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -51,8 +52,16 @@ def check_output(path: Path, inputs: Iterable[Path] = (), option: str = "--outpu
         if path.suffix == ".py" or any(lies_in(path, root / name) for name in (*PROJECT_FILES, ANSWERS)):
             raise WordlabError(f"{path} is one of the project's own files. {another}")
         _spare_corpora(path, root, another)
-        for note in git.keep_out(root, path.resolve()) if private else ():
-            remark(note)
+        if private:
+            _keep_out_of_git(path, root, another)
+
+
+def _keep_out_of_git(path: Path, root: Path, another: str) -> None:
+    # Ignoring a file has no effect once git tracks it.
+    if shutil.which("git") and git.tracked_files(root, str(path.resolve())):
+        raise WordlabError(f"git tracks {path}, so the texts in this output would enter your next commit. {another}")
+    for note in git.keep_out(root, path.resolve()):
+        remark(note)
 
 
 def _spare_corpora(path: Path, root: Path, another: str) -> None:

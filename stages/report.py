@@ -4,6 +4,7 @@ from pathlib import Path
 
 from wordlab.pipeline.closing_line import SinceLastCommit
 from wordlab.pipeline.headlines import write_headlines
+from wordlab.pipeline.stage_settings import Settings
 from wordlab.report.dvc_plots import define_plots
 from wordlab.report.page.render import write_page
 from wordlab.report.results import Results
@@ -19,7 +20,7 @@ def main() -> None:
     # The names come from params.yaml, not from the folders, where a removed study's results remain.
     names = load_params().study_names
     studies = [Results(StudyPaths(name)) for name in names]
-    write_page(studies, PAGE)
+    write_page(studies, PAGE, params=Settings(Path()).values)
     write_headlines(names)
     define_plots(PAGE.parent, names)
     print(f"\n{summary_text(studies)}\n\nReport: {PAGE.resolve()}\n")

@@ -71,9 +71,10 @@ def test_the_summary_gives_recipe_ours_and_interval_and_flags_made_samples(page)
         ("films", ["learning curve", "search effects", "confusion", "calibration", "Informative words", "<mark>",
                    "Confident mistakes", 'class="shade4"', "Likely wrong labels", "Leakage audit", "Every group",
                    "Decision rule", "two in five", "0.940 to 0.980", "films: coverage",
-                   "Most confused pairs", "10 of 100", "Scores by class", "films/likely_wrong_labels.csv",
+                   "Most confused pairs", "13 mistakes", "10 of 100", "3 of 100",
+                   "Scores by class", "films/likely_wrong_labels.csv",
                    "The share of texts whose answer is wholly right."]),
-        ("intents", ["Likely wrong labels", "None: no label"]),
+        ("intents", ['href="#intents.scores-by-class"', "Likely wrong labels", "None: no label"]),
         ("other", ["other: lengths"]),
         ("prices", ["RMSE", "residuals", "the mean"]),
         ("themes", ["Topic 1", "60.0% of documents", "How much the grouping says", "Typical document", "sweep"]),
@@ -114,7 +115,7 @@ def test_in_a_browser_nothing_is_fetched_logged_or_run(tab, page):
     assert tab.evaluate("[document.title, document.scripts.length]") == ["wordlab report", 0]
     assert MARKUP in tab.evaluate("document.querySelector('#study-films article:not(.pair) blockquote').innerText")
     assert tab.evaluate("document.images.length > 30 && [...document.images].every(i => i.naturalWidth)")
-    assert tab.evaluate("[...document.links].every(link => document.querySelector(link.hash))")
+    assert tab.evaluate("[...document.links].every(link => document.getElementById(link.hash.slice(1)))")
     assert tab.requests == [page.as_uri()]
     assert tab.complaints == []
 
@@ -150,10 +151,34 @@ def test_picking_a_class_shows_only_its_row(tab, page):
     assert tab.evaluate(f"{shown}.map(th => th.innerText)") == ["intent_number_7"]
 
 
-def test_on_a_phone_a_wide_figure_scrolls_and_the_others_fit(tab, page):
-    tab.open(page, 375)
-    scrolling = "[...document.querySelectorAll('figure')].filter(f => f.scrollWidth > f.clientWidth)"
-    assert tab.evaluate(f"{scrolling}.map(f => f.firstElementChild.alt)") == ["intents: confusion"]
+def test_on_a_phone_figures_fit_and_wide_tables_keep_their_row_names_in_view(tab, page):
+    tab.open(page, 360)
+    assert tab.evaluate("[...document.querySelectorAll('figure')].filter(f => f.scrollWidth > f.clientWidth)") == []
+    scrolled = tab.evaluate("""[...document.querySelectorAll('.scroll')]
+        .filter(box => box.scrollWidth > box.clientWidth)
+        .map(box => {
+            box.scrollLeft = box.scrollWidth;
+            const lefts = [...box.querySelectorAll('th[scope=row]')].map(name => name.getBoundingClientRect().left);
+            return [box.parentElement.className, Math.min(...lefts) >= box.getBoundingClientRect().left - 1];
+        })""")
+    assert ["matrix", True] in scrolled and len(scrolled) > 2 and all(in_view for _, in_view in scrolled)
+
+
+def test_a_wide_matrix_is_a_figure_on_a_desktop_and_a_table_of_the_same_counts_on_a_phone(tab, page):
+    shown = "[...document.querySelectorAll('#study-intents :is(.has-table, .matrix)')].map(it => it.offsetHeight > 0)"
+    tab.open(page)
+    assert tab.evaluate(shown) == [True, False]
+    tab.open(page, 360)
+    assert tab.evaluate(shown) == [False, True]
+    table = Results(StudyPaths("intents", page.parent)).table("confusion")
+    counts = [str(row["count"] or "") for row in table if row["actual"] == "intent_number_0"]
+    cells = "[...document.querySelector('#study-intents .matrix tbody tr').cells].map(cell => cell.innerText)"
+    assert tab.evaluate(cells) == ["intent_number_0", *counts]
+
+
+def test_a_row_is_quoted_once_and_the_page_says_what_better_means(page):
+    assert section(page, "study-rude").count("id&nbsp;<bdi>7</bdi>") == 1
+    assert "are against the recipe on the same rows" in page.read_text("utf-8")
 
 
 def test_no_weight_spills_into_its_passage(tab, page):

@@ -92,7 +92,10 @@ def classified(labels=("ham", "spam"), term="offer", text="a fine offer for you"
         ),
         "mistakes": frame("id actual predicted confidence text shading", [("7", *labels[:2], 0.97, text, shading)]),
         "suspects": frame("id split actual predicted confidence text", [("9", "train", *labels[:2], 0.99, text)]),
-        "confused": frame("id count out_of actual predicted text", [("7", 10, 100, *labels[:2], text)]),
+        "confused": frame(
+            "id pair total count out_of actual predicted text",
+            [("6", 1, 13, 10, 100, *labels[:2], text), ("7", 1, 13, 3, 100, labels[1], labels[0], text)],
+        ),
         "class_mistakes": frame(
             "label taken_for times missed wrongly_given", [(a, labels[a == labels[0]], 4, 10, 9) for a in labels]
         ),

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from wordlab.report.figures.matrix_rows import matrix_classes
 from wordlab.report.figures.style import (
     FAINT,
     INK,
@@ -31,11 +32,7 @@ DARK = 0.35  # from this share on, a count is written in white
 
 
 def confusion(canvas: "Canvas", table: pd.DataFrame) -> None:
-    names = list(pd.unique(pd.concat([table["actual"], table["predicted"]])))
-    remark = "our model, on held-out documents"
-    if len(names) > MOST_ROWS:
-        remark = f"the {PICKED_ROWS} most confused of {len(names):,} classes"
-        names = _most_confused(table, names)
+    names, remark = matrix_classes(list(zip(table["actual"], table["predicted"], table["count"], strict=True)))
     shares, counts = (_square(table, "actual", "predicted", value, names) for value in ("share", "count"))
     titles = ("predicted", "actual", "share of the actual class")
     axes = _heat_map(canvas, "Confusion matrix", remark, names, shares, titles)
@@ -52,13 +49,6 @@ def similarity(canvas: "Canvas", table: pd.DataFrame) -> None:
     cosines = _square(table, "a", "b", "cosine", names)
     titles = ("document", "document", "cosine")
     _heat_map(canvas, "Similar documents", "", names, np.maximum(cosines, cosines.T), titles)
-
-
-def _most_confused(table: pd.DataFrame, names: list[str]) -> list[str]:
-    """Both classes of each of the commonest mistakes, side by side."""
-    wrong = table[(table["actual"] != table["predicted"]) & (table["count"] > 0)]
-    pairs = wrong.sort_values("count", ascending=False, kind="stable")[["actual", "predicted"]]
-    return list(dict.fromkeys([*pairs.to_numpy().ravel(), *names]))[:PICKED_ROWS]
 
 
 def _square(table: pd.DataFrame, rows: str, columns: str, value: str, names: Sequence[str]) -> np.ndarray:

@@ -9,29 +9,39 @@ import jinja2
 from jinja2 import BytecodeCache, ChainableUndefined, ChoiceLoader, Environment, FileSystemLoader, PrefixLoader
 from jinja2.bccache import Bucket
 
+from wordlab.report.page.contents import with_contents
+from wordlab.report.page.matrices import confusion_matrix, similarity_matrix
 from wordlab.report.page.pictures import picture
 from wordlab.report.page.shading import shade
 from wordlab.report.parts import REPORT_PARTS
 from wordlab.report.results import Results, Row
+from wordlab.report.run_identity import Params, RunIdentity
 from wordlab.report.summary import headline
 from wordlab.report.wording import MADE, decimal, display_name, explanation, interval
 from wordlab.runtime import memo
 from wordlab.runtime.files import atomic
 
 
-def write_page(studies: Sequence[Results], path: Path, root: Path = Path()) -> None:
-    """Write the page, and let each plug-in write its own files under `root`."""
+def write_page(studies: Sequence[Results], path: Path, root: Path = Path(), params: Params | None = None) -> None:
+    """Write the page, and let each plug-in write its own files under `root`. `params` are the values of params.yaml."""
     variables: dict[str, Any] = {}
     for parts in REPORT_PARTS.values():
         variables |= parts.gather(studies, root)
     with atomic(path) as partial:
-        partial.write_text(render_page(studies, variables), "utf-8", newline="\n")
+        partial.write_text(render_page(studies, variables, params), "utf-8", newline="\n")
 
 
-def render_page(studies: Sequence[Results], variables: Mapping[str, Any] | None = None) -> str:
+def render_page(
+    studies: Sequence[Results], variables: Mapping[str, Any] | None = None, params: Params | None = None
+) -> str:
     """`variables` are for the plug-ins' templates."""
-    page = _environment().get_template("page.html")
-    return page.render(variables or {}, headlines=[headline(study) for study in studies])
+    run = RunIdentity(params or {}, {study.name: study.metrics for study in studies})
+    return render("page.html", **variables or {}, run=run, headlines=[headline(study) for study in studies])
+
+
+def render(template: str, **variables: Any) -> str:
+    """Fill one of the templates. Whatever a variable holds is escaped."""
+    return _environment().get_template(template).render(variables)
 
 
 class CompiledTemplates(BytecodeCache):
@@ -68,6 +78,8 @@ def _environment() -> Environment:
     environment.filters |= {"by": _by, "decimal": decimal, "display_name": display_name, "plain": _plain}
     environment.filters |= {"explanation": explanation, "largest": _largest, "numbered": _numbered}
     environment.globals |= {"picture": picture, "plugged": plugged, "shade": shade, "interval": interval, "MADE": MADE}
+    environment.globals |= {"confusion_matrix": confusion_matrix, "similarity_matrix": similarity_matrix}
+    environment.filters["with_contents"] = with_contents
     return environment
 
 

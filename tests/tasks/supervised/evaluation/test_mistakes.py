@@ -24,13 +24,19 @@ def answered(kind, y_true, y_pred):
 def test_pairs_and_class_counts_by_hand():
     predictions = answered("multiclass", [0, 0, 0, 0, 0, 0, 1, 1, 2], [1, 1, 1, 1, 2, 0, 1, 0, 2])
     pairs = confused_pairs(errors(predictions), predictions)
-    assert pairs[["actual", "predicted", "count", "out_of", "row"]].to_numpy().tolist() == [
-        *(["a", "b", 4, 6, row] for row in (3, 2, 1)),
-        ["b", "a", 1, 2, 7],
-        ["a", "c", 1, 6, 4],
+    assert pairs[["pair", "total", "actual", "predicted", "count", "out_of", "row"]].to_numpy().tolist() == [
+        *([1, 5, "a", "b", 4, 6, row] for row in (3, 2)),
+        [1, 5, "b", "a", 1, 2, 7],
+        [2, 1, "a", "c", 1, 6, 4],
     ]
     table = mistakes_by_class(errors(predictions), predictions).fillna({"taken_for": "", "times": 0})
     assert table.to_numpy().tolist() == [["a", "b", 4, 5, 1], ["b", "a", 1, 1, 4], ["c", "", 0, 0, 1]]
+
+
+def test_a_pair_confused_both_ways_outranks_one_way_and_quotes_rows_not_shown_elsewhere():
+    predictions = answered("multiclass", [0, 0, 1, 1, 2, 2, 2], [1, 1, 0, 0, 0, 0, 0])
+    pairs = confused_pairs(errors(predictions), predictions, quoted=[6])
+    assert pairs[["total", "row"]].to_numpy().tolist() == [[4, 3], [4, 2], [4, 1], [4, 0], [3, 5], [3, 4]]
 
 
 def test_with_several_labels_a_label_is_missed_or_wrongly_given():

@@ -1,19 +1,30 @@
 """Which classes are taken for which. Both functions read the table that `mistakes.errors` returns."""
 
+from collections.abc import Collection
+
 import numpy as np
 import pandas as pd
 
 from wordlab.metrics.predictions import Predictions
 
 PAIRS = 10
-EXAMPLES_OF_A_PAIR = 3
+EXAMPLES_EACH_WAY = 2
 
 
-def confused_pairs(mistakes: pd.DataFrame, predictions: Predictions) -> pd.DataFrame:
-    """The surest examples of the commonest mistakes. Each was made `count` times, `out_of` rows with that answer."""
-    pair = ["actual", "predicted"]
-    commonest = mistakes.groupby(pair, sort=False).size().nlargest(PAIRS).rename("count").reset_index()
-    examples = commonest.merge(mistakes, on=pair).groupby(pair, sort=False).head(EXAMPLES_OF_A_PAIR)
+def confused_pairs(mistakes: pd.DataFrame, predictions: Predictions, quoted: Collection[int] = ()) -> pd.DataFrame:
+    """The surest examples of the pairs of answers that are most often confused, one way or the other.
+
+    `pair` numbers the pairs, and `total` counts both ways. The example's own way was taken `count` times, `out_of` the
+    rows with its actual answer. Rows that are `quoted` elsewhere in the report are examples only for want of others.
+    """
+    way = ["actual", "predicted"]
+    ways = mistakes.groupby(way, sort=False).size().rename("count").reset_index()
+    ways["pair"] = pd.factorize(pd.Series(list(map(frozenset, ways[way].to_numpy())), dtype=object))[0]
+    ways["total"] = ways.groupby("pair")["count"].transform("sum")
+    ways = ways.sort_values(["total", "pair", "count"], ascending=[False, True, False])
+    ways["pair"] = pd.factorize(ways["pair"])[0] + 1
+    fresh_first = mistakes.iloc[np.argsort(mistakes["row"].isin(quoted).to_numpy(), kind="stable")]
+    examples = ways[ways["pair"] <= PAIRS].merge(fresh_first, on=way).groupby(way, sort=False).head(EXAMPLES_EACH_WAY)
     support = _support(predictions)
     if predictions.target.several:
         with_label = support[examples["label"]].to_numpy()

@@ -32,8 +32,9 @@ def error_analysis(held: HeldOut, model: TextModel | None, answered: Predictions
         "suspects": _quoted(held, suspects, ["split"]),
     }
     if not scored.target.numeric:
-        pairs = confused_pairs(mistakes, scored)
-        details["confused"] = _quoted(held, pairs, ["count", "out_of", "label", "sign"], length=PAIR_EXCERPT)
+        pairs = confused_pairs(mistakes, scored, quoted=surest["row"])
+        columns = ["pair", "total", "count", "out_of", "label", "sign"]
+        details["confused"] = _quoted(held, pairs, columns, length=PAIR_EXCERPT)
         details["class_mistakes"] = mistakes_by_class(mistakes, scored)
     figures = {
         "mistakes": None if scored.target.numeric else mistakes["row"].nunique(),

@@ -17,6 +17,8 @@ from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import atomic_folder, read_json, write_json
 from wordlab.runtime.rounding import rounded
 
+pytestmark = pytest.mark.slow
+
 STAGES = """
 stages:
   train:
@@ -26,7 +28,7 @@ stages:
     foreach: ${studies}
     do:
       cmd: "true"
-      deps: ["data/predictions/${key}/.wordlab"]
+      deps: ["data/predictions/${key}/.wordlab", "data/corpora/${key}"]
       params: ["studies.${key}"]
       outs: ["data/results/${key}", {"metrics/${key}.json": {cache: false}}]
 """
@@ -77,7 +79,8 @@ def history(tmp_path_factory):
         record(root, rows, max_features=3)
         git("add", ".")
         git("commit", "-m", "Weak")
-        for name, data, features in [("other", rows[2:], 100), ("narrow", rows, 1), ("wide", rows, 100)]:
+        other_rows = [row | {"id": f"other {row['id']}"} for row in invented_rows(400, test_share=0.5, seed=1)]
+        for name, data, features in [("other", other_rows, 100), ("narrow", rows, 1), ("wide", rows, 100)]:
             record(root, data, max_features=features)
             with Repo() as repo:
                 repo.experiments.save(name=name)
@@ -115,6 +118,19 @@ def test_experiments_by_name_and_either_way_round(project):
     assert "Unchanged: made." in compare("wide", "workspace")
 
 
+def test_a_name_that_two_experiments_have_needs_a_hash(project):
+    git("update-ref", f"refs/exps/ab/{'c' * 38}/wide", "HEAD")
+    git("update-ref", "refs/exps/exec/EXEC_BASELINE", "HEAD")
+    with pytest.raises(WordlabError, match="Several experiments are named 'wide'"):
+        compare("wide")
+    assert "EXEC" not in compare("--rank", "made")
+
+
+def test_a_branch_that_only_the_remote_has_is_found(project):
+    git("update-ref", "refs/remotes/origin/release", "HEAD")
+    assert study_of("release")["verdict"] == "better"
+
+
 def test_other_data_get_no_verdict(project):
     found = study_of("HEAD", "other")
     assert (found["verdict"], found["reason"], found["changes"][0]["change"]) == ("no verdict", "the data differ", None)
@@ -134,7 +150,7 @@ def test_parameters_edited_since_the_run_get_no_verdict(project):
 
 
 def test_data_edited_since_the_run_get_no_verdict(project, monkeypatch):
-    monkeypatch.setattr(Workspace, "moved_on", lambda workspace, study: "the data has changed")
+    monkeypatch.setattr(Workspace, "stale_reason", lambda workspace, study: "the data has changed")
     assert study_of("wide")["reason"] == "the data has changed in workspace since the last run; run dvc repro"
     assert study_of("HEAD", "wide")["verdict"] == "better"
 
@@ -227,6 +243,9 @@ def test_odd_values_stay_text_and_fit_100_columns(project):
         (["--study", "mode"], "Did you mean 'made'"),
         (["--rank", "mode"], "Did you mean 'made'"),
         (["--md", "--json"], "Give one"),
+        (["--rank", "made", "--fail-if-worse"], "Leave out --rank"),
+        (["--html", "README.md"], "must end in .html"),
+        (["--", "--all"], "neither a git revision"),
     ],
 )
 def test_bad_requests_say_what_to_do(project, words, message):

@@ -1,54 +1,58 @@
 """How a study's metrics moved from one run to another, and whether that is more than noise."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from math import hypot, isnan
-from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
-from wordlab.compare.pairing import Pairing
-from wordlab.compare.param_changes import ParamChange, is_stale, param_changes
+from wordlab.compare.changes import NO_VERDICT, UNCHANGED, WORSE, Change, Estimate, paired, unpaired
+from wordlab.compare.decision_rules import rule_changes, rule_note, rule_of
+from wordlab.compare.held_out import SAVED, cross_validated_split
+from wordlab.compare.pairing import Pairing, differ_in_grouping, same_rows
+from wordlab.compare.param_changes import is_stale, param_changes, systems_touched
 from wordlab.compare.revisions import Run
 from wordlab.metrics.table import METRICS
+from wordlab.params.changes import OURS, ParamChange
 from wordlab.pipeline.freshness import Workspace
 from wordlab.runtime.errors import WordlabError, choices
-from wordlab.runtime.rounding import rounded
 
-NO_VERDICT, UNCHANGED = "no verdict", "unchanged"
-# The keys of a metrics file that must be equal for two scores to measure the same thing.
-SAME_TEST = {"split": "the splits differ", "scale": "the targets' scales differ"}
+CONSTANT = "majority"  # the system that gives every text the same answer, which no change can improve
 
-
-@dataclass
-class Change:
-    system: str
-    metric: str
-    a: float | None
-    b: float | None
-    change: float | None = None
-    low: float | None = None
-    high: float | None = None
-    test: Literal["paired", "unpaired"] | None = None
-    verdict: str = NO_VERDICT
+Estimates = dict[tuple[str, str], Estimate]  # by system and metric
 
 
 @dataclass
 class StudyComparison:
+    """One study in two runs. The first change is that of the system which the changed settings touched."""
+
     study: str
     made_sample: bool
-    verdict: str  # that of the first change, which is the headline's
+    verdict: str  # that of the first change
     reason: str | None  # why there is no verdict
     changes: list[Change] = field(default_factory=list)
     texts_differ: bool = False  # though the rows, labels and splits are the same
     rescored: bool = False  # a score is not the recorded one, because the runs scored other rows or in other ways
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def moved(self) -> bool:
+        return bool(self.reason or self.notes) or any(change.verdict != UNCHANGED for change in self.changes)
+
+    @property
+    def regressions(self) -> list[Change]:
+        """What `--fail-if-worse` fails on: the first change, or a figure of the decision rule, if it is worse."""
+        deciding = self.changes[:1] + [change for change in self.changes[1:] if change.system == SAVED]
+        return [change for change in deciding if change.verdict == WORSE]
 
 
 @dataclass
 class Comparison:
+    """Two runs: the parameters that differ, and each study's results."""
+
     a: str
     b: str
     params: list[ParamChange]
     studies: list[StudyComparison]
+    a_code: str  # as the top of the run's report has it
+    b_code: str
 
 
 def compare_runs(a: Run, b: Run, study: str | None = None) -> Comparison:
@@ -58,52 +62,77 @@ def compare_runs(a: Run, b: Run, study: str | None = None) -> Comparison:
     studies = [compare_study(a, b, name) for name in ([study] if study else known)]
     if not any(each.changes for each in studies):
         raise WordlabError(f"Neither {a.name} nor {b.name} holds results to compare. Run: dvc repro")
-    return Comparison(a.name, b.name, param_changes(a, b, study), studies)
+    return Comparison(a.name, b.name, param_changes(a, b, study), studies, a.code, b.code)
 
 
-def compare_study(a: Run, b: Run, study: str, only: str | None = None, split: str | None = None) -> StudyComparison:
-    """Our model's metrics, and the headline of each other system that moved; or `only` one metric of ours.
+def compare_study(a: Run, b: Run, study: str, only: tuple[str, str] | None = None) -> StudyComparison:
+    """Every metric of the leading system, the decision rule's figures, and the headline of other systems that moved.
 
-    They are those of the headline's split, unless another is named.
+    A ranking asks for `only` one system's metric. That is the cross-validated one, even if there are test rows.
     """
     before, after = a.metrics(study), b.metrics(study)
-    old, new = estimates(before, split), estimates(after, split)
-    keys = [("ours", only)] if only else list(_worth_showing(old, new))
+    old, new = (estimates(metrics, cross_validated=bool(only)) for metrics in (before, after))
+    systems = [only[0]] if only else affected_systems(a, b, study)
+    keys = [only] if only else _worth_showing(old, new, systems)
     changes = [Change(*key, old.get(key, {}).get("value"), new.get(key, {}).get("value")) for key in keys]
     result = StudyComparison(study, is_invented(before) or is_invented(after), NO_VERDICT, None, changes)
-    if reason := _refusal(a, b, study):
+    if reason := _not_current(a, b, study):
         return replace(result, reason=reason)
     if before == after:
         same = [replace(change, change=0.0, verdict=UNCHANGED) for change in changes]
         return replace(result, verdict=UNCHANGED, changes=same)
 
-    pairing = Pairing.between(a, b, study, split or after.get("split", ""))
-    if not _same_rows(before, after, paired=pairing is not None):
-        return replace(result, reason="the data differ")
-    result.texts_differ = before["digest"] != after["digest"]
+    pairing = Pairing.between(a, b, study, cross_validated=bool(only))
+    other_test = _other_test(before, after)
+    if pairing is None and other_test:
+        return replace(result, reason=other_test)
     for number, (key, change) in enumerate(zip(keys, changes, strict=True)):
-        if change.a is not None and change.b is not None:
-            if pairing and pairing.covers(*key):
-                changes[number] = _paired(change, pairing)
-            else:
-                changes[number] = _unpaired(change, old[key], new[key], direction(change.metric, after))
-    result.rescored = pairing is not None and any(_rescored(change, old, new) for change in changes)
-    result.changes = [change for change in changes if change.system == "ours" or change.change]
-    if changes[0].verdict == NO_VERDICT:
-        return replace(result, reason=f"a run has no value for {changes[0].metric}")
-    return replace(result, verdict=changes[0].verdict)
+        if change.a is None or change.b is None:
+            continue
+        if pairing and pairing.covers(change.system) and _can_score(change.metric, pairing):
+            changes[number] = scored = paired(change, pairing, METRICS[change.metric])
+            result.rescored |= (scored.a, scored.b) != (change.a, change.b)
+        elif not other_test:
+            changes[number] = unpaired(change, old[key], new[key], direction(change.metric, after))
+    shown = [change for change in changes if change.system in (OURS, *systems) or change.change]
+    result.notes = list(pairing.notes) if pairing else []
+    if not only:
+        of_rule = rule_changes(before, after, pairing, same_test=not other_test)
+        shown = of_rule + shown if systems[0] == SAVED else shown + of_rule
+        result.notes += rule_note(before, after)
+    result.texts_differ = not other_test and before["digest"] != after["digest"]
+    first = shown[0]
+    if first.verdict == NO_VERDICT:
+        of = "" if first.system == OURS else f" of {first.system}"
+        result.reason = f"{a.name if first.a is None else b.name} has no value for {first.metric}{of}"
+    return replace(result, verdict=first.verdict, changes=shown)
 
 
-Estimates = dict[tuple[str, str], dict[str, Any]]
+def affected_systems(a: Run, b: Run, study: str) -> list[str]:
+    """The systems that the change from A to B bears on. The first is the one to lead with.
+
+    That is our model whenever its scores moved, since data and code can change as well as parameters.
+    """
+    before, after = a.metrics(study), b.metrics(study)
+    old, new = estimates(before), estimates(after)
+    moved = [key[0] for key in new if key in old and key[0] != CONSTANT and old[key]["value"] != new[key]["value"]]
+    measured = {system for system, _ in old | new}
+    touched = [system for system in systems_touched(a, b, study) if system in measured]
+    if OURS in moved:
+        return list(dict.fromkeys([OURS, *touched]))
+    if rule_of(before) != rule_of(after):
+        return [SAVED, *touched]
+    return touched or moved[:1] or [OURS]
 
 
-def estimates(metrics: dict[str, Any], split: str | None = None) -> Estimates:
-    """Value, low and high by system and metric, the headline first."""
+def estimates(metrics: dict[str, Any], cross_validated: bool = False) -> Estimates:
+    """Value, low and high by system and metric, our model's headline first."""
+    split = cross_validated_split(metrics) if cross_validated else metrics.get("split")
     by_key = {
-        ("ours", name): {"value": value, **metrics.get("intervals", {}).get(name, {})}
-        for name, value in ({} if split else metrics.get("headline", {})).items()
+        (OURS, name): {"value": value, **metrics.get("intervals", {}).get(name, {})}
+        for name, value in (metrics.get("headline", {}) if split == metrics.get("split") else {}).items()
     }
-    for system, figures in metrics.get("systems", {}).get(split or metrics.get("split"), {}).items():
+    for system, figures in metrics.get("systems", {}).get(split, {}).items():
         by_key |= {(system, name): estimate for name, estimate in figures.items()}
     return by_key
 
@@ -119,65 +148,44 @@ def direction(metric: str, metrics: dict[str, Any]) -> int:
     return -1 if metric == metrics.get("metric") and metrics.get("lower_is_better") else 1
 
 
-def _worth_showing(old: Estimates, new: Estimates) -> Iterator[tuple[str, str]]:
-    keys = [key for key in new if key in old] or list(new or old)
-    for key in keys:
-        system, metric = key
-        if system == "ours" or (metric == keys[0][1] and key in old and key in new and old[key] != new[key]):
-            yield key
+def _worth_showing(old: Estimates, new: Estimates, systems: list[str]) -> list[tuple[str, str]]:
+    """Every metric of the first of `systems`, and then the headline metric of the others."""
+    in_both = [key for key in new if key in old] or list(new or old)
+    if not in_both:
+        return []
+    leader, headline = systems[0], in_both[0][1]
+    first = [key for key in in_both if key[0] == leader]
+    named = [(system, headline) for system in (*systems, OURS) if system != SAVED]
+    others = [key for key in in_both if key[1] == headline and key in old and key in new and old[key] != new[key]]
+    others = [key for key in others if key[0] != CONSTANT]
+    return list(dict.fromkeys(first + named + others))
 
 
-def _refusal(a: Run, b: Run, study: str) -> str | None:
+def _can_score(metric: str, pairing: Pairing) -> bool:
+    return metric in METRICS and pairing.new.kind in METRICS[metric].targets
+
+
+def _not_current(a: Run, b: Run, study: str) -> str | None:
+    """Why a run's results are missing or are not those of its settings; None if both are sound."""
     before, after = a.metrics(study), b.metrics(study)
     if not (before and after):
         return f"no results in {b.name if before else a.name if after else 'either run'}"
     for run in (b, a):
         if is_stale(run, study):
             return f"params.yaml in {run.name} has changed since the last run; run dvc repro"
-        if run.commit is None and (change := Workspace(Path(run.repo.root_dir)).moved_on(study)):
+        if run.commit is None and (change := Workspace(run.root).stale_reason(study)):
             return f"{change} in {run.name} since the last run; run dvc repro"
     if "digest" not in before or "digest" not in after:
         return "a run does not say which data it was measured on"
-    return next((reason for key, reason in SAME_TEST.items() if before.get(key) != after.get(key)), None)
+    return None
 
 
-def _same_rows(before: dict[str, Any], after: dict[str, Any], paired: bool) -> bool:
-    """Whether two runs had the same rows, labels and splits, however their texts were cleaned."""
-    if "rows_digest" in before and "rows_digest" in after:
-        return before["rows_digest"] == after["rows_digest"]
-    # Release 0.2.0 kept only a digest that covers the texts too. Its predictions still show the rows and labels.
-    return before["digest"] == after["digest"] or (paired and _sizes(before) == _sizes(after))
-
-
-def _sizes(metrics: dict[str, Any]) -> tuple[Any, ...]:
-    profile = metrics.get("profile", {})
-    return profile.get("documents"), profile.get("labels")
-
-
-def _paired(change: Change, pairing: Pairing) -> Change:
-    """Both runs are scored afresh, so that they are measured on the same rows and in the same way."""
-    test = pairing.test(change.system, change.metric)
-    if isnan(test.difference):
-        return change
-    a, b = (rounded(side.score(change.metric, change.system)) for side in (pairing.old, pairing.new))
-    low, high = (None if isnan(end) else end for end in (test.low, test.high))
-    return Change(change.system, change.metric, a, b, test.difference, low, high, "paired", test.verdict)
-
-
-def _rescored(change: Change, old: Estimates, new: Estimates) -> bool:
-    key = change.system, change.metric
-    return change.test == "paired" and (change.a, change.b) != (old[key]["value"], new[key]["value"])
-
-
-def _unpaired(change: Change, old: dict[str, Any], new: dict[str, Any], sign: int) -> Change:
-    """From each run's own interval. Their shared luck does not cancel, so this misses small gains."""
-    difference = new["value"] - old["value"]
-    change = replace(change, change=difference)
-    widths = [side["high"] - side["low"] for side in (old, new) if side.get("low") is not None]
-    # Intervals of no width, as when every seed agrees, say nothing about noise.
-    if len(widths) < 2 or not any(widths):
-        return replace(change, verdict="untested" if difference else "within noise")
-    margin = hypot(*widths) / 2
-    verdict = "better" if sign * difference > 0 else "worse"
-    verdict = verdict if abs(difference) > margin else "within noise"
-    return replace(change, low=difference - margin, high=difference + margin, test="unpaired", verdict=verdict)
+def _other_test(before: dict[str, Any], after: dict[str, Any]) -> str | None:
+    """Why the two runs' recorded scores do not measure the same thing; None if they do."""
+    if differ_in_grouping(before.get("split"), after.get("split")):
+        return "only one of the runs keeps groups apart, so their scores answer different questions"
+    if not same_rows(before, after):
+        return "the data differ"
+    if before.get("split") != after.get("split"):
+        return "the splits differ"
+    return "the targets' scales differ" if before.get("scale") != after.get("scale") else None

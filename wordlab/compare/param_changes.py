@@ -1,56 +1,39 @@
 """Which parameters differ between two runs, and which were edited after a run."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from wordlab.compare.revisions import Run
+from wordlab.params.changes import ParamChange, changed_keys, touched_systems
 from wordlab.pipeline.stage_settings import STUDY_STAGES
-
-
-@dataclass
-class ParamChange:
-    path: str  # as `dvc exp run -S` takes it
-    a: Any  # None where the key is not set
-    b: Any
+from wordlab.runtime.layout import corpus_folder
 
 
 def param_changes(a: Run, b: Run, study: str | None = None) -> list[ParamChange]:
     """All of them, or those that bear on one study."""
-    changes = list(_differences("", a.params, b.params))
+    changes = changed_keys(a.params, b.params)
     if study is None:
         return changes
     sections = _sections(a, study) | _sections(b, study)
     return [change for change in changes if any(_overlap(change.path, section) for section in sections)]
 
 
+def systems_touched(a: Run, b: Run, study: str) -> list[str]:
+    """The systems of a study whose answers the changed parameters can move."""
+    keys = [change.path.removeprefix(f"studies.{study}.") for change in param_changes(a, b, study)]
+    return touched_systems(b.settings(study), keys)
+
+
 def is_stale(run: Run, study: str) -> bool:
     """True when params.yaml no longer holds the values that the study's stages ran with."""
     corpora = _corpora(run, study)
-    for stage, record in run.stages.items():
+    for stage in run.lock.stages:
         verb, _, name = stage.partition("@")
         of_study = verb in STUDY_STAGES
-        if stage == study or (name == study if of_study else name in corpora):
-            recorded = record.get("params", {}).get("params.yaml", {})
-            if any(_look_up(run.params, path) != value for path, value in recorded.items()):
-                return True
+        bears_on_study = stage == study or (name == study if of_study else name in corpora)
+        if bears_on_study and any(_look_up(run.params, key) != value for key, value in run.lock.params(stage).items()):
+            return True
     return False
-
-
-def _differences(path: str, a: Any, b: Any) -> Iterator[ParamChange]:
-    if _same_blocks(a, b):
-        a, b = dict(enumerate(a)), dict(enumerate(b))
-    if isinstance(a, dict) and isinstance(b, dict):
-        for key in a | b:
-            yield from _differences(f"{path}.{key}" if path else str(key), a.get(key), b.get(key))
-    elif a != b:
-        yield ParamChange(path, a, b)
-
-
-def _same_blocks(a: Any, b: Any) -> bool:
-    """Two lists of mappings, such as grids, that can be compared block by block."""
-    lists = isinstance(a, list) and isinstance(b, list) and len(a) == len(b)
-    return lists and all(isinstance(block, dict) for block in a + b)
 
 
 def _stands_alone(run: Run, study: str) -> bool:
@@ -60,8 +43,8 @@ def _stands_alone(run: Run, study: str) -> bool:
 
 def _corpora(run: Run, study: str) -> list[str]:
     if _stands_alone(run, study):
-        deps = (dep["path"].rpartition("/") for dep in run.stages.get(study, {}).get("deps", []))
-        return [name for folder, _, name in deps if folder == "data/corpora"]
+        corpora = corpus_folder("")
+        return [Path(path).relative_to(corpora).parts[0] for path in run.lock.recorded(study, corpora)]
     return [_look_up(run.params, f"studies.{study}.corpus")]
 
 

@@ -40,11 +40,6 @@ class DvcCache:
             shutil.copyfile(stored, copy)
         return bool(files)
 
-    def copy_folder(self, md5: str | None, target: Path, part: str = "") -> bool:  # until compare/ calls `copy`
-        from wordlab.pipeline.lock import StageRecord
-
-        return self.copy(Lock({"": StageRecord({"x": md5 or ""}, {})}), "", Path("x", part), target / part)
-
     def files_under(self, lock: Lock, stage: str, path: Path) -> Hashes:
         """Each file at or below `path` in the stage's record. A folder whose list is not cached stands for itself."""
         files: Hashes = {}

@@ -87,8 +87,6 @@ class Workspace:
                 changes.add(Change.DATA if Path(path).is_relative_to(corpus_folder(corpus)) else Change.EARLIER_STAGE)
         return next((change for change in Change if change in changes), None)
 
-    moved_on = stale_reason  # until compare/ calls it by its new name
-
     def changes_since(self, stage: str, current: Callable[[Path], str | None]) -> set[Change]:
         """Which of the fingerprints that `stage` ran with differ now. `current` gives None for one not to be judged."""
         changes = set()

@@ -1,0 +1,76 @@
+"""What each run's saved model does under its decision rule: how much it answers, and how often it is right."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from wordlab.compare.changes import Change, Estimate, paired, unpaired
+from wordlab.compare.held_out import SAVED
+from wordlab.compare.pairing import Pairing
+from wordlab.metrics.table import CLASSES, Metric
+from wordlab.metrics.tallies import ScoredRows, Tally, ratio
+from wordlab.params.changes import OURS
+from wordlab.tasks.supervised.decision.figures import rule_rates
+
+EVERY_ROW: Estimate = {"value": 1.0, "low": 1.0, "high": 1.0}
+
+
+def rule_of(metrics: dict[str, Any]) -> tuple[str, float, str | None] | None:
+    """The name, goal and class of a run's rule."""
+    decision = metrics.get("decision")
+    return (decision["rule"], decision["goal"], decision["positive"]) if decision else None
+
+
+def rule_changes(
+    before: dict[str, Any], after: dict[str, Any], pairing: Pairing | None, same_test: bool
+) -> list[Change]:
+    """The figures of either run's rule, measured in both runs. `same_test` allows an unpaired verdict."""
+    changes = []
+    for label in dict.fromkeys(run["decision"]["positive"] for run in (after, before) if "decision" in run):
+        for measure in ("answered", "accuracy") if label is None else ("precision", "recall"):
+            old, new = _recorded(before, measure, label), _recorded(after, measure, label)
+            change = Change(SAVED, measure, old.get("value"), new.get("value"), label=label)
+            if pairing and pairing.covers(SAVED) and (label is None or label in pairing.new.classes):
+                positive = None if label is None else pairing.new.classes.index(label)
+                change = paired(change, pairing, _as_metric(measure, positive))
+            elif same_test:
+                change = unpaired(change, old, new, 1)
+            changes.append(change)
+    return changes
+
+
+def rule_note(before: dict[str, Any], after: dict[str, Any]) -> list[str]:
+    if before.get("decision") is None and after.get("decision") is None:
+        return []
+    old, new = _described(before), _described(after)
+    return [f"The decision rule is {new}." if old == new else f"The decision rule was {old}, and is now {new}."]
+
+
+def _described(metrics: dict[str, Any]) -> str:
+    if not (decision := metrics.get("decision")):
+        return "none"
+    about = "" if decision["positive"] is None else f" for '{decision['positive']}'"
+    effect = "no row passes" if decision["threshold"] is None else f"threshold {decision['threshold']:.3f}"
+    return f"{decision['rule']} {decision['goal']:g}{about} ({effect})"
+
+
+def _recorded(metrics: dict[str, Any], measure: str, label: str | None) -> Estimate:
+    """Empty if the run did not record this figure."""
+    if decision := metrics.get("decision"):
+        return decision["held_out"].get(measure, {}) if decision["positive"] == label else {}
+    if measure == "answered":
+        return EVERY_ROW
+    return metrics.get("systems", {}).get(metrics.get("split"), {}).get(OURS, {}).get(measure, {})
+
+
+def _as_metric(measure: str, positive: int | None) -> Metric:
+    """A rule's figure is the share of hits among some of the rows. As a metric it can be resampled."""
+
+    def tally(rows: ScoredRows) -> Iterator[Tally]:
+        hits, among = rule_rates(positive, rows.y_true, rows.y_pred)[measure]
+        amounts = np.stack([hits & among, among])
+        cells = np.broadcast_to(np.arange(2)[:, None], amounts.shape)
+        yield Tally(cells, 2, lambda sums: ratio(sums[0], sums[1]), amounts)
+
+    return Metric(measure, measure, "", CLASSES, tally)

@@ -1,5 +1,6 @@
 """The evaluation of a study that learns labels or a number."""
 
+from dataclasses import asdict
 from typing import Any
 
 from wordlab.metrics.predictions import Output
@@ -20,6 +21,7 @@ from wordlab.tasks.supervised.evaluation.words import informative_words, linear_
 from wordlab.tasks.supervised.params.study import SupervisedStudy
 from wordlab.tasks.supervised.search_result import SearchResult
 from wordlab.tasks.supervised.selection.curves import learning_curves
+from wordlab.tasks.supervised.selection.forecast import forecast
 from wordlab.tasks.supervised.training_result import TrainingResult
 
 
@@ -44,7 +46,7 @@ def evaluate(study: Study[SupervisedStudy], searched: SearchResult, trained: Tra
     parts += [extra.outcome(held, value) for extra, value in params.extras if extra.outcome]
     # Last, because it is the slow part: a wrong switch above is reported at once.
     if not len(held.targets.unrepresentative):  # a sample of picked rows is not what fewer labels would have been
-        parts.append(Outcome({}, tables={"learning_curve": learning_curves(study, searched)}))
+        parts.append(_learning(held))
 
     outcome = Outcome({})
     for part in parts:
@@ -74,6 +76,13 @@ def _summary(held: HeldOut, explainable: bool) -> Outcome:
     groups = len(set(held.groups[headline.rows].tolist())) if held.has_groups else None
     metrics["rows"] = {"train": len(held.training.rows), "evaluated": len(headline.rows), "groups": groups}
     return Outcome({}, metrics | {"notes": notes, "matrices": held.trained.matrices})
+
+
+def _learning(held: HeldOut) -> Outcome:
+    curves, metric = learning_curves(held.study, held.searched), METRICS[held.metric]
+    expected = forecast(curves, metric, len(held.training.rows))
+    metrics = {"learning": asdict(expected) | {"summary": expected.sentence(metric)}} if expected else {}
+    return Outcome({}, metrics, {"learning_curve": curves})
 
 
 def _merge(whole: dict[str, Any], part: dict[str, Any]) -> None:

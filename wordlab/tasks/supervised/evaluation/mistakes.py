@@ -1,6 +1,7 @@
 """Row by row: every prediction, the most confident mistakes, and labels that are probably wrong."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -8,9 +9,10 @@ import pandas as pd
 
 from wordlab.metrics.predictions import Predictions
 from wordlab.model.text_model import TextModel
+from wordlab.runtime import memo
 from wordlab.tasks.outcome import Outcome
 from wordlab.tasks.supervised.evaluation.confusions import confused_pairs, mistakes_by_class
-from wordlab.tasks.supervised.evaluation.excerpts import EXCERPT, excerpt, shaded
+from wordlab.tasks.supervised.evaluation.excerpts import EXCERPT, Shading, excerpt, shaded
 from wordlab.tasks.supervised.evaluation.fold_models import answering_models
 from wordlab.tasks.supervised.evaluation.held_out import HeldOut
 from wordlab.tasks.supervised.evaluation.words import linear_model
@@ -119,16 +121,24 @@ def _with_shading(held: HeldOut, model: TextModel | None, mistakes: pd.DataFrame
     table = _quoted(held, mistakes, []).assign(confidence=mistakes["confidence"].to_numpy(), shading="[]")
     if model is None or mistakes.empty:
         return table
+    # Fitting the folds' models again is the cost here. Their scores stand for them in the key.
+    models = held.study.params.views, held.searched.chosen, held.scored.systems["ours"].scores
+    key = memo.key(memo.code(__name__), held.study.corpus.digest, *models, mistakes.to_json())
+    found = memo.cached(key, lambda: json.dumps(list(_shaded_mistakes(held, model, mistakes))).encode())
+    for place, text, shading in json.loads(found):
+        table.loc[place, ["text", "shading"]] = text, json.dumps(shading)
+    return table
+
+
+def _shaded_mistakes(held: HeldOut, saved: TextModel, mistakes: pd.DataFrame) -> Iterator[tuple[int, str, Shading]]:
+    """Each mistake's place in the table, its excerpt, and its shading by the model that made it."""
     rows = mistakes["row"].to_numpy()
     texts, labels, signs = list(held.study.corpus.texts(rows)), mistakes["label"].tolist(), mistakes["sign"].tolist()
-    for places, answering in answering_models(held, model, rows):
-        if linear_model(answering) is None or "text" not in answering.columns:
+    for places, model in answering_models(held, saved, rows):
+        if linear_model(model) is None or "text" not in model.columns:
             continue
-        # The corpus is cleaned already, and a second cleaning could strip more.
-        answering = replace(answering, cleaning={})
-        columns = {name: held.cells(name, rows) for name in answering.columns if name != "text"}
-        for place in places:
+        model = replace(model, cleaning={})  # the corpus is cleaned already, and a second cleaning could strip more
+        columns = {name: held.cells(name, rows) for name in model.columns if name != "text"}
+        for place in places.tolist():
             cells = {"text": texts[place]} | {name: column[place] for name, column in columns.items()}
-            text, shading = shaded(answering, cells, labels[place], signs[place])
-            table.loc[place, ["text", "shading"]] = text, json.dumps(shading)
-    return table
+            yield place, *shaded(model, cells, labels[place], signs[place])

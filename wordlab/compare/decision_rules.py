@@ -1,17 +1,12 @@
 """What each run's saved model does under its decision rule: how much it answers, and how often it is right."""
 
-from collections.abc import Iterator
 from typing import Any
-
-import numpy as np
 
 from wordlab.compare.changes import Change, Estimate, paired, unpaired
 from wordlab.compare.held_out import SAVED
 from wordlab.compare.pairing import Pairing
-from wordlab.metrics.table import CLASSES, Metric
-from wordlab.metrics.tallies import ScoredRows, Tally, ratio
 from wordlab.params.changes import OURS
-from wordlab.tasks.supervised.decision.figures import rule_rates
+from wordlab.tasks.supervised.decision.figures import rule_metric
 
 EVERY_ROW: Estimate = {"value": 1.0, "low": 1.0, "high": 1.0}
 
@@ -33,7 +28,7 @@ def rule_changes(
             change = Change(SAVED, measure, old.get("value"), new.get("value"), label=label)
             if pairing and pairing.covers(SAVED) and (label is None or label in pairing.new.classes):
                 positive = None if label is None else pairing.new.classes.index(label)
-                change = paired(change, pairing, _as_metric(measure, positive))
+                change = paired(change, pairing, rule_metric(measure, positive))
             elif same_test:
                 change = unpaired(change, old, new, 1)
             changes.append(change)
@@ -62,15 +57,3 @@ def _recorded(metrics: dict[str, Any], measure: str, label: str | None) -> Estim
     if measure == "answered":
         return EVERY_ROW
     return metrics.get("systems", {}).get(metrics.get("split"), {}).get(OURS, {}).get(measure, {})
-
-
-def _as_metric(measure: str, positive: int | None) -> Metric:
-    """A rule's figure is the share of hits among some of the rows. As a metric it can be resampled."""
-
-    def tally(rows: ScoredRows) -> Iterator[Tally]:
-        hits, among = rule_rates(positive, rows.y_true, rows.y_pred)[measure]
-        amounts = np.stack([hits & among, among])
-        cells = np.broadcast_to(np.arange(2)[:, None], amounts.shape)
-        yield Tally(cells, 2, lambda sums: ratio(sums[0], sums[1]), amounts)
-
-    return Metric(measure, measure, "", CLASSES, tally)

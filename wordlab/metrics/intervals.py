@@ -23,6 +23,7 @@ from wordlab.metrics.tallies import ScoredRows, Tally, mean_of_defined, mean_val
 # More units are dealt at random into this many lots, and the lots are resampled. That leaves the
 # variance of a sum as it was, and makes the cost of a resample independent of the size of the corpus.
 MAX_UNITS = 5000
+RESAMPLES = 1000  # where no study's settings give the number
 RESAMPLES_AT_ONCE = 100
 LEAST_P = 0.001  # further out, the t distribution is no guide to the tail
 # Out of fold, the standard error of a difference is widened by these factors, set on benchmarks/honesty.py.

@@ -1,7 +1,7 @@
 """How each metric is counted: as a function of a few sums over rows, so that a resample only adds them up again."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import prod
 from typing import Self
 
@@ -99,6 +99,11 @@ def mean_over_rows(values: np.ndarray, then: Callable[[np.ndarray], np.ndarray] 
     return Tally(cells, 2, lambda sums: then(ratio(sums[0], sums[1])), amounts)
 
 
+def share_among(hits: np.ndarray, among: np.ndarray) -> Tally:
+    """The tally of a metric that is the share of hits in some of the rows, as precision is."""
+    return replace(mean_over_rows(hits), amounts=np.stack([hits & among, among]))
+
+
 def accuracy(rows: ScoredRows) -> Iterator[Tally]:
     right = rows.y_true == rows.y_pred
     yield mean_over_rows(right.all(axis=1) if rows.target.several else right)
@@ -138,14 +143,17 @@ def average_precision(rows: ScoredRows) -> Iterator[Tally]:
 
 
 def _hit_rate(counted_for: np.ndarray, right: np.ndarray, averaged: slice = slice(None)) -> Tally:
-    """Hits over hits and misses, averaged over classes. `counted_for[:, i]` are the classes that row `i` counts for."""
+    """Hits over hits and misses, averaged over classes.
+
+    `counted_for[:, i]` are the classes that row `i` counts for. A negative number, an answer that is no class, is none.
+    """
     classes = int(counted_for.max(initial=1)) + 1
 
     def finish(sums: np.ndarray) -> np.ndarray:
         misses, hits = sums[:classes][averaged], sums[classes:][averaged]
         return mean_of_defined(ratio(hits, hits + misses))
 
-    return Tally(counted_for.astype(np.intp) + classes * right, 2 * classes, finish)
+    return Tally(np.maximum(counted_for.astype(np.intp), 0) + classes * right, 2 * classes, finish, counted_for >= 0)
 
 
 def _ordered_pairs(positive: np.ndarray, scores: np.ndarray, folds: np.ndarray) -> Tally:

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from wordlab.metrics.intervals import MIN_UNITS, Bootstrap
+from wordlab.metrics.evidence import MIN_UNITS
+from wordlab.metrics.intervals import RESAMPLES, Bootstrap
 from wordlab.metrics.predictions import Output, Predictions
 from wordlab.metrics.table import METRICS, default_metric
 from wordlab.model.new_texts import Columns
@@ -19,13 +20,13 @@ from wordlab.tasks.supervised.drift.checks import FLOOD_ROWS
 from wordlab.tasks.supervised.drift.measures import text_hashes
 from wordlab.tasks.supervised.drift.report import NewFile, drift_report
 from wordlab.tasks.supervised.drift.training import our_estimates
+from wordlab.tasks.supervised.other_system import Contest, OtherSystem
 from wordlab.tasks.supervised.splits.duplicates import clusters
 from wordlab.tasks.supervised.splits.folds import join
 from wordlab.tasks.supervised.splits.word_sets import WordSets
 from wordlab.tasks.supervised.unseen import with_unseen_classes
 
 BATCH_ROWS = 20_000
-RESAMPLES = 1000
 COPY_SIMILARITY = 0.8
 FEW_TEXTS = 30
 QUOTED = 80  # characters
@@ -34,10 +35,13 @@ MOSTLY_LABELLED = 0.9
 
 @dataclass
 class NewRows:
+    """The rows of a new file, with whatever it says of their right answers, and the model to measure on them."""
+
     model: TextModel
     columns: Columns  # cleaned, and every row has a text
     answers: list[Any]  # for each row its labels, its number or None
     groups: list[str] | None = None
+    other: OtherSystem | None = None
 
     def report(self, headline: str | None = None) -> dict[str, Any]:
         """`headline` is the metric that the model was chosen by."""
@@ -46,6 +50,7 @@ class NewRows:
             "labelled": int(self._labelled.sum()),
             "metrics": self._metrics(headline) if self._labelled.any() else None,
             "decision": self._decision(),
+            "against": self.other and self._against(self.other, headline),
             "drift": self._drift,
             "notes": [*self.model.caveats, *self._notes()],
         }
@@ -113,18 +118,26 @@ class NewRows:
         numbers = {name: number for number, name in enumerate([*model.trained_classes, *self._unknown_classes])}
         return np.array([numbers[answer[0]] if answer else 0 for answer in self.answers])
 
-    def _metrics(self, headline: str | None) -> dict[str, dict[str, float]]:
-        model, rows, ours = self.model, np.arange(len(self.answers)), self._ours
+    @cached_property
+    def _scored(self) -> Predictions:
+        model, rows = self.model, np.arange(len(self.answers))
         scored = Predictions(
-            model.target.name, model.trained_classes, "given", rows, self._y_true, 0 * rows, {"ours": ours}
+            model.target.name, model.trained_classes, "given", rows, self._y_true, 0 * rows, {"ours": self._ours}
         )
-        if not model.target.several:
-            scored = with_unseen_classes(scored, self._unknown_classes)
-        bootstrap = Bootstrap(scored.only(self._labelled), self._units[self._labelled], RESAMPLES, seed=0)
+        return scored if model.target.several else with_unseen_classes(scored, self._unknown_classes)
+
+    def _suitable(self, headline: str | None) -> str:
         # A plug-in's metric may not be loaded here, and one for two classes does not suit a file that adds a third.
-        if headline is None or headline not in METRICS or scored.kind not in METRICS[headline].targets:
-            headline = default_metric(scored.kind)
-        return our_estimates(bootstrap, headline)
+        if headline is None or headline not in METRICS or self._scored.kind not in METRICS[headline].targets:
+            return default_metric(self._scored.kind)
+        return headline
+
+    def _metrics(self, headline: str | None) -> dict[str, dict[str, float]]:
+        bootstrap = Bootstrap(self._scored.only(self._labelled), self._units[self._labelled], RESAMPLES, seed=0)
+        return our_estimates(bootstrap, self._suitable(headline))
+
+    def _against(self, other: OtherSystem, headline: str | None) -> dict[str, Any]:
+        return Contest(self.model, other, self._scored, self._labelled, self._units).report(self._suitable(headline))
 
     def _decision(self) -> dict[str, Any] | None:
         rule, ours = self.model.rule, self._ours

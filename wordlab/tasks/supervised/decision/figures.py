@@ -1,9 +1,12 @@
 """What a rule achieved on rows that had no part in choosing it."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
+from wordlab.metrics.table import CLASSES, SHARE, Metric
+from wordlab.metrics.tallies import ScoredRows, Tally, share_among
 from wordlab.metrics.target_kinds import has_class
 from wordlab.model.rule import DECLINED, Rule
 from wordlab.tasks.supervised.decision.evidence import Evidence
@@ -33,7 +36,19 @@ def rule_rates(
 
 def rule_figures(rule: Rule, evidence: Evidence, decided: np.ndarray, labelled: np.ndarray | bool = True) -> Figures:
     rates = rule_rates(rule.positive, evidence.y_true, decided, labelled)
-    return {name: evidence.rate(hits, among) for name, (hits, among) in rates.items()}
+    figures = {name: evidence.rate(hits, among) for name, (hits, among) in rates.items()}
+    if rule.threshold is None:  # that it answers nothing is a certainty, not an estimate
+        figures["answered"] |= {"low": None, "high": None}
+    return figures
+
+
+def rule_metric(measure: str, positive: int | None) -> Metric:
+    """One of a rule's measures as a metric, for the paired test. It is to be given the answers under the rule."""
+
+    def tally(rows: ScoredRows) -> Iterator[Tally]:
+        yield share_among(*rule_rates(positive, rows.y_true, rows.y_pred)[measure])
+
+    return Metric(measure, measure, "", CLASSES, tally, by_class=positive is not None, bounds=SHARE)
 
 
 def verdict(rule: Rule, figures: Figures) -> str:

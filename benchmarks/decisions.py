@@ -27,6 +27,8 @@ UNSEEN_SHARE = 0.25
 RARE_SHARE, RARE_ROWS = 0.03, 10_000
 RARE_INTENTS = 5
 FILE_SIZES, FILES = (5, 20, 100, 1000), 10
+REPEATING_ROWS = 500
+FEW_ROWS, FEW_INTENTS, FEW_ROWS_DRAWS = 400, 20, 50
 ENTRY = {
     "task": "classify",
     "corpus": "clinc",
@@ -45,17 +47,18 @@ def run(settings: Settings) -> Iterator[str]:
     intents = sorted({intent for _, intent in in_scope})[:RARE_INTENTS]
     rare, usual = ([row for row in in_scope if (row[1] in intents) == is_rare] for is_rare in (True, False))
     for case, result in chain(
-        false_promises(),
         accuracy_rule(in_scope, out_of_scope, SEEDS),
         recall_rule(f"{RARE_INTENTS} intents as one class", rare, usual, SEEDS),
         recall_rule("out-of-scope queries", out_of_scope, in_scope, SEEDS),
         published_split(parts["train"], parts["test"], parts["oos_test"]),
+        few_rows(in_scope),
+        false_promises(),
     ):
         yield f"| {case} | {result} |"
 
 
 def accuracy_rule(in_scope: Rows, out_of_scope: Rows, seeds: Sequence[int]) -> Iterator[tuple[str, str]]:
-    accuracy, answered, declined, alarms = [], [], [], []
+    accuracy, answered, declined, alarms, repeats, floods = [], [], [], [], [], []
     for seed in seeds:
         learnt, unseen = split(in_scope, seed)
         model = trained(learnt, {"min_accuracy": 0.98})
@@ -66,6 +69,13 @@ def accuracy_rule(in_scope: Rows, out_of_scope: Rows, seeds: Sequence[int]) -> I
         random = np.random.default_rng(seed)
         files = [random.choice(len(unseen), size, replace=False) for size in FILE_SIZES for _ in range(FILES)]
         alarms += [bool(drift(model, [unseen[row] for row in file])) for file in files]
+        for _ in range(FILES):
+            file = [unseen[row] for row in random.choice(len(unseen), REPEATING_ROWS, replace=False)]
+            repeats.append(bool(drift(model, by_zipfs_law(file, random))))
+            half = REPEATING_ROWS // 2
+            floods.append(
+                bool(drift(model, [*file[:half], *[out_of_scope[random.integers(len(out_of_scope))]] * half]))
+            )
     yield "`min_accuracy: 0.98`: accuracy of the answers", kept(accuracy, 0.98)
     yield "In-scope rows answered", spread(answered)
     yield "Out-of-scope queries declined", spread(declined)
@@ -73,6 +83,30 @@ def accuracy_rule(in_scope: Rows, out_of_scope: Rows, seeds: Sequence[int]) -> I
         f"Files of {min(FILE_SIZES)} to {max(FILE_SIZES):,} unseen rows called drift",
         f"{sum(alarms)} of {len(alarms)}",
     )
+    yield f"Files of {REPEATING_ROWS} rows that repeat by Zipf's law called drift", f"{sum(repeats)} of {len(repeats)}"
+    yield "Files half filled by one out-of-scope query called drift", f"{sum(floods)} of {len(floods)}"
+
+
+def by_zipfs_law(rows: Rows, random: np.random.Generator) -> Rows:
+    """As many rows, drawn so that the commonest text is twice as common as the second, and so on."""
+    chances = 1 / np.arange(1, len(rows) + 1)
+    return [rows[row] for row in random.choice(len(rows), len(rows), p=chances / chances.sum())]
+
+
+def few_rows(in_scope: Rows) -> Iterator[tuple[str, str]]:
+    intents, accuracy, answered = sorted({intent for _, intent in in_scope}), [], []
+    for seed in range(FEW_ROWS_DRAWS):
+        random = np.random.default_rng(seed)
+        chosen = set(random.choice(intents, FEW_INTENTS, replace=False))
+        rows = [in_scope[row] for row in random.permutation(len(in_scope)) if in_scope[row][1] in chosen]
+        answers, right = answers_and_labels(trained(rows[:FEW_ROWS], {"min_accuracy": 0.97}), rows[FEW_ROWS:])
+        if (answers != "").any():
+            accuracy.append((answers == right)[answers != ""].mean())
+            answered.append((answers != "").mean())
+    case = f"`min_accuracy: 0.97` on {FEW_ROWS} rows of {FEW_INTENTS} intents: goal proved"
+    yield case, f"in {len(accuracy)} of {FEW_ROWS_DRAWS} samples"
+    yield "Where it was proved: accuracy of the answers", kept(accuracy, 0.97)
+    yield "Where it was proved: rows answered", spread(answered)
 
 
 def recall_rule(name: str, rare: Rows, usual: Rows, seeds: Sequence[int]) -> Iterator[tuple[str, str]]:

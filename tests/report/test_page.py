@@ -77,7 +77,7 @@ def test_the_summary_gives_recipe_ours_and_interval_and_flags_made_samples(page)
         ("intents", ['href="#intents.scores-by-class"', "Likely wrong labels", "None: no label"]),
         ("other", ["other: lengths"]),
         ("prices", ["RMSE", "residuals", "the mean"]),
-        ("themes", ["Topic 1", "60.0% of documents", "How much the grouping says", "Typical document", "sweep"]),
+        ("themes", ["1 theme, made of 2 topics", "Topic 1, 4 texts", "How much the grouping says", "sweep"]),
         ("opinions", ["opinions: map", "Cluster 1", "Members", "a quiet room", "similarity"]),
         ("baselines", ["NBSVM-bi", "82.0"]),
     ],

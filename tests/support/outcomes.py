@@ -145,7 +145,7 @@ def topics(term="engine", text="the engine is loud"):
     methods = ("ours", "published")
     tables = profile_tables() | {
         "sweep": frame(
-            "topics method coherence diversity nmi",
+            "topics method modularity diversity nmi",
             [
                 (k, m, 0.1 + k / 200 + n / 50, 1 - k / 90, 0.5 - n / 9)
                 for n, m in enumerate(methods)
@@ -156,7 +156,7 @@ def topics(term="engine", text="the engine is loud"):
             "method coherence diversity stability nmi",
             [("ours", 0.2, 0.9, 0.8, 0.55), ("published", 0.1, 0.8, 0.6, 0.3)],
         ),
-        "topic_sizes": frame("topic share", [(0, 0.6), (1, 0.4)]),
+        "topic_sizes": frame("topic theme documents share", [(0, 0, 6, 0.6), (1, 0, 4, 0.4)]),
     }
     words = frame(
         "method topic rank term weight",
@@ -166,8 +166,12 @@ def topics(term="engine", text="the engine is loud"):
         "systems": {"ours": {"nmi": 0.55, "seeds": 5}, "published": {"nmi": 0.3, "seeds": 1}},
         "intervals": {"nmi": {"low": 0.54, "high": 0.56}},
     }
+    metrics |= {"topics": 2, "themes": 1}
+    theme_words = frame("theme rank term weight", [(0, n + 1, term + "s" * n, 1 / (n + 1)) for n in range(4)])
     typical = frame("topic id weight text", [(0, "3", 0.9, text), (1, "4", 0.8, text)])
-    return Outcome({"nmi": 0.55}, metrics, tables, {"topic_words": words}, {"typical": typical})
+    return Outcome(
+        {"nmi": 0.55}, metrics, tables, {"topic_words": words, "theme_words": theme_words}, {"typical": typical}
+    )
 
 
 def clusters(term="hotel"):

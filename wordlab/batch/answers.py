@@ -50,9 +50,9 @@ class AnswerTable:
         if self.top and not self.model.trained_classes:
             raise WordlabError("--top ranks classes by their probability, and this model gives none. Leave it out.")
         self.top = self.top and min(self.top, len(self.model.trained_classes))
-        self._has_confidence = (
-            self.detailed and self.model.decide(dict.fromkeys(self.model.columns, ())).confidence is not None
-        )
+        blank = self.model.decide(dict.fromkeys(self.model.columns, ()))
+        self._has_confidence = self.detailed and blank.confidence is not None
+        self._has_themes = blank.themes is not None
         inputs, answers = self._input_names(), self._answer_names()
         self.names = [*inputs, *_beside(inputs, answers)]
         self.holds = [*[Holds.INPUT] * len(inputs), *answers.values()]
@@ -93,7 +93,8 @@ class AnswerTable:
         return [ids]
 
     def _answer_names(self) -> dict[str, Holds]:
-        names = {"label": Holds.LABEL} | ({"confidence": Holds.SHARE} if self._has_confidence else {})
+        names = dict.fromkeys(["label", "theme"] if self._has_themes else ["label"], Holds.LABEL)
+        names |= {"confidence": Holds.SHARE} if self._has_confidence else {}
         if not self.top:
             return names | {f"p_{name}": Holds.SHARE for name in self.model.trained_classes}
         for rank in range(1, self.top + 1):
@@ -104,7 +105,7 @@ class AnswerTable:
         labels = answers.labels
         if not self.model.trained_classes:
             labels = [shown_number(label) if isinstance(label, float) else label for label in labels]
-        columns: list[Sequence[Any]] = [labels]
+        columns: list[Sequence[Any]] = [labels] if answers.themes is None else [labels, answers.themes]
         if self._has_confidence and answers.confidence is not None:
             columns.append(_rounded(answers.confidence))
         if not self.top:

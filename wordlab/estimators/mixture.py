@@ -15,7 +15,7 @@ from sklearn.cluster import KMeans
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from wordlab.estimators.neighbours import largest_in_rows, nearest
+from wordlab.estimators.neighbours import GRAPH_TERMS, largest_in_rows, nearest
 from wordlab.runtime.compiled import kernel
 
 DIMENSIONS_PER_TOPIC = (4, 3)  # of the first embedding, and of the second
@@ -26,8 +26,6 @@ SMOOTHING = 0.05
 EVIDENCE = 6
 NEIGHBOURS = 20
 NEIGHBOURS_VOTE = 4
-# Bounds the cost of the graph when documents are long.
-GRAPH_TERMS = 100
 
 
 def fit_mixture(X: csr_matrix, sample: np.ndarray, topics: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
@@ -37,17 +35,24 @@ def fit_mixture(X: csr_matrix, sample: np.ndarray, topics: int, seed: int) -> tu
     shares = refine(part, _first_guess(part, topics, DIMENSIONS_PER_TOPIC[0], seed))
     focused = normalize(csr_matrix(part.multiply(_informativeness(part.T @ shares))))
     shares = refine(part, _first_guess(focused, topics, DIMENSIONS_PER_TOPIC[1], seed), _graph(focused))
-    everyone = np.zeros((X.shape[0], topics), np.float32)
+    return extend(X, sample, shares)
+
+
+def extend(
+    X: csr_matrix, sample: np.ndarray, shares: np.ndarray, passes: int = PASSES
+) -> tuple[np.ndarray, np.ndarray]:
+    """Topics x terms and all documents x topics, largest topic first, from the shares of the rows `sample`."""
+    everyone = np.zeros((X.shape[0], shares.shape[1]), np.float32)
     everyone[sample] = shares[:, np.argsort(-shares.sum(axis=0), kind="stable")]
     if (np.diff(X.indptr) > 0).sum() > len(sample):
-        everyone = refine(X, everyone)
+        everyone = refine(X, everyone, passes=passes)
     return distinctive_terms(X.T @ everyone), everyone
 
 
-def refine(X: csr_matrix, shares: np.ndarray, graph: csr_matrix | None = None) -> np.ndarray:
+def refine(X: csr_matrix, shares: np.ndarray, graph: csr_matrix | None = None, passes: int = PASSES) -> np.ndarray:
     """EM for a mixture of multinomials. A document's own words are left out of the topics that judge it."""
     arrays = X.indptr.astype(np.int64), X.indices.astype(np.uint32), X.data
-    for _ in range(PASSES):
+    for _ in range(passes):
         by_term = np.ascontiguousarray(X.T @ shares)
         sizes = by_term.sum(axis=0, dtype=float) + SMOOTHING * X.shape[1]
         scores = np.zeros_like(shares)

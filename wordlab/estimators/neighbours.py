@@ -5,11 +5,14 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_matrix, issparse, vstack
 
+from wordlab.runtime.blas import one_blas_thread
 from wordlab.runtime.compiled import kernel
 from wordlab.runtime.workers import threads
 
 QUERY_ROWS = 500
 DENSE_CELLS = 10_000_000  # cosines held at a time
+# A document finds its neighbours by this many of its terms, which bounds the cost when documents are long.
+GRAPH_TERMS = 100
 CsrArrays = tuple[np.ndarray, np.ndarray, np.ndarray]  # indptr, indices and data
 
 
@@ -19,15 +22,30 @@ def nearest(queries: Any, documents: Any, count: int, skip: np.ndarray | None = 
     Rows must have length 1. `skip` names a document to leave out for each query, usually itself.
     Documents that share no term with a query are not its neighbours, so a row may hold fewer.
     """
-    if not issparse(queries):
-        cosines = _largest_dense_products(queries, documents, min(count + 1, len(documents)))
+    wanted = min(count + 1, documents.shape[0])
+    if issparse(queries):
+        columns, step = documents.T.tocsr(), QUERY_ROWS
     else:
-        by_term, wanted = documents.T.tocsr(), min(count + 1, documents.shape[0])
-        batches = (queries[start : start + QUERY_ROWS] for start in range(0, queries.shape[0], QUERY_ROWS))
-        cosines = vstack(list(threads(_largest_products, batches, by_term, wanted)), "csr")
+        columns, step = documents.T, min(max(DENSE_CELLS // len(documents), 1), QUERY_ROWS)
+    batches = (queries[start : start + step] for start in range(0, queries.shape[0], step))
+    with one_blas_thread():
+        cosines = vstack(list(threads(_largest_products, batches, columns, wanted)), "csr")
     if skip is not None:
         cosines.data[cosines.indices == np.repeat(skip, np.diff(cosines.indptr))] = 0
     return largest_in_rows(cosines, count)
+
+
+def neighbour_links(X: Any, rows: np.ndarray, most: int) -> csr_matrix:
+    """Links from each of `rows` to its nearest other rows of X: `most` of them, or a quarter of a small corpus.
+
+    A link's weight falls with its rank and ignores the cosine, whose scale differs from one encoder to the next.
+    """
+    if issparse(X):
+        X = largest_in_rows(X, GRAPH_TERMS)
+    links = nearest(X[rows], X, min(max(X.shape[0] // 4, 2), most), skip=rows)
+    ranks = np.arange(links.nnz) - np.repeat(links.indptr[:-1], np.diff(links.indptr))
+    links.data = (1 / (ranks + 3)).astype(np.float32)
+    return links
 
 
 def largest_in_rows(matrix: csr_matrix, count: int) -> csr_matrix:
@@ -39,21 +57,15 @@ def largest_in_rows(matrix: csr_matrix, count: int) -> csr_matrix:
     return csr_matrix((matrix.data[kept], matrix.indices[kept], starts), matrix.shape)
 
 
-def _largest_dense_products(queries: np.ndarray, documents: np.ndarray, count: int) -> csr_matrix:
-    parts, step = [], max(DENSE_CELLS // len(documents), 1)
-    for start in range(0, len(queries), step):
-        products = queries[start : start + step] @ documents.T
-        least_kept = np.partition(products, -count, axis=1)[:, [-count]]
-        parts.append(csr_matrix(products * (products >= least_kept)))
-    return vstack(parts, "csr")
-
-
-def _largest_products(queries: csr_matrix, by_term: csr_matrix, count: int) -> csr_matrix:
+def _largest_products(queries: Any, by_term: Any, count: int) -> csr_matrix:
     """The `count` largest positive values in each row of `queries @ by_term`."""
     shape = (queries.shape[0], by_term.shape[1])
     values = np.zeros((shape[0], count), np.result_type(queries.dtype, by_term.dtype))
     columns = np.zeros((shape[0], count), np.int32)
-    _fill_largest(_arrays(queries, values.dtype), _arrays(by_term, values.dtype), shape[1], values, columns)
+    if issparse(queries):
+        _fill_largest(_arrays(queries, values.dtype), _arrays(by_term, values.dtype), shape[1], values, columns)
+    else:
+        _keep_largest(queries @ by_term, values, columns)
     filled = values > 0
     return csr_matrix((values[filled], columns[filled], np.append(0, filled.sum(axis=1).cumsum())), shape)
 
@@ -62,6 +74,15 @@ def _arrays(matrix: csr_matrix, dtype: np.dtype) -> CsrArrays:
     # Unsigned, so that the compiled loop need not test each index for being negative.
     starts, columns = (array.view(f"u{array.itemsize}") for array in (matrix.indptr, matrix.indices))
     return starts, columns, matrix.data.astype(dtype, copy=False)
+
+
+@kernel
+def _keep_largest(products: np.ndarray, values: np.ndarray, columns: np.ndarray) -> None:
+    for query in range(len(products)):
+        best, best_columns = values[query], columns[query]
+        for document, product in enumerate(products[query]):
+            if product > best[-1]:
+                _insert(best, best_columns, product, document)
 
 
 @kernel

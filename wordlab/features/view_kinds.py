@@ -96,6 +96,10 @@ class ViewKind(ABC, Generic[V]):
     def load_transform(self, weighting: Weighting, arrays: Arrays, width: int) -> Transform:
         """From `Transform.arrays` and the encoder's width. Raises ValueError if they do not agree."""
 
+    def unreadable(self, view: V, texts: Sequence[str], encoder: Any = None) -> list[int]:
+        """The positions of the texts whose rows say nothing about them. `encoder` is a saved model's, if any."""
+        return []
+
 
 def _built_in() -> Iterator[ViewKind[Any]]:
     from wordlab.features.count_view import COUNTS

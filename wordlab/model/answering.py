@@ -14,6 +14,7 @@ class Answers:
     empty: np.ndarray  # true for a row with no text, whose shares and confidence mean nothing
     shares: np.ndarray  # rows by `Predictor.trained_classes`: probabilities, or the topics' shares
     confidence: np.ndarray | None  # from 0 to 1 for each row; None if the model has no such measure
+    themes: list[str | None] | None = None  # of each row's topic; None unless the model has themes
 
 
 @runtime_checkable

@@ -10,23 +10,28 @@ from scipy.sparse.linalg import norm as sparse_norm
 
 from wordlab.features.view_kinds import Encoder, Matrix, Transform, kind_of, view_type
 from wordlab.model.answering import Answers
+from wordlab.model.migrations import upgraded_group_description
 from wordlab.model.model_files import FORMAT, prefixed, read_arrays, under, write_model
 from wordlab.model.new_texts import Columns, NewTexts, without_text
 from wordlab.params.features import Weighting
 from wordlab.params.view import ViewParams
 from wordlab.runtime.errors import WordlabError
 
-_PLAIN = ("task", "classes", "cleaning", "text_columns", "id_column", "terms")
+_PLAIN = ("task", "classes", "themes", "skips_unreadable", "cleaning", "text_columns", "id_column", "terms")
 _ARRAYS = ("weights", "idf", "coef", "intercept", "directions")
 
 
 @dataclass(repr=False, eq=False)
 class GroupModel:
-    """`texts` is a sequence of strings, or a mapping or data frame that has the model's `columns`."""
+    """Gives any text one of the topics or clusters that a study found.
+
+    `texts` is a sequence of strings, or a mapping or data frame that has the model's `columns`.
+    """
 
     task: str
     settings: dict[str, Any]  # the study's `model` section
     classes: list[str]  # each group's number and leading terms
+    themes: list[str]  # for each topic, the number and leading terms of its theme; empty for clusters
     cleaning: dict[str, Any]
     text_columns: list[str]
     id_column: str | None
@@ -39,6 +44,7 @@ class GroupModel:
     terms: list[str]
     weights: np.ndarray  # groups by terms: how well each term describes the group
     idf: np.ndarray
+    skips_unreadable: bool  # False if it was trained with such texts in its groups, as format 3 was
 
     @property
     def columns(self) -> list[str]:
@@ -50,21 +56,27 @@ class GroupModel:
 
     @property
     def caveats(self) -> list[str]:
-        return []
+        return [] if self.classes else ["This model found no topics in its training texts, so it gives none."]
 
     def predict(self, texts: Any) -> list[str | None]:
-        """Each text's group; None for a text that is empty, or holds no term that the model knows."""
+        """Each text's group; None for a text that is empty, or of which the model can read nothing."""
         return self.decide(texts).labels
 
     def decide(self, texts: Any) -> Answers:
         """The confidence is the text's cosine with its group's mean."""
         columns = self._cleaned(texts)
         X = self._features(columns)
-        empty, groups = without_text(columns), (X @ self.coef + self.intercept).argmax(axis=1)
-        cosines = self.cosines(X)[np.arange(len(groups)), groups]
-        known = (_lengths(X) > 0) & ~empty
-        labels = [self.classes[group] if has_group else None for group, has_group in zip(groups, known, strict=True)]
-        return Answers(labels, empty, np.empty((len(labels), 0)), cosines.clip(0, 1))
+        empty, rows = without_text(columns), np.arange(X.shape[0])
+        if not self.classes:
+            return Answers([None] * len(rows), empty, np.empty((len(rows), 0)), np.zeros(len(rows)))
+        groups, known = (X @ self.coef + self.intercept).argmax(axis=1), (_lengths(X) > 0) & ~empty
+
+        def named(names: list[str]) -> list[str | None]:
+            return [names[group] if has_group else None for group, has_group in zip(groups, known, strict=True)]
+
+        confidence = self.cosines(X)[rows, groups].clip(0, 1)
+        themes = named(self.themes) if self.themes else None
+        return Answers(named(self.classes), empty, np.empty((len(rows), 0)), confidence, themes)
 
     def features(self, texts: Any) -> Matrix:
         """The texts as rows of the space in which the groups were found."""
@@ -78,7 +90,11 @@ class GroupModel:
         return NewTexts(self.columns, self.text_columns, self.cleaning).cleaned(texts)
 
     def _features(self, columns: Columns) -> Matrix:
-        return self.transform.transform(self.encoder.encode(columns[self.view.column]))
+        texts = columns[self.view.column]
+        X = self.transform.transform(self.encoder.encode(texts))
+        if self.skips_unreadable and (rows := kind_of(self.view).unreadable(self.view, texts, self.encoder)):
+            X[rows] = 0
+        return X
 
 
 def _lengths(X: Matrix) -> np.ndarray:
@@ -102,14 +118,15 @@ def read(folder: Path, description: dict[str, Any]) -> GroupModel:
             "To predict with them, train the study again: dvc repro"
         )
     arrays, settings = read_arrays(folder, description), description["model"]
+    description = upgraded_group_description(description)
     view = view_type(description["view"]).model_validate(description["view"])
     weighting = Weighting(**{key: value for key, value in settings.items() if key in Weighting.model_fields})
     encoder = kind_of(view).load_encoder(view, under("encoder", arrays), folder / "views" / weighting.view)
+    fields: dict[str, Any] = {key: description[key] for key in _PLAIN} | {key: arrays[key] for key in _ARRAYS}
     return GroupModel(
-        **{key: description[key] for key in _PLAIN},
+        **fields,
         settings=settings,
         view=view,
         encoder=encoder,
         transform=kind_of(view).load_transform(weighting, under("transform", arrays), encoder.width),
-        **{key: arrays[key] for key in _ARRAYS},
     )

@@ -1,5 +1,7 @@
 """Brings what an earlier release saved up to today's model format."""
 
+from typing import Any
+
 import numpy as np
 
 from wordlab.features.view_kinds import Arrays
@@ -13,3 +15,8 @@ def upgraded_arrays(arrays: dict[str, np.ndarray], version: int) -> Arrays:
         arrays["blend.inverse_temperatures"] = arrays.pop("blend.sharpness")
         arrays["blend.non_negative"] = np.array(False)
     return arrays
+
+
+def upgraded_group_description(description: dict[str, Any]) -> dict[str, Any]:
+    """A topic or clustering model of format 3 has no themes, and gives a group to whatever its encoder is shown."""
+    return description | {"themes": [], "skips_unreadable": False} if description["format"] < 4 else description

@@ -20,7 +20,7 @@ PLOTS = {
     "roc": ("ROC curve", "curve_per_label", "fpr", "tpr"),
     "precision_recall": ("precision and recall", "curve_per_label", "recall", "precision"),
     "calibration": ("calibration", "curve", "confidence", "accuracy"),
-    "sweep": ("number of topics", "curve_per_method", "topics", "coherence"),
+    "sweep": ("number of topics", "curve_per_method", "topics", "modularity"),
     "silhouette": ("number of clusters", "curve", "k", "silhouette"),
 }
 LABELS = {

@@ -48,6 +48,9 @@ class Headline:
         """What the score alone would hide."""
         metrics, plain = self.study.metrics, self.without_rule or self
         remarks = [_what_the_rule_does(self.decision)] if self.without_rule else []
+        if "themes" in metrics:
+            found = f"Topics: {metrics['topics']:,}. Themes: {metrics['themes']}."
+            remarks.append(found if metrics["topics"] else "No topics were found.")
         if rare := metrics.get("rare_class"):
             precision = "never predicted" if rare["precision"] is None else f"precision {decimal(rare['precision'])}"
             scores = f"{precision}, recall {decimal(rare['recall'])}"

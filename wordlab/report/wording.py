@@ -32,11 +32,13 @@ EXPLANATIONS = {
     "where that probability is a half or more.",
     "answered": "The share of texts that the model is sure enough of to answer.",
     "flagged": "The share of all texts that are given the class.",
+    "modularity": "How often a text's most similar texts share its topic, beyond chance: 0 for one topic or for "
+    "fragments, and near 1 for many well-separated topics.",
     "coherence": "How often a topic's main words occur together, from −1 (never) to 1 (always).",
     "diversity": "The share of distinct words among all topics' main words; low when topics repeat each other.",
     "stability": "How alike the results are when only the random seed changes; 1 means the same.",
     "silhouette": "How much nearer texts are to their own cluster than to the next, from −1 to 1.",
-    "merit": "How well a number of groups suits the texts. The search takes the number with the highest.",
+    "merit": "How well a number of groups suits the texts. The search takes a number at or near the highest.",
     "nmi": "How much the grouping says about the corpus's own labels, from 0 (nothing) to 1 (all).",
     "ari": "How well the grouping agrees with the corpus's own labels: 0 by chance, 1 when they match.",
 }

@@ -14,6 +14,7 @@ from wordlab.features.view_kinds import Matrix, kind_of
 from wordlab.params.features import Weighting
 from wordlab.runtime.errors import WordlabError, choices
 from wordlab.tasks.study import Study
+from wordlab.tasks.unreadable import unreadable_rows
 
 
 class _Space:
@@ -25,10 +26,13 @@ class _Space:
             raise WordlabError(f"The corpus changed after it was counted. Run: dvc repro vectorize@{study.name}")
         self.transform = kind_of(self.view).fit_transform(self.view, self.encoded, None, weighting, None)
         self.documents = self.transform.transform(self.encoded.matrix)
+        if not kind_of(self.view).sparse:  # or all that the encoder cannot read would be alike
+            self.documents[unreadable_rows(study, weighting.view)] = 0
 
     def place(self, text: str) -> Matrix:
         encoder, (transform,) = kind_of(self.view).pack(self.view, self.encoded, [self.transform])
-        return transform.transform(encoder.encode([text]))
+        readable = not kind_of(self.view).unreadable(self.view, [text], encoder)
+        return transform.transform(encoder.encode([text])) * readable
 
     def cosines(self, query: Matrix) -> np.ndarray:
         return self.documents @ csr_matrix(query).toarray()[0]

@@ -47,11 +47,10 @@ def test_recipes_are_scikit_learns_own_fits_with_empty_rows_left_in():
     assert found.assigned[2:].tolist() == KMeans(4, n_init=10, random_state=7).fit_predict(counts)[2:].tolist()
 
 
-def test_the_mixture_judges_a_document_by_the_others(monkeypatch):
-    monkeypatch.setattr(mixture, "PASSES", 1)
+def test_the_mixture_judges_a_document_by_the_others():
     X = normalize(themed_counts(9)[0]).astype(np.float32)
     shares = np.random.default_rng(0).dirichlet(np.ones(3), 9).astype(np.float32)
-    for row, found in enumerate(mixture.refine(X, shares)):
+    for row, found in enumerate(mixture.refine(X, shares, passes=1)):
         others = np.arange(9) != row
         topics = normalize(X[others].T @ shares[others] + mixture.SMOOTHING, "l1", axis=0)
         expected = softmax(mixture.EVIDENCE * (X[row] @ np.log(topics))[0] / X[row].sum())

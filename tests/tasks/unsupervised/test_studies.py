@@ -34,7 +34,7 @@ def test_a_topic_study_reports_every_method(tmp_path):
     texts, labels = [*TEXTS, ""], [*LABELS, "theme0"]
     study = trained(tmp_path, "topics", texts, labels, model={"topics": 3}, search={"topics": [2, 99]}, recipes=recipes)
     outcome = study.evaluate()
-    assert list(outcome.headline) == ["nmi", "coherence"]
+    assert list(outcome.headline) == ["ari", "nmi"]
     assert outcome.headline["nmi"] == pytest.approx(np.mean(outcome.metrics["by_seed"]["nmi"]))
     assert outcome.headline["nmi"] > 0.9
     assert outcome.metrics["matrices"]["published"]["columns"] == 20
@@ -79,7 +79,7 @@ def test_a_large_corpus_is_sampled_and_has_no_heat_map(tmp_path, monkeypatch):
 def test_defaults_find_the_number_of_themes_in_twenty_unlabelled_documents(tmp_path, task):
     study = trained(tmp_path, task, TEXTS[:20])
     outcome = study.evaluate()
-    assert list(outcome.headline) == ["coherence" if task == "topics" else "silhouette"]
+    assert list(outcome.headline) == ["modularity" if task == "topics" else "silhouette"]
     assert outcome.metrics[task] == 3
     publish(study.paths, outcome, study.corpus.about, "Made", task)
     assert read_json(study.paths.metrics)["headline"] == rounded(outcome.headline)

@@ -46,5 +46,10 @@ class EncoderKind(DenseViewKind[EncoderView]):
         encoder.contents()  # read now, so that the model no longer depends on the files
         return encoder, transforms
 
+    def unreadable(self, view: EncoderView, texts: Sequence[str], encoder: Any = None) -> list[int]:
+        from wordlab.features.encoders.readable import unreadable
+
+        return unreadable(texts, lambda: (encoder or self.encoder(view)).contents()[0])
+
 
 ENCODER = EncoderKind()

@@ -123,7 +123,7 @@ def silhouette(canvas: "Canvas", table: pd.DataFrame) -> None:
 
 
 def sweep(canvas: "Canvas", table: pd.DataFrame) -> None:
-    _sweep(canvas, table, "topics", ["merit", "coherence", "diversity", "nmi"])
+    _sweep(canvas, table, "topics", ["merit", "modularity", "coherence", "ari", "nmi"])
 
 
 def cluster_map(canvas: "Canvas", table: pd.DataFrame) -> None:

@@ -74,7 +74,7 @@ def classes(canvas: "Canvas", table: pd.DataFrame) -> None:
 
 
 def methods(canvas: "Canvas", table: pd.DataFrame) -> None:
-    measures = [name for name in ("coherence", "diversity", "stability", "nmi") if name in table]
+    measures = [name for name in ("modularity", "coherence", "diversity", "stability", "nmi", "ari") if name in table]
     series = {display_name(row["method"]): row[measures] for _, row in table.iterrows()}
     names = map(display_name, measures)
     dot_rows(canvas, "Topic methods compared", "higher is better", names, series, "score", dodge=True)

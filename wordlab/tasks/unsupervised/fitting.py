@@ -16,16 +16,30 @@ from wordlab.runtime.progress import track
 from wordlab.runtime.workers import distributed_map
 from wordlab.tasks.study import Study
 from wordlab.tasks.unsupervised.features import Features
+from wordlab.tasks.unsupervised.graph_topics import fit_graph_topics
 from wordlab.tasks.unsupervised.grouping import Grouping, fit_grouping, group_vectors
 from wordlab.tasks.unsupervised.params.study import Grouper, GroupingStudy
 
 AnyStudy = Study[GroupingStudy[Any]]
 Job = tuple[str, Grouper, int, int]  # a system's name and method, a number of groups, a seed
+# A number of groups that would leave fewer documents than this to each is skipped.
+DOCUMENTS_PER_GROUP = 3
 _libraries = ThreadpoolController()
 
 
 def systems(study: AnyStudy) -> dict[str, Grouper]:
     return {"ours": study.params.model, **study.params.recipes}
+
+
+def sizes_to_try(study: AnyStudy, documents: Features) -> list[int]:
+    """The listed numbers for which the corpus is large enough, and the model's own, in order."""
+    most = min(documents.documents // DOCUMENTS_PER_GROUP, len(documents.terms))
+    sizes = {size for size in study.params.sweep if size <= most}
+    if study.params.model.size:
+        sizes.add(checked_size(study, "model", documents, study.params.model.size))
+    if not sizes:
+        raise too_few(study, "search", documents, min(study.params.sweep))
+    return sorted(sizes)
 
 
 def checked_size(study: AnyStudy, key: str, documents: Features, size: int) -> int:
@@ -51,6 +65,8 @@ def fit_all(jobs: list[Job], documents: dict[str, Features]) -> list[Grouping]:
     alone = [job for job in waiting if job[1].method == "sklearn_lda"]
     together = [job for job in waiting if job not in alone]
     with one_thread():
+        for name in {name for name, grouper, _, _ in waiting if grouper.method == "graph"}:
+            documents[name].graph  # noqa: B018 - built here, once and on every core, and then sent to each fit
         fitted = chain(distributed_map(_fit, together, documents), (_fit(job, documents) for job in alone))
         for job, grouping in zip(together + alone, track(fitted, "Grouping", len(waiting)), strict=True):
             groupings[job] = grouping
@@ -62,6 +78,8 @@ def _fit(job: Job, documents: dict[str, Features]) -> Grouping:
     name, grouper, size, seed = job
     X, space = documents[name].X, documents[name].space
     with _libraries.limit(limits=1):  # again, as OpenMP keeps a limit for each thread
+        if grouper.method == "graph":
+            return fit_graph_topics(documents[name], size, seed, exact=grouper.size is not None)
         return fit_grouping(X, grouper, size, seed) if space is X else group_vectors(space, X, grouper, size, seed)
 
 

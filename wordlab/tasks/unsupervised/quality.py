@@ -8,10 +8,11 @@ from scipy.special import entr
 from sklearn.metrics import silhouette_score
 from sklearn.metrics.pairwise import cosine_distances
 
+from wordlab.estimators.groups import members_of
 from wordlab.features.view_kinds import Matrix
 from wordlab.runtime.blas import one_blas_thread
 from wordlab.tasks.unsupervised.features import Features, filled_rows, sample_rows
-from wordlab.tasks.unsupervised.grouping import Grouping, members_of
+from wordlab.tasks.unsupervised.grouping import Grouping
 
 JUDGED_TERMS = 10
 # The most documents whose every pair is compared.
@@ -43,6 +44,17 @@ def coherence(X: csr_matrix, topics: Sequence[np.ndarray]) -> float:
 def diversity(topics: Sequence[np.ndarray]) -> float:
     """The share of places in the topics' lists that hold a term of their own. An unfilled place does not."""
     return len(np.unique(np.concatenate(topics))) / max(len(topics) * max(map(len, topics)), 1)
+
+
+def modularity(documents: Features, assigned: np.ndarray) -> float:
+    """The share of documents' nearest neighbours that are in their own group, less the share that chance would give.
+
+    One group for all scores 0, and so does a group for each document: neither lumping nor splitting pays.
+    """
+    rows, neighbours, weights = documents.neighbour_pairs
+    own, other, shares = assigned[rows], assigned[neighbours], weights / (weights.sum() or 1)
+    size = int(assigned.max()) + 1
+    return float(shares[own == other].sum() - np.bincount(own, shares, size) @ np.bincount(other, shares, size))
 
 
 def silhouettes(X: Matrix, groupings: Sequence[Grouping]) -> list[float]:
@@ -81,7 +93,14 @@ def predictive_gain(X: csr_matrix, assigned: np.ndarray) -> float:
 
 def topic_quality(documents: Features, groupings: Sequence[Grouping]) -> list[dict[str, float]]:
     lists = (grouping.top_terms(JUDGED_TERMS) for grouping in groupings)
-    return [{"coherence": coherence(documents.X, topics), "diversity": diversity(topics)} for topics in lists]
+    return [
+        {
+            "modularity": modularity(documents, grouping.assigned),
+            "coherence": coherence(documents.X, topics),
+            "diversity": diversity(topics),
+        }
+        for grouping, topics in zip(groupings, lists, strict=True)
+    ]
 
 
 def cluster_quality(documents: Features, groupings: Sequence[Grouping]) -> list[dict[str, float]]:

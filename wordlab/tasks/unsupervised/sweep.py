@@ -7,20 +7,19 @@ from scipy.sparse import issparse
 
 from wordlab.runtime.rounding import rounded
 from wordlab.tasks.unsupervised.features import Features, features
-from wordlab.tasks.unsupervised.fitting import AnyStudy, checked_size, fit_all, too_few
+from wordlab.tasks.unsupervised.fitting import AnyStudy, fit_all, sizes_to_try
+from wordlab.tasks.unsupervised.graph_sweep import sweep_graph
 from wordlab.tasks.unsupervised.grouping import Grouping
 from wordlab.tasks.unsupervised.quality import Quality, cluster_quality, predictive_gain, silhouettes, topic_quality
 from wordlab.tasks.unsupervised.results import SweepResult
 
-# A number of groups that would leave fewer documents than this to each is skipped.
-DOCUMENTS_PER_GROUP = 3
 # Larger numbers are slow to fit. They are tried a few at a time, for as long as one of the last few is the best.
 ALWAYS_TRIED = 16
 AT_A_TIME = 2
 
 
 def sweep_topics(study: AnyStudy) -> SweepResult:
-    return _sweep(study, topic_quality)
+    return sweep_graph(study) if study.params.model.method == "graph" else _sweep(study, topic_quality)
 
 
 def sweep_clusters(study: AnyStudy) -> SweepResult:
@@ -31,16 +30,10 @@ def _sweep(study: AnyStudy, quality: Quality) -> SweepResult:
     """The model's own number is chosen if it has one."""
     model = study.params.model
     documents = features(study, model)
-    most = min(documents.documents // DOCUMENTS_PER_GROUP, len(documents.terms))
-    sizes = {size for size in study.params.sweep if size <= most}
-    if model.size:
-        sizes.add(checked_size(study, "model", documents, model.size))
-    if not sizes:
-        raise too_few(study, "search", documents, min(study.params.sweep))
-
+    sizes = sizes_to_try(study, documents)
     tried: dict[int, Grouping] = {}
     scores: list[dict[str, float]] = []
-    for batch in _batches(sorted(sizes)):
+    for batch in _batches(sizes):
         groupings = fit_all([("ours", model, size, model.seed) for size in batch], {"ours": documents})
         tried.update(zip(batch, groupings, strict=True))
         merits = _merits(documents, groupings)

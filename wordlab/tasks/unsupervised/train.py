@@ -1,29 +1,38 @@
 """Training a topic or clustering study: every system from every seed, and a model that groups new texts."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.sparse import csr_matrix, issparse
 
+from wordlab.estimators.groups import members_of
 from wordlab.features.view_kinds import kind_of
 from wordlab.model.group_model import GroupModel
 from wordlab.tasks.unsupervised.features import Features, features, filled_rows
 from wordlab.tasks.unsupervised.fitting import AnyStudy, checked_size, fit_all, one_thread, systems
-from wordlab.tasks.unsupervised.grouping import Grouping, members_of
+from wordlab.tasks.unsupervised.grouping import Grouping
 from wordlab.tasks.unsupervised.results import GroupingResult, SweepResult
+from wordlab.tasks.unsupervised.themes import find_themes, theme_grouping
 
-NAMING_TERMS = 3
 # Of the classifier that learns a method's assignments. High, since it should repeat them rather than smooth them.
 _C = 10.0
 
 
 def train(study: AnyStudy, swept: SweepResult) -> GroupingResult:
     """Fits the model from its other seeds, and each recipe. The saved model is the one from the first seed."""
+    first = swept.groupings[swept.chosen]  # the search made that one
+    if not first.size:  # the search found nothing, so there is nothing to compare with
+        model = _group_model(study, features(study, study.params.model), first)
+        return GroupingResult(model, {("ours", study.params.model.seed): first})
     documents = {name: features(study, grouper) for name, grouper in systems(study).items()}
     jobs = [
         (name, grouper, checked_size(study, f"recipes.{name}", documents[name], grouper.size or swept.chosen), seed)
         for name, grouper in systems(study).items()
         for seed in grouper.seed_list
     ]
-    first = swept.groupings[swept.chosen]  # the search made that one
+    if study.params.task == "topics":
+        with one_thread():
+            first = replace(first, themes=find_themes(documents["ours"], first))
     fitted = [first, *fit_all(jobs[1:], documents)]
     groupings = {(name, seed): grouping for (name, _, _, seed), grouping in zip(jobs, fitted, strict=True)}
     with one_thread():
@@ -34,11 +43,12 @@ def _group_model(study: AnyStudy, documents: Features, grouping: Grouping) -> Gr
     settings, about = study.params.model, study.corpus.about
     view = study.params.views[settings.view]
     encoder, (transform,) = kind_of(view).pack(view, study.encoded(settings.view), [documents.transform])
-    leading = (", ".join(documents.terms[columns]) for columns in grouping.top_terms(NAMING_TERMS))
+    themes = theme_grouping(documents, grouping).names(documents.terms) if len(grouping.themes) else []
     return GroupModel(
         task=study.params.task,
         settings=settings.model_dump(mode="json"),
-        classes=[f"{number}: {terms}".removesuffix(": ") for number, terms in enumerate(leading)],
+        classes=grouping.names(documents.terms),
+        themes=[themes[theme] for theme in grouping.themes],
         cleaning=about.cleaning,
         text_columns=about.text_columns,
         id_column=about.facts.get("id_column"),
@@ -48,19 +58,23 @@ def _group_model(study: AnyStudy, documents: Features, grouping: Grouping) -> Gr
         terms=documents.terms.tolist(),
         weights=grouping.weights,
         idf=documents.idf,
+        skips_unreadable=True,
         **_assignment(documents, grouping),
     )
 
 
 def _assignment(documents: Features, grouping: Grouping) -> dict[str, np.ndarray]:
     """Linear scores that put a text where the method put its like."""
+    if not grouping.size:
+        none = np.zeros((documents.space.shape[1], 0), np.float32)
+        return {"coef": none, "intercept": np.zeros(0), "directions": none}
     filled = filled_rows(documents.space)
     X, members = documents.space[filled], members_of(grouping.assigned[filled], len(grouping.weights))
     sums = X.T @ members
     sums = sums.toarray() if issparse(sums) else sums
     directions = sums / np.maximum(np.linalg.norm(sums, axis=0), 1e-12)
-    if len(grouping.centres):  # the nearest centre is the one with the highest such score
-        coef, intercept = grouping.centres.T, -(grouping.centres**2).sum(axis=1) / 2
+    if len(grouping.coef):
+        coef, intercept = grouping.coef, grouping.intercept
     else:
         from wordlab.estimators.margin import fit_margin
 

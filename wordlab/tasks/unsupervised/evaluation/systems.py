@@ -12,9 +12,12 @@ from scipy.special import stdtrit
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 from sklearn.preprocessing import normalize
 
+from wordlab.estimators.groups import group_sums
 from wordlab.tasks.outcome import Outcome
 from wordlab.tasks.profile import profile
 from wordlab.tasks.study import Study
+from wordlab.tasks.unreadable import unreadable_rows
+from wordlab.tasks.unsupervised.chance import Verdict, verdict
 from wordlab.tasks.unsupervised.features import Features, features, filled_rows
 from wordlab.tasks.unsupervised.fitting import systems
 from wordlab.tasks.unsupervised.grouping import Grouping
@@ -25,6 +28,13 @@ AGREEMENTS = {"nmi": normalized_mutual_info_score, "ari": adjusted_rand_score}
 # With more documents than this left without a term, the view probably does not suit the language.
 MANY_EMPTY = 0.2
 EXCERPT = 600
+PLACE = "place_in_file"  # such as "line 17", where the ids of a user's file were made up
+CANDIDATES = 5  # for each typical document, so that repeated texts can be passed over
+CHANCE = "The words of these texts go together no more often than random words would"
+DOUBTS = {
+    Verdict.CHANCE: f"{CHANCE}, so these groups may mean nothing.",
+    Verdict.TOO_LITTLE_TEXT: "The texts are too few or too short to show that these groups are more than chance.",
+}
 
 
 @dataclass
@@ -38,11 +48,12 @@ class System:
         stability = pd.Series([adjusted_rand_score(a.assigned, b.assigned) for a, b in pairs], dtype=float).mean()
         return {**self.scores.mean(), "stability": stability, "seeds": len(self.groupings)}
 
-    def term_table(self, group: str, count: int) -> pd.DataFrame:
-        first = self.groupings[0]
+    def term_table(self, group: str, count: int, grouping: Grouping | None = None) -> pd.DataFrame:
+        """The leading terms of each group, in the first seed's fit unless another is given."""
+        grouping = grouping or self.groupings[0]
         rows = [
-            (number, rank, self.features.terms[column], float(first.weights[number, column]))
-            for number, columns in enumerate(first.top_terms(count))
+            (number, rank, self.features.terms[column], float(grouping.weights[number, column]))
+            for number, columns in enumerate(grouping.top_terms(count))
             for rank, column in enumerate(columns, 1)
         ]
         return pd.DataFrame(rows, columns=[group, "rank", "term", "weight"])
@@ -63,7 +74,7 @@ class Grouped:
         for name, grouper in systems(self.study).items():
             groupings = [self.trained.groupings[name, seed] for seed in grouper.seed_list]
             own = features(self.study, grouper)
-            scores = zip(self.quality(own, groupings), map(self._agreement, groupings), strict=True)
+            scores = zip(self.quality(own, groupings), map(self.agreement, groupings), strict=True)
             scored[name] = System(own, groupings, pd.DataFrame([free | labelled for free, labelled in scores]))
         return scored
 
@@ -73,7 +84,7 @@ class Grouped:
 
     def sweep_table(self, size_column: str) -> pd.DataFrame:
         rows = [
-            {size_column: size, **scores, **self._agreement(grouping)}
+            {size_column: size, **scores, **self.agreement(grouping)}
             for (size, grouping), scores in zip(self.swept.groupings.items(), self.swept.scores, strict=True)
         ]
         return pd.DataFrame(rows).fillna(np.nan).infer_objects()
@@ -83,25 +94,28 @@ class Grouped:
         ours = self.systems["ours"]
         first = ours.groupings[0]
         table = pd.DataFrame({group: first.assigned.astype(int), "id": self.ids, "weight": first.shares.astype(float)})
+        if PLACE in self.study.corpus.rows.column_names:
+            table.insert(2, PLACE, self.study.corpus.rows[PLACE].to_pandas())
         worded = table[filled_rows(ours.features.space)]
         return worded.sort_values([group, "weight"], ascending=[True, False], kind="stable")
 
     def typical_table(self, group: str, count: int) -> pd.DataFrame:
         """The members nearest to their group's mean, quoted. The largest shares would go to one-word documents."""
         X, table = normalize(self.systems["ours"].features.space), self.member_table(group)
-        for rows in table.groupby(group).groups.values():
-            own = X[rows.to_numpy()]
-            mean = np.asarray(own.mean(axis=0), float).ravel()
-            table.loc[rows, "weight"] = own @ mean / np.sqrt((mean**2).sum())
-        table = table.sort_values([group, "weight"], ascending=[True, False], kind="stable").groupby(group).head(count)
+        rows, groups = table.index.to_numpy(), table[group].to_numpy()
+        means = normalize(group_sums(X[rows], groups))
+        cosines = [X[rows[groups == number]] @ mean for number, mean in enumerate(means)]
+        table["weight"] = np.concatenate(cosines).astype(float)  # the table is in the order of the groups
+        table = table.sort_values([group, "weight"], ascending=[True, False], kind="stable")
+        table = table.groupby(group).head(CANDIDATES * count)
         texts = (text.strip() for text in self.study.corpus.texts(table.index))
-        quoted = [text[:EXCERPT] + "…" * (len(text) > EXCERPT) for text in texts]
-        return table.assign(text=quoted).reset_index(drop=True)
+        table = table.assign(text=[text[:EXCERPT] + "…" * (len(text) > EXCERPT) for text in texts])
+        return table.drop_duplicates([group, "text"]).groupby(group).head(count).reset_index(drop=True)
 
-    def outcome(self, with_labels: str, without_labels: str) -> Outcome:
-        """The metrics and the data profile. The two names are the headline's measures."""
+    def outcome(self, *headline: str) -> Outcome:
+        """The metrics and the data profile. The headline is the first two of these measures that there are."""
         ours, outcome = self.systems["ours"], profile(self.study.corpus)
-        measures = [name for name in (with_labels, without_labels) if name in ours.scores]
+        measures = [name for name in headline if name in ours.scores][:2]
         outcome.headline = {name: float(ours.scores[name].mean()) for name in measures}
         outcome.metrics |= {
             "metric": measures[0],
@@ -121,7 +135,8 @@ class Grouped:
         rows = np.flatnonzero(pc.list_value_length(labels).fill_null(0).to_numpy() == 1)
         return rows, labels.take(rows).flatten().dictionary_encode().indices.to_numpy()
 
-    def _agreement(self, grouping: Grouping) -> dict[str, float]:
+    def agreement(self, grouping: Grouping) -> dict[str, float]:
+        """With the corpus's own labels, if it has any."""
         rows, labels = self._labelled
         if not labels.any():
             return {}
@@ -129,12 +144,20 @@ class Grouped:
 
     def _notes(self, ours: System) -> list[str]:
         notes, documents = [], len(self.ids)
-        if empty := documents - ours.features.documents:
+        if doubt := DOUBTS.get(verdict(self.study, ours.features)):
+            notes.append(doubt)
+        by_terms = ours.features.space is ours.features.X
+        if unread := 0 if by_terms else int(unreadable_rows(self.study, self.study.params.model.view).sum()):
+            notes.append(
+                f"{unread:,} of {documents:,} documents have no group, because the encoder does not know their "
+                "script or their signs."
+            )
+        if empty := documents - ours.features.documents - unread:
             notes.append(f"{empty:,} of {documents:,} documents hold no term that the model keeps, and have no group.")
         if empty > MANY_EMPTY * documents:
             notes.append("For short texts, try min_df: 1 or an encoder; for any script, tokens: unicode.")
         if self.study.params.model.size is None:
-            notes.append(f"The sweep chose the number; to fix another, set model.{self.study.params.task}.")
+            notes.append(f"The search chose the number. To fix another, set model.{self.study.params.task}.")
         return notes
 
 

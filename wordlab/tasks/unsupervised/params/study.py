@@ -13,7 +13,7 @@ from wordlab.tasks.params import StudyParams, check_weighting
 
 Size = Annotated[int, Field(ge=2, le=1000)]
 SWEEP = (2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256)
-_ON_VECTORS = ("mixture", "kmeans")  # these give a document one group, which k-means on its vector does too
+_ON_VECTORS = ("graph", "mixture", "kmeans")  # the others need counts of terms
 
 
 class Grouper(Weighting):

@@ -9,7 +9,7 @@ from wordlab.tasks.unsupervised.params.study import SWEEP, Grouper, GroupingStud
 
 
 class TopicModel(Grouper):
-    method: Literal["mixture", "lda", "nmf", "lsa", "sklearn_lda"] = "mixture"
+    method: Literal["graph", "mixture", "lda", "nmf", "lsa", "sklearn_lda"] = "mixture"
     topics: Size | None = None
     max_df: Annotated[float, Field(gt=0, le=1)] = 0.5
 

@@ -1,11 +1,15 @@
 """The changes that people really make, run through real git and DVC in a project that is a repository's subfolder."""
 
 import json
+import os
 import random
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
+import yaml
 from typer.testing import CliRunner
 
 from tests.support.browser import CHROMIUM, browser
@@ -17,6 +21,7 @@ from wordlab.runtime.files import read_json
 
 pytestmark = pytest.mark.slow
 
+CHECKOUT = Path(__file__).parents[2]
 MARKUP = "<script>document.title='ran'</script><img src=absent.png>"
 MOODS = ["glad", "sad", "<b>cross"]
 PARAMS = """\
@@ -132,6 +137,7 @@ def test_shuffled_training_labels_are_worse_on_the_same_test_rows():
 def test_rows_are_paired_though_new_ones_shifted_their_ids():
     study = study_of("HEAD", "grown")
     assert (study["verdict"], study["changes"][0]["test"]) == ("unchanged", "paired")
+    assert "Unchanged" not in compare("HEAD", "grown").stdout
     assert (
         "the 299 held-out rows that both runs have with the same label, of 300 in the first and 320"
         in study["notes"][1]
@@ -206,7 +212,7 @@ def test_in_a_browser_the_page_holds_every_part_and_runs_nothing(tmp_path):
         assert set(tab.evaluate("[...document.querySelectorAll('.classes tbody th')].map(th => th.innerText)")) == {
             *MOODS
         }
-        assert tab.evaluate("[document.title, document.scripts.length]") == ["wordlab: From HEAD to few-words", 0]
+        assert tab.evaluate("[document.title, document.scripts.length]") == ["wordlab: Two runs compared", 0]
         assert tab.requests == [page.as_uri()] and tab.complaints == []
     fixed, broken = (int(re.search(rf"{what}: (\d+) of 300", text)[1]) for what in ("Fixed", "Broken"))
     assert fixed > 0 and (fixed - broken) / 300 == pytest.approx(change["change"])
@@ -217,3 +223,26 @@ def test_a_ranking_can_be_a_page_too(tmp_path):
     assert re.search(
         "recipe published.*few-words.*max_features=20", (tmp_path / "ranking.html").read_text("utf-8"), re.S
     )
+
+
+def test_the_documented_ci_job_fails_a_pull_request_that_is_worse(project, tmp_path, monkeypatch):
+    workflow = re.search(r"```yaml\n(.*?)```", (CHECKOUT / "docs/compare.md").read_text("utf-8"), re.S)[1]
+    script = yaml.safe_load(workflow)["jobs"]["compare"]["steps"][-1]["run"]
+    git("clone", project.parents[1], tmp_path / "runner")
+    monkeypatch.chdir(tmp_path / "runner/models/mood")
+    # A cache has the layout of a remote, so the original project's cache stands in for one.
+    Path(".dvc/config.local").write_text(
+        f"[core]\nremote = shared\n['remote \"shared\"']\nurl = {project}/.dvc/cache\n"
+    )
+    base = git("rev-parse", "HEAD").strip()
+    replace_in("params.yaml", "max_features: 500", "max_features: 20")
+    commit("Keep fewer words")
+    environment = os.environ | {
+        "BASE": base,
+        "GITHUB_STEP_SUMMARY": str(tmp_path / "summary.md"),
+        "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]),
+        "PYTHONPATH": str(CHECKOUT),
+    }
+    done = subprocess.run(["bash", "-ec", script], env=environment, capture_output=True, text=True)
+    assert done.returncode == 3, done.stderr
+    assert re.search(r"accuracy of published .* worse \|", (tmp_path / "summary.md").read_text("utf-8"))

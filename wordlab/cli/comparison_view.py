@@ -34,7 +34,7 @@ def as_markdown(result: Comparison | Ranking) -> str:
 def comparison_page(result: Comparison, a: Run, b: Run) -> str:
     from wordlab.compare.details import comparison_details  # it draws, which the other formats never do
 
-    return _page(f"From {result.a} to {result.b}", result, f"run A, {result.a}", comparison_details(a, b, result))
+    return _page("Two runs compared", result, f"run A, {result.a}", comparison_details(a, b, result))
 
 
 def ranking_page(result: Ranking) -> str:

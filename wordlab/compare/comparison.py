@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from wordlab.compare.changes import NO_VERDICT, UNCHANGED, WORSE, Change, Estimate, paired, unpaired
-from wordlab.compare.decision_rules import rule_changes, rule_note, rule_of
+from wordlab.compare.decision_rules import rule_changes, rule_notes, rule_of
 from wordlab.compare.held_out import SAVED, cross_validated_split
 from wordlab.compare.pairing import Pairing, differ_in_grouping, same_rows
 from wordlab.compare.param_changes import is_stale, param_changes, systems_touched
@@ -99,7 +99,7 @@ def compare_study(a: Run, b: Run, study: str, only: tuple[str, str] | None = Non
     if not only:
         of_rule = rule_changes(before, after, pairing, same_test=not other_test)
         shown = of_rule + shown if systems[0] == SAVED else shown + of_rule
-        result.notes += rule_note(before, after)
+        result.notes += rule_notes(before, after, of_rule)
     result.texts_differ = not other_test and before["digest"] != after["digest"]
     first = shown[0]
     if first.verdict == NO_VERDICT:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from wordlab.compare.changes import Change, Estimate, paired, unpaired
+from wordlab.compare.changes import NO_VERDICT, Change, Estimate, paired, unpaired
 from wordlab.compare.held_out import SAVED
 from wordlab.compare.pairing import Pairing
 from wordlab.params.changes import OURS
@@ -35,11 +35,15 @@ def rule_changes(
     return changes
 
 
-def rule_note(before: dict[str, Any], after: dict[str, Any]) -> list[str]:
-    if before.get("decision") is None and after.get("decision") is None:
+def rule_notes(before: dict[str, Any], after: dict[str, Any], changes: list[Change]) -> list[str]:
+    """Both rules with their thresholds, and the reason if some of their `changes` have no verdict."""
+    if not changes:
         return []
     old, new = _described(before), _described(after)
-    return [f"The decision rule is {new}." if old == new else f"The decision rule was {old}, and is now {new}."]
+    notes = [f"The decision rule is {new}." if old == new else f"The decision rule was {old}, and is now {new}."]
+    if any(change.verdict == NO_VERDICT and None not in (change.a, change.b) for change in changes):
+        notes.append("Its figures get no verdict: each is of its own run's rows, as a run kept no answers to pair.")
+    return notes
 
 
 def _described(metrics: dict[str, Any]) -> str:

@@ -40,11 +40,14 @@ class HeldOutRows:
         return list(map(hash, self.cells("text", self.predictions.rows)))
 
     def cells(self, column: str, rows: np.ndarray) -> Iterator[Any]:
-        """A column's values in these rows of the corpus table, which must be in rising order."""
+        """A column's values in these rows, which must be in rising order; all None if the table lacks the column."""
         import pyarrow.parquet as pq  # most comparisons never open the table
 
-        start = 0
-        for batch in pq.ParquetFile(self.table).iter_batches(ROWS_AT_ONCE, columns=[column]):
+        file, start = pq.ParquetFile(self.table), 0
+        if column not in file.schema_arrow.names:
+            yield from [None] * len(rows)
+            return
+        for batch in file.iter_batches(ROWS_AT_ONCE, columns=[column]):
             first, last = np.searchsorted(rows, [start, start + len(batch)])
             yield from batch.column(0).take(rows[first:last] - start).to_pylist()
             start += len(batch)

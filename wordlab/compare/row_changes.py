@@ -33,6 +33,7 @@ class Example:
     """A held-out text that one run got right and the other did not."""
 
     id: str
+    place_in_file: str | None  # where the ids were made up
     text: str
     actual: Answer
     a: Answer
@@ -78,7 +79,8 @@ def examples(pairing: Pairing, system: str, positions: np.ndarray, log_scale: bo
         return []
     rising = np.sort(rows[positions])
     texts = (text[:EXCERPT] + "…" * (len(text) > EXCERPT) for text in source.cells("text", rising))
-    quoted = dict(zip(rising, zip(source.cells("id", rising), texts, strict=True), strict=True))
+    names = source.cells("id", rising), source.cells("place_in_file", rising)
+    quoted = dict(zip(rising, zip(*names, texts, strict=True), strict=True))
     answers = new.y_true, old.systems[system].y_pred, new.systems[system].y_pred
     named = (_named(new, np.expm1(y[positions]) if log_scale else y[positions]) for y in answers)
     return [Example(*quoted[row], *values) for row, *values in zip(rows[positions], *named, strict=True)]

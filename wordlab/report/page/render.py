@@ -1,5 +1,6 @@
 """Fill the page's templates."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from operator import itemgetter
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any
 import jinja2
 from jinja2 import BytecodeCache, ChainableUndefined, ChoiceLoader, Environment, FileSystemLoader, PrefixLoader
 from jinja2.bccache import Bucket
+from markupsafe import Markup
 
 from wordlab.report.page.contents import with_contents
 from wordlab.report.page.matrices import confusion_matrix, similarity_matrix
@@ -79,8 +81,13 @@ def _environment() -> Environment:
     environment.filters |= {"explanation": explanation, "largest": _largest, "numbered": _numbered}
     environment.globals |= {"picture": picture, "plugged": plugged, "shade": shade, "interval": interval, "MADE": MADE}
     environment.globals |= {"confusion_matrix": confusion_matrix, "similarity_matrix": similarity_matrix}
-    environment.filters["with_contents"] = with_contents
+    environment.filters |= {"breakable": _breakable, "with_contents": with_contents}
     return environment
+
+
+def _breakable(name: str) -> Markup:
+    """Lets a long name, such as card_payment_not_recognised or comp.sys.mac.hardware, wrap between its words."""
+    return Markup("<wbr>").join(re.split(r"(?<=[_.])", name))
 
 
 def _largest(rows: Iterable[Row], column: str) -> float:

@@ -183,6 +183,16 @@ def test_a_second_metric_that_moved_is_shown_though_the_first_stayed(project):
     assert "-0.1000" in compare()
 
 
+def test_a_second_metric_that_is_worse_fails_though_the_first_stayed(project):
+    for value in (0.8, 0.3):
+        git("commit", "-am", "Topics")
+        spread = {"coherence": {"low": value - 0.02, "high": value + 0.02}}
+        figures = {"headline": {"nmi": 0.5, "coherence": value}, "intervals": spread, "digest": "d"}
+        write_json(project / "metrics/made.json", figures)
+    result = CliRunner().invoke(app, ["compare", "--fail-if-worse"])
+    assert (result.exit_code, result.stderr) == (3, "workspace is worse than HEAD: made (coherence).\n")
+
+
 def test_ranking_puts_the_best_first_and_other_data_last(project):
     entries = json.loads(compare("--rank", "made", "--json"))["entries"]
     assert [(entry["rank"], entry["run"]) for entry in entries] == [
@@ -227,7 +237,7 @@ def test_odd_values_stay_text_and_fit_100_columns(project):
     git("checkout", "HEAD~1", "params.yaml")
     for text in (compare(*runs), compare("--rank", "made")):
         assert max(map(len, text.splitlines())) <= 100
-        assert "(invented" in text
+        assert "Measured on an invented sample" in text
     assert "[bold]a|b" in compare(*runs) and "\x1b" not in compare(*runs)
     (row,) = (line for line in compare(*runs, "--md").splitlines() if "keykey" in line)
     assert r"\[bold\]a\|b \<i\>" in row and row.endswith('x" |')

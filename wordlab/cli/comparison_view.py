@@ -66,6 +66,7 @@ def _comparison(result: Comparison) -> Iterator[str | Table]:
     if rows := [row for study in moved for row in _study_rows(study)]:
         yield Table(["study", "metric", "A", "B", "change", "95% interval", "verdict"], rows, (2, 3, 4, 5))
     yield from _footnotes([change for study in moved for change in study.changes])
+    yield from _invented([study.study for study in moved if study.made_sample])
     yield from _refusals({study.study: study.reason for study in moved})
     yield from (f"{study.study}: {' '.join(study.notes)}" for study in result.studies if study.notes)
     if reworded := [study.study for study in moved if study.texts_differ]:
@@ -77,7 +78,7 @@ def _comparison(result: Comparison) -> Iterator[str | Table]:
 
 
 def _study_rows(study: StudyComparison) -> Iterator[list[str]]:
-    name = _marked(study.study, study.made_sample)
+    name = study.study
     judged = any(change.verdict != NO_VERDICT for change in study.changes)
     for change in study.changes if judged else study.changes[:1]:
         yield [name, _measure(change, study), shown_number(change.a), shown_number(change.b), *_judged(change)]
@@ -106,6 +107,7 @@ def _ranking(result: Ranking) -> Iterator[str | Table]:
         yield from _refusals({entry.run: entry.reason for entry in entries})
         yield from (f"{entry.run}: {' '.join(entry.notes)}" for entry in entries if entry.notes)
     yield from _footnotes([entry.result for entry in result.entries])
+    yield from _invented([entry.run for entry in result.entries if entry.made_sample])
     if len(result.entries) == 1:
         yield f"No experiment has changed this study. Run one: dvc exp run -S studies.{result.study}.KEY=VALUE"
 
@@ -113,7 +115,7 @@ def _ranking(result: Ranking) -> Iterator[str | Table]:
 def _ranking_table(result: Ranking, entries: list[Entry], system: str) -> Table:
     with_test = result.cross_validated
     rows = [
-        [str(entry.rank or "-"), _marked(entry.run, entry.made_sample), shown_number(entry.result.b)]
+        [str(entry.rank or "-"), entry.run, shown_number(entry.result.b)]
         + _judged(entry.result)
         + [shown_number(entry.test_score)] * with_test
         + [_settings(entry.params, result.study, system)]
@@ -143,8 +145,9 @@ def _refusals(reasons: dict[str, str | None]) -> Iterator[str]:
         yield f"No verdict on {', '.join(name for name in reasons if reasons[name] == reason)}: {reason}."
 
 
-def _marked(name: str, made: bool) -> str:
-    return f"{name} ({MADE})" if made else name
+def _invented(names: list[str]) -> Iterator[str]:
+    if names:
+        yield f"Measured on an {MADE}, so not results: {', '.join(dict.fromkeys(names))}."
 
 
 def _settings(changes: list[ParamChange], study: str, system: str) -> str:

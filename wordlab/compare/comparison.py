@@ -38,9 +38,9 @@ class StudyComparison:
 
     @property
     def regressions(self) -> list[Change]:
-        """What `--fail-if-worse` fails on: the first change, or a figure of the decision rule, if it is worse."""
-        deciding = self.changes[:1] + [change for change in self.changes[1:] if change.system == SAVED]
-        return [change for change in deciding if change.verdict == WORSE]
+        """What `--fail-if-worse` fails on. A recipe that does not lead is only a yardstick, so it does not count."""
+        deciding = {OURS, SAVED, *(change.system for change in self.changes[:1])}
+        return [change for change in self.changes if change.system in deciding and change.verdict == WORSE]
 
 
 @dataclass

@@ -3,7 +3,8 @@
 import sys
 from pathlib import Path
 
-from wordlab.corpora.own.corpus import build, summary
+from wordlab.corpora.own.corpus import build
+from wordlab.corpora.own.remarks import summary
 from wordlab.pipeline.freshness import Workspace
 from wordlab.pipeline.stage_outputs import TABLE_PARTS, writing_parts
 from wordlab.pipeline.stored_table import missing_source_notice, restore_table

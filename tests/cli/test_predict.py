@@ -11,10 +11,10 @@ import pytest
 
 from tests.support.own_project import reviews, trained_project, wordlab, write_table
 from wordlab import load
-from wordlab.batch import answers, new_rows
+from wordlab.batch import answers
 from wordlab.cli.main import app
-from wordlab.corpora.own.columns import Request
-from wordlab.corpora.own.source import open_source
+from wordlab.corpora.own.opening import open_table
+from wordlab.corpora.own.options import ReadOptions
 from wordlab.metrics.predictions import Predictions
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.spreadsheet import safe_cell
@@ -42,7 +42,7 @@ def records(*arguments, stdin=None):
 
 
 def test_the_test_texts_get_the_evaluated_predictions(tmp_path, monkeypatch):
-    monkeypatch.setattr(new_rows, "BATCH_ROWS", 7)
+    monkeypatch.setattr(answers, "BLOCK_CELLS", 60)
     evaluated = Predictions.load(Path("data/predictions/mood/.wordlab/headline"))
     rows = [ROWS[row] for row in evaluated.rows]
     found = records("mood", write_table(tmp_path / "test.csv", rows))
@@ -62,12 +62,14 @@ def test_csv_keeps_empty_texts_and_disarms_formulas(tmp_path):
     assert [found[row]["label"] for row in (0, 2, 3)] == ["'=bad", "good", "007"]
 
 
-@pytest.mark.parametrize("text", ["=A1", "+A1", "-2+3", "@SUM(1)", " =A1", "\tx", "\r=1", "-"])
+@pytest.mark.parametrize("text", ["=A1", "+A1", "-2+3", "@SUM(1)", " =A1", "\tx", "\r=1", "-A1", "-1+cmd|x!A0", "+1-2"])
 def test_would_be_formulas_are_marked_as_text(text):
     assert safe_cell(text) == f"'{text}"
 
 
-@pytest.mark.parametrize("text", ["-1", "+1", "-0.5", "-1e-3", "a=b", ""])
+@pytest.mark.parametrize(
+    "text", ["-1", "+1", "-0.5", "-1e-3", "a=b", "", "-", "-5%", "-1,50", "-$3.20", "-3 kg", "+44 20 79"]
+)
 def test_plain_numbers_and_words_are_left_alone(text):
     assert safe_cell(text) == text
 
@@ -193,5 +195,5 @@ def test_every_command_shows_an_example(name):
 @pytest.mark.parametrize("lines", [["Call, text, or email me"], ["great", "text", "bad"]])
 def test_plain_lines_that_hold_the_word_text_are_no_header(lines, tmp_path):
     (path := tmp_path / "note.txt").write_text(content := "\n".join(lines))
-    with open_source(path, Request([["text"]], headerless=True)) as source:
-        assert [cells[0] for _, cells in source.rows] == [content]
+    with open_table(path, ReadOptions([["text"]], plain_text=True)) as table:
+        assert [batch.texts("text") for batch in table] == [[content]]

@@ -9,7 +9,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from ruamel.yaml import YAML
 
 from wordlab.api.study_options import StudyOptions
-from wordlab.corpora.own.rows import Reading, category_column
+from wordlab.corpora.own.scan import CorpusScan
+from wordlab.corpora.own.table_columns import own_column
 from wordlab.features.encoders.defaults import Chosen, default_encoder, named_encoder
 from wordlab.features.language import find_languages, parse_languages, with_stop_words
 from wordlab.features.words import words_and_pairs
@@ -43,35 +44,36 @@ def _render(template: str, **values: Any) -> str:
     return environment.get_template(f"{template}.yaml.j2").render(values)
 
 
-def corpus_entry(name: str, reading: Reading) -> str:
-    given = reading.spec.model_dump(exclude_defaults=True)
-    settings = {"path": reading.spec.path, "text": reading.spec.text} | given
+def corpus_entry(name: str, scan: CorpusScan) -> str:
+    given = scan.spec.model_dump(exclude_defaults=True)
+    settings = {"path": scan.spec.path, "text": scan.spec.text} | given
     settings["clean"] = given.get("clean", {}) | {"steps": ()}  # always there, for `dvc exp run -S` to find
     return _render("corpus", name=name, settings=settings)
 
 
-def study_entries(name: str, reading: Reading, options: StudyOptions) -> tuple[dict[str, str], list[str]]:
+def study_entries(name: str, scan: CorpusScan, options: StudyOptions) -> tuple[dict[str, str], list[str]]:
     """Defaults that suit the corpus's size, language and classes, by study; and what to tell the user about them."""
-    spec, rows = reading.spec, reading.splits.total()
-    if options.log_target and reading.lowest_target < 0:
-        raise WordlabError(f"--log needs targets of 0 or more, but one is {reading.lowest_target:g}. Leave it out.")
-    decision = options.decision(reading)
-    languages = parse_languages(options.language) if options.language else find_languages(reading.sample)
+    spec, rows = scan.spec, len(scan)
+    if options.log_target and scan.target_range and (lowest := scan.target_range[0]) < 0:
+        raise WordlabError(f"--log needs targets of 0 or more, but one is {lowest:g}. Leave it out.")
+    decision = options.decision(scan)
+    languages = parse_languages(options.language) if options.language else find_languages(scan.sample)
     remarks = [f"Language: {' and '.join(map(str.title, languages)) or 'not recognised'} (--language names another)."]
-    words = _word_view(reading.sample, languages)
+    words = _word_view(scan.sample, languages)
     stop_words = with_stop_words(languages or ["english"])
-    metric = None if reading.labeller.multilabel or not spec.label else headline_for(reading.classes.values())
-    encoder, about_encoder = _encoder_view(reading, options, languages)
+    metric = None if scan.multilabel or not spec.label else headline_for(scan.classes().values())
+    encoder, about_encoder = _encoder_view(scan, options, languages)
     remarks += about_encoder
     facts = {
         "corpus": name,
         "rows": rows,
-        "mean_characters": reading.counts["characters"] / rows,
+        "labelled_rows": rows - scan.unlabelled,
+        "mean_characters": scan.characters / rows,
         "words": words,
         "content_words": words | ({"stop_words": "+".join(stop_words)} if stop_words else {}) | {"min_df": 2},
         "encoder": encoder,
-        "classes": len(reading.classes),
-        "multilabel": reading.labeller.multilabel,
+        "classes": len(scan.classes()),
+        "multilabel": scan.multilabel,
         "metric": metric,
         "decision": decision.model_dump(),  # every key, for `dvc exp run -S` to find
         "log_target": options.log_target,
@@ -94,22 +96,22 @@ def _word_view(sample: list[str], languages: list[str]) -> dict[str, str]:
     return {"tokens": tokens} | ({"language": "+".join(languages)} if languages else {})
 
 
-def _encoder_view(reading: Reading, options: StudyOptions, languages: list[str]) -> Chosen:
-    rows, supervised = reading.splits.total(), bool(reading.spec.label or reading.spec.target)
+def _encoder_view(scan: CorpusScan, options: StudyOptions, languages: list[str]) -> Chosen:
+    rows, supervised = len(scan), bool(scan.spec.label or scan.spec.target)
     if options.no_encoder:
         return None, []
     if not (name := options.encoder):
-        return default_encoder(languages, rows, reading.sample, supervised)
+        return default_encoder(languages, rows, scan.sample, supervised)
     # Stages look for a folder from the project's root, which may not be where it was typed.
     typed_elsewhere = Path(name).is_dir() and not Path("params.yaml").is_file()
     name = Path(name).resolve().as_posix() if typed_elsewhere else name
-    return named_encoder(name, rows, reading.sample, pooling=options.pooling, prefix=options.prefix)
+    return named_encoder(name, rows, scan.sample, pooling=options.pooling, prefix=options.prefix)
 
 
 def _category_views(columns: tuple[str, ...]) -> dict[str, str]:
     """A view's name for each categorical column, with that column's name in the corpus table."""
     plain = [re.sub(r"\W+", "_", column, flags=re.ASCII).strip("_") for column in columns]
     return {
-        f"by_{name if name and plain.count(name) == 1 else number}": category_column(column)
+        f"by_{name if name and plain.count(name) == 1 else number}": own_column(column)
         for number, (name, column) in enumerate(zip(plain, columns, strict=True), 1)
     }

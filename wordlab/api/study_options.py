@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pydantic import ValidationError
 
 from wordlab.corpora.label_names import label_key
-from wordlab.corpora.own.rows import Reading
+from wordlab.corpora.own.scan import CorpusScan
 from wordlab.features.language import parse_languages
 from wordlab.params.decision import Decision
 from wordlab.params.messages import describe
@@ -39,19 +39,17 @@ class StudyOptions:
         if self.language:
             parse_languages(self.language)
 
-    def decision(self, reading: Reading) -> Decision:
+    def decision(self, scan: CorpusScan) -> Decision:
         """The rule, with its class spelt as the corpus spells it."""
-        if self.min_accuracy and reading.labeller.multilabel:
+        if self.min_accuracy and scan.multilabel:
             raise WordlabError(
                 "--min-accuracy needs one class for each text. Give --positive with --min-precision or --min-recall."
             )
         if self.positive is None:
             return self._decision()
-        spellings = {label_key(name): name for name in reading.classes}
+        spellings = {label_key(name): name for name in scan.classes()}
         if label_key(self.positive) not in spellings:
-            raise WordlabError(
-                f"There is no class '{self.positive}'. {choices(self.positive, sorted(reading.classes))}"
-            )
+            raise WordlabError(f"There is no class '{self.positive}'. {choices(self.positive, sorted(scan.classes()))}")
         return self._decision().model_copy(update={"positive": spellings[label_key(self.positive)]})
 
     def _decision(self) -> Decision:

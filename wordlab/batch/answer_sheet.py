@@ -2,6 +2,7 @@
 
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
+from itertools import compress
 from math import isfinite
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,7 +13,7 @@ from xlsxwriter.exceptions import FileCreateError
 
 from wordlab.batch.answer_text import cell_text
 from wordlab.batch.answers import AnswerTable
-from wordlab.corpora.own.columns import FullRow
+from wordlab.corpora.own.base import Batch
 from wordlab.runtime.errors import WordlabError
 
 # A sheet's limits.
@@ -28,12 +29,12 @@ _TIME_FORMATS = {datetime: "yyyy-mm-dd hh:mm:ss", date: "yyyy-mm-dd", time: "hh:
 
 
 def write_workbook(table: AnswerTable, path: Path) -> None:
-    rows = _rows_that_fit(table)
+    batches = _batches_that_fit(table)
     # Rows wait in a temporary file, which holds the user's texts and must go even after a failure.
     with TemporaryDirectory() as folder:
         book = Workbook(path, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
         sheet = _Sheet(book, table.names)
-        for block in table.blocks(rows):
+        for block in table.blocks(batches):
             for cells in table.rows_of(block):
                 sheet.append(cells)
         sheet.finish()
@@ -43,21 +44,23 @@ def write_workbook(table: AnswerTable, path: Path) -> None:
             raise error.args[0] from None
 
 
-def _rows_that_fit(table: AnswerTable) -> list[FullRow]:
+def _batches_that_fit(table: AnswerTable) -> list[Batch]:
     """Reads every row before any is answered, so that a refusal comes quickly."""
-    source, rows = table.source, []
+    source, batches = table.source, []
     if len(table.names) > MAX_COLUMNS:
         raise WordlabError(f"A sheet holds {MAX_COLUMNS:,} columns, and this needs {len(table.names):,}. {_USE_CSV}")
-    for row in source.full_rows:
-        rows.append(row)
-        if len(rows) > MAX_ROWS:
+    for batch in source:
+        batches.append(batch)
+        if sum(map(len, batches)) > MAX_ROWS:
             raise WordlabError(f"A sheet holds {MAX_ROWS:,} rows, and {source.name} has more. {_USE_CSV}")
-        if any(map(_is_too_long, row[2] if table.keep_columns else row[1][-1:])):
-            raise WordlabError(
-                f"{source.place(row[0])} has a cell of more than {MAX_CHARACTERS:,} characters, which a sheet cannot "
-                f"hold. {_USE_CSV} Or leave out --keep-columns."
-            )
-    return rows
+        ids = [batch.values(source.id_column)] if source.id_column else []
+        for column in batch.whole_columns() if table.keep_columns else ids:
+            for where in compress(batch.places, map(_is_too_long, column)):
+                raise WordlabError(
+                    f"{source.place(where)} has a cell of more than {MAX_CHARACTERS:,} characters, which a sheet "
+                    f"cannot hold. {_USE_CSV} Or leave out --keep-columns."
+                )
+    return batches
 
 
 def _is_too_long(value: Any) -> bool:

@@ -1,15 +1,16 @@
 """Writes a table of answers as CSV or JSON Lines."""
 
+import csv
 import json
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from math import isfinite
+from types import SimpleNamespace
 from typing import Any
 
 from wordlab.batch.answers import DIGITS, AnswerTable, Holds
 from wordlab.runtime.spreadsheet import safe_cell
 
-_NEEDS_QUOTES = re.compile('[",\r\n]')
+GUARDED = "Cells that a spreadsheet would run as formulas, given a leading ' (.xlsx and .jsonl output need none)"
 
 
 def cell_text(value: Any) -> str:
@@ -20,38 +21,36 @@ def cell_text(value: Any) -> str:
     return "" if value is None or value != value else str(value)
 
 
-def _cell(value: Any) -> str:
-    text = value if isinstance(value, str) else cell_text(value)
-    if text.isalnum():
-        return text
-    text = safe_cell(text)
-    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
-
-
-def _label_cells(labels: Sequence[Any]) -> list[str]:
-    """Labels repeat, so each is quoted once."""
-    keys = [";".join(label) if isinstance(label, list) else label for label in labels]
-    cells = {key: _cell(key) for key in set(keys)}
-    return [cells[key] for key in keys]
-
-
 def csv_blocks(table: AnswerTable) -> Iterator[str]:
-    line = ",".join(f"%.{DIGITS}f" if holds is Holds.SHARE else "%s" for holds in table.holds) + "\n"
-    no_answers = "," * (len(table.names) - table.inputs) + "\n"
-    yield ",".join(map(_cell, table.names)) + "\n"
-    for block in table.blocks(table.source.full_rows):
+    def guarded(column: Sequence[Any]) -> list[str]:
+        texts = [value if isinstance(value, str) else cell_text(value) for value in column]
+        safe = [text if text[:1].isalnum() else safe_cell(text) for text in texts]
+        table.counts[GUARDED] += 0 if safe == texts else sum(map(str.__ne__, texts, safe))
+        return safe
+
+    # The shares at the end of a row need no quotes, and one format for all of them is much the quickest.
+    width = max(place for place, holds in enumerate(table.holds, 1) if holds is not Holds.SHARE)
+    share = f"%.{DIGITS}f"
+    line = "%s" + f",{share}" * (len(table.names) - width) + "\n"
+    yield _csv_lines([guarded(table.names)])[0] + "\n"
+    for block in table.blocks(table.source):
         columns = [
-            column
-            if holds is Holds.SHARE
-            else _label_cells(column)
-            if holds is Holds.LABEL
-            else list(map(_cell, column))
-            for column, holds in zip(block.columns, table.holds, strict=True)
+            [share % value for value in column] if holds is Holds.SHARE else guarded(column)
+            for column, holds in zip(block.columns[:width], table.holds, strict=False)
         ]
-        lines = [line % cells for cells in zip(*columns, strict=True)]
+        starts = _csv_lines(zip(*columns, strict=True))
+        lines = [line % cells for cells in zip(starts, *block.columns[width:], strict=True)]
+        blank = [""] * (len(table.names) - table.inputs)
         for row in block.empty:
-            lines[row] = ",".join(column[row] for column in columns[: table.inputs]) + no_answers
+            lines[row] = _csv_lines([[column[row] for column in columns[: table.inputs]] + blank])[0] + "\n"
         yield "".join(lines)
+
+
+def _csv_lines(rows: Iterable[Sequence[str]]) -> list[str]:
+    """Without their ends. The writer's own end is CR LF, which makes it quote a cell that holds either."""
+    lines: list[str] = []
+    csv.writer(SimpleNamespace(write=lines.append)).writerows(rows)
+    return [line[:-2] for line in lines]
 
 
 def json_blocks(table: AnswerTable) -> Iterator[str]:
@@ -60,7 +59,7 @@ def json_blocks(table: AnswerTable) -> Iterator[str]:
         name if name not in table.names[:place] else f"{name}_{place + 1}" for place, name in enumerate(table.names)
     ]
     encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
-    for block in table.blocks(table.source.full_rows):
+    for block in table.blocks(table.source):
         block.columns[: table.inputs] = [list(map(_as_json, column)) for column in block.columns[: table.inputs]]
         yield "".join([f"{encode(dict(zip(keys, row, strict=True)))}\n" for row in table.rows_of(block)])
 

@@ -8,13 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from wordlab.batch.new_rows import batches, model_columns
-from wordlab.corpora.cells import as_text, fold
-from wordlab.corpora.own.columns import FullRow, Source, count_notes
+from wordlab.batch.new_rows import model_columns
+from wordlab.corpora.cells import fold
+from wordlab.corpora.own.base import Batch, Table, count_notes
 from wordlab.model.answering import Answers, Predictor
 from wordlab.runtime.errors import WordlabError
 
 DIGITS = 6
+BLOCK_CELLS = 500_000  # with many classes, a batch of rows is answered in several blocks
 EMPTY = "Rows with no text, given no label"
 DECLINED = "Rows that the model is too unsure of, given no label"
 
@@ -38,12 +39,14 @@ class Block:
 
 @dataclass
 class AnswerTable:
+    """One row for each row of `source`: its id or its own cells, and then the model's answers."""
+
     model: Predictor
-    source: Source
+    source: Table
     keep_columns: bool = False
     top: int | None = None
     detailed: bool = False  # with the confidence, and with each row's place in the file
-    _counts: Counter[str] = field(default_factory=Counter)
+    counts: Counter[str] = field(default_factory=Counter)
     _ids_mislead: bool = False
 
     def __post_init__(self) -> None:
@@ -58,14 +61,16 @@ class AnswerTable:
         self.holds = [*[Holds.INPUT] * len(inputs), *answers.values()]
         self.inputs = len(inputs)
 
-    def blocks(self, rows: Iterable[FullRow]) -> Iterator[Block]:
-        done = 0
-        for batch in batches(rows, len(self.names) + len(self.model.trained_classes)):
-            answers = self.model.decide(model_columns(self.model, batch, len(self.source.columns)))
-            empty = np.flatnonzero(answers.empty).tolist()
-            self._counts[EMPTY] += len(empty)
-            self._counts[DECLINED] += answers.labels.count(None) - len(empty)
-            yield Block([*self._input_columns(batch, done), *self._answer_columns(answers)], empty)
+    def blocks(self, batches: Iterable[Batch]) -> Iterator[Block]:
+        done, step = 0, max(1, BLOCK_CELLS // (len(self.names) + len(self.model.trained_classes)))
+        for batch in batches:
+            texts, inputs = model_columns(self.model, batch, self.source.columns), self._input_columns(batch, done)
+            for rows in (slice(start, start + step) for start in range(0, len(batch), step)):
+                answers = self.model.decide({name: cells[rows] for name, cells in texts.items()})
+                empty = np.flatnonzero(answers.empty).tolist()
+                self.counts[EMPTY] += len(empty)
+                self.counts[DECLINED] += answers.labels.count(None) - len(empty)
+                yield Block([*(cells[rows] for cells in inputs), *self._answer_columns(answers)], empty)
             done += len(batch)
 
     def notes(self) -> list[str]:
@@ -74,22 +79,22 @@ class AnswerTable:
             "Rows with no id are numbered from 1, without the header and blank rows. To see where each stands in "
             "your file, add --keep-columns or --top."
         )
-        return count_notes(self._counts) + [made_up] * self._ids_mislead
+        return count_notes(self.counts) + [made_up] * self._ids_mislead
 
     def _input_names(self) -> list[str]:
         if self.keep_columns:
             return list(self.source.header)
         return ["id", self.source.unit] if self.detailed else ["id"]
 
-    def _input_columns(self, batch: list[FullRow], done: int) -> list[Sequence[Any]]:
+    def _input_columns(self, batch: Batch, done: int) -> list[Sequence[Any]]:
         if self.keep_columns:
-            return list(zip(*(row[2] for row in batch), strict=True))
-        given = [as_text(row[1][-1]) for row in batch]
+            return batch.whole_columns()
+        given = batch.ids()
         ids = [id_ or str(number) for number, id_ in enumerate(given, done + 1)]
         if self.detailed:
-            return [ids, [row[0] for row in batch]]
+            return [ids, batch.places]
         last = done + len(batch)
-        self._ids_mislead |= not all(given) and (any(given) or batch[-1][0] not in (last, last + 1))
+        self._ids_mislead |= not all(given) and (any(given) or batch.places[-1] not in (last, last + 1))
         return [ids]
 
     def _answer_names(self) -> dict[str, Holds]:

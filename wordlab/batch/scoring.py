@@ -6,11 +6,11 @@ from itertools import compress, product
 from pathlib import Path
 from typing import Any
 
-from wordlab.batch.new_rows import model_columns, reading_notes, wanted_columns
-from wordlab.corpora.cells import as_text
+from wordlab.batch.new_rows import model_columns, reading_notes, usual_encodings, wanted_columns
 from wordlab.corpora.own.answer_key import AnswerKey
-from wordlab.corpora.own.columns import Request, count_notes
-from wordlab.corpora.own.source import open_source
+from wordlab.corpora.own.base import count_notes
+from wordlab.corpora.own.opening import open_table
+from wordlab.corpora.own.options import ReadOptions
 from wordlab.model.new_texts import without_text
 from wordlab.model.text_model import TextModel
 from wordlab.pipeline.freshness import Workspace
@@ -42,23 +42,25 @@ def read_new_rows(
     groups: list[Any] = [[given.group]] if given.group else [[usual_group], []] if usual_group else [[]]
     layouts = list(product(wanted_columns(model, given.text), answers, groups))
     alternatives = [[*inputs, *labels, *group] for inputs, labels, group in layouts]
-    with open_source(path, Request(alternatives, headerless=not given.text, **file_options)) as source:
-        inputs, labels, group = layouts[alternatives.index(list(source.columns))]
-        rows = list(source.full_rows)
+    options = ReadOptions(
+        alternatives, usual_encodings=usual_encodings(model), plain_text=not given.text, **file_options
+    )
+    with open_table(path, options) as table:
+        inputs, labels, group = layouts[alternatives.index(list(table.columns))]
+        batches = list(table)
 
-    columns = model.cleaned(model_columns(model, rows, len(inputs)))
-    has_text = ~without_text(columns)
-    if not has_text.any():
-        raise WordlabError(f"{source.name} has no row with a text. Check the file, and --text.")
-    rows = list(compress(rows, has_text))
-    label_cells = [(where, cells[len(inputs) : len(inputs) + len(labels)]) for where, cells, _ in rows]
+    parts = [model_columns(model, batch, inputs) for batch in batches]
+    columns = model.cleaned({name: [cell for part in parts for cell in part[name]] for name in model.columns})
+    has_text = (~without_text(columns)).tolist()
+    if not any(has_text):
+        raise WordlabError(f"{table.name} has no row with a text. Check the file, and --text.")
     new_rows = NewRows(
         model,
         {name: list(compress(cells, has_text)) for name, cells in columns.items()},
-        key.read(label_cells, source) if labels else [None] * len(rows),
-        [as_text(cells[-2]) for _, cells, _ in rows] if group else None,
+        key.read(batches, has_text) if labels else [None] * sum(has_text),
+        list(compress((cell for batch in batches for cell in batch.texts(group[0])), has_text)) if group else None,
     )
-    notes = reading_notes(source) + count_notes({"Rows with no text, left out": len(has_text) - len(rows)})
+    notes = reading_notes(table.log) + count_notes({"Rows with no text, left out": has_text.count(False)})
     if not labels and not given.no_labels:
         option = "--target" if model.target.numeric else "--label"
         notes.append(f"There is no column '{key.columns[0]}', so only drift is measured. To name another: {option} COL")

@@ -22,12 +22,12 @@ def _share(help: str) -> Any:
 def add(
     name: Annotated[str, Argument(metavar="NAME", help="A name for the corpus and its study.")],
     path: Annotated[
-        Path, Argument(metavar="PATH", help="CSV, TSV, JSON, fastText, Parquet, .xlsx, or a folder of text files.")
+        Path, Argument(metavar="PATH", help="A table (CSV, Excel, JSON, Parquet), an .mbox, or a folder of files.")
     ],
     text: Annotated[list[str] | None, _column("The column of text; repeat to join several. Default: text.")] = None,
     label: Annotated[list[str] | None, _column("The column of classes; repeat for several labels a row.")] = None,
     label_separator: Annotated[
-        str | None, Option(metavar="CHAR", help="What divides the labels in a cell, such as ';'.")
+        str | None, Option(metavar="CHAR", help="What divides the labels in a cell, such as ';' or space.")
     ] = None,
     target: Annotated[str | None, _column("A column of numbers to predict, instead of classes.")] = None,
     log: Annotated[bool, Option("--log", help="Fit log(1 + target), as suits prices and counts.")] = False,
@@ -73,7 +73,7 @@ def add(
       wordlab add shelf ~/books --metadata books.xlsx --label genre --group author
     """
     from wordlab.api.study_options import StudyOptions
-    from wordlab.corpora.own.source import implied_columns
+    from wordlab.corpora.own.opening import implied_columns
     from wordlab.pipeline.home import require_project
     from wordlab.project.add import add_corpus
 

@@ -32,18 +32,18 @@ def _names_a_file(text: str) -> bool:
 
 
 def _document(text: str, encoding: str | None) -> str:
-    from wordlab.corpora.own.streams import read_document
+    from wordlab.corpora.own.decoding import read_document
     from wordlab.runtime.surrogates import without_surrogates
 
     if text == "-":
-        return read_document(sys.stdin.buffer, encoding, "standard input", set())
+        return read_document(sys.stdin.buffer, "standard input", encoding)
     if not _names_a_file(text):
         if re.fullmatch(r"\S+\.(txt|md|eml|csv)", text, re.IGNORECASE):
             remark(f"There is no file {text}, so the name itself is the text.")
         return without_surrogates(text).strip()
     remark(f"Read the file {text}.")
     with Path(text).open("rb") as stream:
-        return read_document(stream, encoding, text, set())
+        return read_document(stream, text, encoding)
 
 
 def _table(explanation: "Explanation", top: int) -> Iterator[str]:

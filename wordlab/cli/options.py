@@ -29,7 +29,7 @@ Quotes = Annotated[
 
 @dataclass(frozen=True)
 class FileOptions:
-    """How a user's file is read. `Request` and `OwnCorpus` have fields of the same names."""
+    """How a user's file is read. `ReadOptions` and `OwnCorpus` have fields of the same names."""
 
     encoding: Encoding = None
     sheet: Sheet = None

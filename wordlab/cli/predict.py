@@ -86,9 +86,9 @@ def predict(
     """
     from wordlab.batch.answer_text import csv_blocks, json_blocks
     from wordlab.batch.answers import AnswerTable
-    from wordlab.batch.new_rows import reading_notes, wanted_columns
-    from wordlab.corpora.own.columns import Request
-    from wordlab.corpora.own.source import STANDARD_INPUT, open_source
+    from wordlab.batch.new_rows import reading_notes, usual_encodings, wanted_columns
+    from wordlab.corpora.own.opening import STANDARD_INPUT, open_table
+    from wordlab.corpora.own.options import ReadOptions
     from wordlab.model.answering import Predictor
     from wordlab.pipeline.home import open_model, project_cache
     from wordlab.pipeline.outputs import check_output
@@ -103,18 +103,20 @@ def predict(
         raise WordlabError(f"The model of {study} cannot label new texts. Name a study of another task.")
     for caveat in model.caveats:
         remark(caveat)
-    request = Request(
+    read_options = ReadOptions(
         wanted_columns(model, text),
         id_column,
-        headerless=not text,
+        plain_text=not text,
         usual_id=model.id_column,
-        all_columns=keep_columns,
+        usual_encodings=usual_encodings(model),
+        whole_rows=keep_columns,
+        keep_doubtful=True,
         **asdict(file_options),
     )
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
-    with project_cache(study), open_source(path, request) as source:
+    with project_cache(study), open_table(path, read_options) as source:
         # An endless stream never reaches the notes at the end.
-        for note in (first_notes := list(source.notes)):
+        for note in (first_notes := list(source.log.notes)):
             remark(note)
         table = AnswerTable(model, source, keep_columns, top, detailed=keep_columns or bool(top) or form is Format.xlsx)
         if output and form is Format.xlsx:
@@ -124,6 +126,6 @@ def predict(
                 write_workbook(table, partial)
         else:
             _write_text((json_blocks if form is Format.jsonl else csv_blocks)(table), output)
-    for note in (*reading_notes(source), *table.notes()):
+    for note in (*reading_notes(source.log), *table.notes()):
         if note not in first_notes:
             remark(note)

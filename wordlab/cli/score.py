@@ -45,7 +45,7 @@ def score(
     """
     from wordlab.batch.scoring import Given, read_new_rows, trained_to
     from wordlab.cli.score_view import as_text
-    from wordlab.corpora.own.source import STANDARD_INPUT
+    from wordlab.corpora.own.opening import STANDARD_INPUT
     from wordlab.model.text_model import TextModel
     from wordlab.pipeline.home import open_model, project_cache
 

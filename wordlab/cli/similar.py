@@ -28,7 +28,7 @@ def similar(
       wordlab similar opinions --text "the battery lasts for weeks"
       wordlab similar reviews --id 1042 --top 3
     """
-    from wordlab.corpora.own.streams import read_document
+    from wordlab.corpora.own.decoding import read_document
     from wordlab.pipeline.freshness import Change, Workspace
     from wordlab.pipeline.home import require_project, require_run
     from wordlab.pipeline.stored_study import StoredStudy
@@ -45,7 +45,7 @@ def similar(
         raise WordlabError(f"A new text would not be read as the corpus was. Run: dvc repro vectorize@{study}")
     finder = Finder(chosen, view)
     if text == "-":
-        nearest = finder.like_text(read_document(sys.stdin.buffer, encoding, "standard input", set()), top)
+        nearest = finder.like_text(read_document(sys.stdin.buffer, "standard input", encoding), top)
     elif text is not None:
         nearest = finder.like_text(without_surrogates(text), top)
     elif id_ is not None:

@@ -9,6 +9,7 @@ from typing import Any
 from wordlab.runtime.surrogates import without_surrogates
 
 Cell = str | list[str]
+LabelCell = str | tuple[str, ...]
 
 # What spreadsheets show for a formula that failed, in the languages that translate it.
 ERROR_TEXTS = frozenset(
@@ -25,34 +26,16 @@ WHOLE_NUMBER = re.compile(r"\+?(-?(?:0|[1-9]\d*))(?:[.,]0{1,2})?")
 _TYPOGRAPHY = str.maketrans("‘’‛ʼ′`´“”„‐‑‒–—−", "'''''''\"\"\"------", "\u00ad\u200b\u200e\u200f\u2060\ufeff")
 
 
-class _Failed(str):
-    pass
+class WrittenNumber(float):
+    """A number of a JSON file. It remembers how it was written, so that the label 1.10 is not 1.1."""
 
+    __slots__ = ("written",)
 
-# Stands for a cell that holds a spreadsheet's error: empty, but not left empty on purpose.
-FAILED = _Failed()
+    def __init__(self, written: str) -> None:
+        self.written = written
 
-
-class Typed(str):
-    """A number, date or truth value as text, with the value itself for those who write the row out again."""
-
-    value: Any
-
-    @classmethod
-    def of(cls, text: str, value: Any) -> "Typed":
-        cell = cls(text)
-        cell.value = value
-        return cell
-
-
-class NestedList(list[str]):
-    """A list whose items were lists themselves. It can be a text, but not labels."""
-
-
-def original(cell: Any) -> Any:
-    if isinstance(cell, list):
-        return list(map(original, cell))
-    return cell.value if isinstance(cell, Typed) else cell
+    def __str__(self) -> str:
+        return self.written
 
 
 def fold(name: str) -> str:
@@ -80,11 +63,10 @@ def as_cell(value: Any) -> Cell:
     if value is None or value != value:
         return ""
     if isinstance(value, list):
-        kind = NestedList if any(isinstance(item, list) for item in value) else list
-        return kind(as_text(as_cell(item)) for item in value)
+        return [as_text(as_cell(item)) for item in value]
     if isinstance(value, bool):
         return "true" if value else "false"
-    if isinstance(value, float) and value.is_integer():
+    if isinstance(value, float) and value.is_integer() and not isinstance(value, WrittenNumber):
         return str(int(Decimal(repr(value))))  # int(1e23) would make up digits
     return str(value)
 

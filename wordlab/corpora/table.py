@@ -57,20 +57,31 @@ def write_corpus(
     folder: Path, rows: Iterable[dict[str, Any]], about: CorpusInfo, extra: Sequence[pa.Field] = ()
 ) -> None:
     """Stream rows into `folder`, in row groups small enough to be read one at a time."""
-    schema = pa.schema([*SCHEMA, *extra])
+    write_tables(folder, _in_tables(rows, pa.schema([*SCHEMA, *extra])), about)
+
+
+def _in_tables(rows: Iterable[dict[str, Any]], schema: pa.Schema) -> Iterator[pa.Table]:
+    batch: list[dict[str, Any]] = []
+    size = 0
+    for row in rows:
+        batch.append(row)
+        size += len(row["text"])
+        if size >= BATCH_CHARACTERS or len(batch) >= BATCH_ROWS:
+            yield pa.Table.from_pylist(batch, schema)
+            batch, size = [], 0
+    yield pa.Table.from_pylist(batch, schema)
+
+
+def write_tables(folder: Path, tables: Iterator[pa.Table], about: CorpusInfo) -> None:
+    """Each table becomes a row group. There must be at least one, though it may have no rows."""
+    table = next(tables)
     with pq.ParquetWriter(
-        folder / "table.parquet", schema, compression="lz4", use_dictionary=False, write_statistics=False
+        folder / "table.parquet", table.schema, compression="lz4", use_dictionary=False, write_statistics=False
     ) as writer:
-        batch: list[dict[str, Any]] = []
-        size = 0
-        for row in rows:
-            batch.append(row)
-            size += len(row["text"])
-            if size >= BATCH_CHARACTERS or len(batch) >= BATCH_ROWS:
-                writer.write_table(pa.Table.from_pylist(batch, schema))
-                batch, size = [], 0
-        if batch:
-            writer.write_table(pa.Table.from_pylist(batch, schema))
+        while table is not None:
+            if len(table):
+                writer.write_table(table)
+            table = next(tables, None)
     write_json(folder / "about.json", asdict(about))
 
 

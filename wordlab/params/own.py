@@ -8,9 +8,24 @@ from wordlab.params.base import Section
 from wordlab.params.cleaning import Cleaning
 
 PATH_KEYS = ("path", "test", "metadata")
+# The keys that say how a file is laid out. The reader's `ReadOptions` has fields of the same names.
+FILE_KEYS = (
+    "encoding",
+    "sheet",
+    "lines",
+    "quotes",
+    "no_header",
+    "header_rows",
+    "separator",
+    "records",
+    "totals",
+    "file_column",
+)
 
 
 class OwnCorpus(Section):
+    """An entry of `own_corpora` in params.yaml. docs/your-data.md and docs/files.md describe each key."""
+
     path: str = Field(min_length=1)
     test: str | None = None
     metadata: str | None = None  # a table with a row for each file of the folder `path`
@@ -33,6 +48,7 @@ class OwnCorpus(Section):
     records: str | None = None
     totals: bool | None = None
     decimal: Literal[".", ","] | None = None
+    day_first: bool | None = None  # whether 01/02/2024 is in February, where no date of the column shows it
     clean: Cleaning = Field(default_factory=Cleaning)
 
     @property

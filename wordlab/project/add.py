@@ -9,7 +9,8 @@ from pydantic import ValidationError
 
 from wordlab.api.default_study import corpus_entry, study_entries
 from wordlab.api.study_options import StudyOptions
-from wordlab.corpora.own.corpus import summary, survey
+from wordlab.corpora.own.corpus import survey
+from wordlab.corpora.own.remarks import summary
 from wordlab.params.base import check_name
 from wordlab.params.messages import describe
 from wordlab.params.own import PATH_KEYS, OwnCorpus
@@ -84,16 +85,16 @@ def add_corpus(root: Path, name: str, settings: dict[str, Any], options: StudyOp
     options.check(spec)
     if spec.categories and not supervised:
         raise WordlabError("--category needs --label or --target: topics and clusters use only the text.")
-    reading = survey(spec, root)
-    studies, choices = study_entries(name, reading, options)
+    scan = survey(spec, root)
+    studies, choices = study_entries(name, scan, options)
 
     def with_entries(text: str) -> str:
         _check_free(names, root)  # again: another command may have taken a name while the files were read
-        text = yaml_editor.append(text, ["own_corpora"], corpus_entry(name, reading))
+        text = yaml_editor.append(text, ["own_corpora"], corpus_entry(name, scan))
         for entry in studies.values():
             text = yaml_editor.append(text, ["studies"], entry)
         return text
 
     edit_params(root, with_entries)
     ignoring = [remark for path in spec.paths for remark in git.keep_out(root, root / path, at_any_commit=True)]
-    return Added(names, summary(reading) + choices + ignoring)
+    return Added(names, summary(scan) + choices + ignoring)

@@ -1,9 +1,10 @@
 import pyarrow.parquet as pq
 import pytest
 
-from wordlab.corpora.own.columns import Request
-from wordlab.corpora.own.corpus import build, summary
-from wordlab.corpora.own.source import open_source
+from wordlab.corpora.own.corpus import build
+from wordlab.corpora.own.opening import open_table
+from wordlab.corpora.own.options import ReadOptions
+from wordlab.corpora.own.remarks import summary
 from wordlab.corpora.table import StoredCorpus
 from wordlab.params.own import OwnCorpus
 
@@ -24,8 +25,9 @@ def opened(save):
 
     def run(name, content, *columns, **options):
         path = name if content is None else save(name, content)
-        with open_source(path, Request([columns or ["text", "label"]], **options)) as source:
-            return [cells[:-1] for _, cells in source.rows], " ".join([*source.all_notes(), *source.details])
+        with open_table(path, ReadOptions([columns or ["text", "label"]], **options)) as table:
+            rows = [list(row) for batch in table for row in zip(*map(batch.labels, table.columns), strict=True)]
+        return rows, " ".join([*table.log.all_notes(), *table.log.details])
 
     return run
 
@@ -38,7 +40,7 @@ def built(tmp_path, save):
             save(name, content)
         out = tmp_path / "out"
         out.mkdir(exist_ok=True)
-        reading = build(OwnCorpus(**{"path": next(iter(files))} | settings), tmp_path, out)
-        return pq.read_table(out / "table.parquet").to_pydict(), StoredCorpus(out).about, summary(reading)
+        scan = build(OwnCorpus(**{"path": next(iter(files))} | settings), tmp_path, out)
+        return pq.read_table(out / "table.parquet").to_pydict(), StoredCorpus(out).about, summary(scan)
 
     return run

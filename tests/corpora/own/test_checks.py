@@ -64,27 +64,51 @@ def test_wordy_classes_and_classes_of_two_rows_are_classes(built):
         assert len(built(delimited([["text", "label"], *rows]), label=["label"])[0]["text"]) == len(rows)
 
 
+def with_texts(labels):
+    return [[text, label] for (text, _), label in zip(ROWS, labels, strict=False)]
+
+
 def surveyed(save, rows, **settings):
     path = save("t.csv", delimited([["text", "label"], *rows]))
     return survey(OwnCorpus(path="t.csv", **settings), path.parent)
 
 
 def test_add_asks_about_labels_that_seem_joined(save):
-    rows = [["words", label] for label in ["a", "b", "a; b"] * 2]
+    rows = with_texts(["a", "b", "a; b"] * 2)
     with pytest.raises(WordlabError, match='--label-separator ";"'):
         surveyed(save, rows, label=["label"])
-    assert set(surveyed(save, rows, label=["label"], label_separator="").classes) == {"a", "b", "a; b"}
-    assert len(surveyed(save, [["words", "Bath, UK"], ["more", "Bath"]] * 2, label=["label"]).classes) == 2
+    assert set(surveyed(save, rows, label=["label"], label_separator="").classes()) == {"a", "b", "a; b"}
+    assert len(surveyed(save, with_texts(["Bath, UK", "Bath"] * 2), label=["label"]).classes()) == 2
+
+
+@pytest.mark.parametrize(("mark", "option"), [("#", '"#"'), (" ", "space"), ("\n", "newline")])
+def test_the_separator_that_add_suggests_works(save, mark, option):
+    rows = with_texts(["bill", "login", f"bill{mark}login", f"login{mark}bill"] * 2)
+    with pytest.raises(WordlabError, match=f"use --label-separator {option}"):
+        surveyed(save, rows, label=["label"])
+    assert surveyed(save, rows, label=["label"], label_separator=option.strip('"')).classes() == {"bill": 6, "login": 6}
+
+
+def test_classes_of_several_words_raise_no_question(save):
+    labels = ["good", "very good", "bad", "very bad", "C#", "n/a"]
+    assert set(surveyed(save, with_texts(labels * 2), label=["label"]).classes()) == set(labels)
+
+
+def test_add_refuses_texts_that_no_study_could_run_on(save):
+    with pytest.raises(WordlabError, match="are all the same"):
+        surveyed(save, [["thank you", ""], ["Thank you!", ""]] * 20)
+    with pytest.raises(WordlabError, match="has 4 texts, and topics need 6"):
+        surveyed(save, ROWS[:4])
 
 
 def test_add_turns_on_the_decoding_of_entities_only_where_there_are_some(save):
-    reading = surveyed(save, [["fish &amp; chips", ""]])
-    assert (reading.spec.clean.html_entities, reading.sample) == (True, ["fish & chips"])
-    assert not surveyed(save, [["R&D; see ?a=1&copy=2", ""]]).spec.clean.html_entities
+    scan = surveyed(save, [["fish &amp; chips", ""], *ROWS])
+    assert (scan.spec.clean.html_entities, scan.sample[0]) == (True, "fish & chips")
+    assert not surveyed(save, [["R&D; see ?a=1&copy=2", ""], *ROWS]).spec.clean.html_entities
 
 
 def test_the_sample_is_drawn_from_the_whole_file(save):
-    sample = surveyed(save, [["early", ""]] * 4000 + [["late", ""]] * 1000).sample
+    sample = surveyed(save, [["early", ""]] * 4000 + [["late", ""]] * 1000 + ROWS).sample
     assert 0.15 < sample.count("late") / len(sample) < 0.25
 
 

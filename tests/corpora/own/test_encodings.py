@@ -28,7 +28,14 @@ def test_wide_encodings_need_no_accent(opened, encoding):
     assert opened("t.csv", delimited([["text", "label"], *ROWS]).encode(encoding))[0] == ROWS
 
 
-def test_one_damaged_line_does_not_garble_a_utf8_file(opened):
-    content = delimited([["text", "label"], *[[SENTENCES["cp1252"], "bad"]] * 9]).encode() + b"caf\xe9,good\n"
-    with pytest.raises(WordlabError, match="line 11 is not valid utf-8"):
+def test_a_damaged_line_far_down_a_utf8_file_is_named(opened):
+    content = delimited([["text", "label"], *[[SENTENCES["cp1252"], "bad"]] * 900]).encode() + b"caf\xe9,good\n"
+    with pytest.raises(WordlabError, match="line 902 is not valid utf-8"):
         opened("t.csv", content)
+
+
+@pytest.mark.parametrize("text", ["it’s fine", "Müller", "naïve – ok"])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-8-sig", "utf-16"])
+def test_the_training_files_code_page_settles_a_file_that_says_too_little(opened, text, encoding):
+    content = delimited([["text", "label"], [text, "a"]]).encode(encoding)
+    assert opened("t.csv", content, usual_encodings=["cp1252"])[0] == [[text, "a"]]

@@ -75,24 +75,35 @@ def test_without_a_header_columns_are_numbers_and_one_column_is_the_text(opened)
         opened("t.csv", "1,5;a\n2,5;b\n", "2", no_header=True)
 
 
-MORE_HEADER = {
-    "survey with import ids": [["Nr", "Your words", "Verdict"], ['{"ImportId":"n"}', '{"ImportId":"q"}', "{}"]],
-    "names spelt out": [["Case No.", "Tell us more", "Overall"]],
-    "kinds of answer": [["", "Open-Ended Response", "Response"]],
-    "types and roles": [["c", "string", "bad good"], ["meta", "meta include=True", "class"]],
-    "types": [["int64", "string", "category"]],
-    "a rule": [["---", "-----", "---"]],
-    "units": [["(count)", "", ""]],
+KNOWN_TOOLS = {
+    "Qualtrics": [["Nr", "Your words", "Verdict"], ['{"ImportId":"n"}', '{"ImportId":"q"}', "{}"]],
+    "Orange": [["c", "string", "bad good"], ["meta", "meta include=True", "class"]],
 }
 
 
 @pytest.mark.parametrize("form", ["t.csv", "t.xlsx"])
-@pytest.mark.parametrize("kind", MORE_HEADER)
-def test_further_header_rows_are_left_out_and_counted(opened, kind, form):
-    rows = [["CaseNo", *HEADER], *MORE_HEADER[kind], *NUMBERED]
+@pytest.mark.parametrize("tool", KNOWN_TOOLS)
+def test_the_header_rows_of_known_tools_are_left_out_and_counted(opened, tool, form):
+    rows = [["CaseNo", *HEADER], *KNOWN_TOOLS[tool], *NUMBERED]
     read, notes = opened(form, delimited(rows) if form == "t.csv" else workbook(rows))
-    assert read == ROWS
-    assert f"Further header rows, left out (--header-rows 1 keeps them): {len(MORE_HEADER[kind])}." in notes
+    assert (read, notes) == (ROWS, "Further header rows, left out (--header-rows 1 keeps them): 2.")
+
+
+@pytest.mark.parametrize(
+    "second",
+    [
+        ["Case No.", "Tell us more", "Overall"],
+        ["", "Open-Ended Response", "Response"],
+        ["int64", "string", "category"],
+        ["---", "-----", "---"],
+        ["(count)", "", ""],
+    ],
+)
+def test_any_other_second_header_row_needs_the_option(opened, second):
+    content = delimited([["CaseNo", *HEADER], second, *NUMBERED])
+    with pytest.raises(WordlabError, match="--header-rows 2"):
+        opened("t.csv", content)
+    assert opened("t.csv", content, header_rows=2)[0] == ROWS
 
 
 def test_a_first_row_that_may_be_a_header_stops_the_reading_until_the_user_says(opened):

@@ -5,10 +5,11 @@ import json
 import pytest
 
 from tests.support.tables import delimited
-from wordlab.corpora.cells import FAILED
+from wordlab.corpora.label_names import label_key, label_keys
 from wordlab.corpora.own.answer_key import AnswerKey
-from wordlab.corpora.own.columns import Source
-from wordlab.corpora.own.labels import label_key
+from wordlab.corpora.own.base import Source, Table, chunks_of
+from wordlab.corpora.own.labels import resolve_labels
+from wordlab.corpora.own.options import ReadOptions
 from wordlab.runtime.errors import WordlabError
 
 
@@ -35,6 +36,17 @@ def test_spellings_of_one_class(spellings):
 def test_codes_stay_apart():
     codes = ["7", "007", "1.1", "1.10", "1", "1.000", "1,000", "1000", "1e3", "C", "C+", "C#", "."]
     assert len(set(map(label_key, codes))) == len(codes)
+
+
+def test_turkish_capitals_are_spellings_but_the_two_small_letters_stay_apart():
+    keys = label_keys(["iade", "İADE", "arıza", "ARIZA", "Işık", "IŞIK", "sınır", "sinir", "SİNİR", "info", "INFO"])
+    assert list(keys.values()) == [*["iade"] * 2, *["arıza"] * 2, *["ışık"] * 2, "sınır", *["sinir"] * 2, *["info"] * 2]
+
+
+def test_labels_are_resolved_without_a_file():
+    labels = resolve_labels({"tags": [("a", "B"), "b", "", (), "b"]})
+    assert (labels.rows, labels.multilabel, labels.merged) == ([("a", "b"), ("b",), (), (), ("b",)], True, [["b", "B"]])
+    assert resolve_labels({"tags": [("a", "b"), "", ()]}, blank_is_unlabelled=True).rows == [("a", "b"), None, ()]
 
 
 def test_whole_numbers_lose_their_point_only_if_the_file_has_both_forms(built):
@@ -97,19 +109,24 @@ def test_other_shapes_are_refused_by_name(built, labels, message):
 
 
 def answers(key, *cells):
-    return key.read([(line, [cell]) for line, cell in enumerate(cells, 2)], Source("new.csv"))
+    rows = ((line, [cell]) for line, cell in enumerate(cells, 2))
+    table = Table(Source("new.csv", ReadOptions([key.columns])), "line", key.columns, chunks_of(rows))
+    return key.read(list(table), [True] * len(cells))
 
 
 def test_a_new_files_labels_take_the_models_spelling(built):
     _, about, _ = built("text,Tags\nt,a|b\nu,a\n", label=["Tags"], label_separator="|")
     key = AnswerKey.like_training(about.facts["reading"], ["a", "b"], multilabel=True)
     assert key.columns == ["Tags"]
-    assert answers(key, "A | b", "", "new", FAILED) == [["a", "b"], [], ["new"], None]
+    assert answers(key, "A | b", "", "new", "#N/A") == [["a", "b"], [], ["new"], None]
     assert answers(AnswerKey.like_training({}, ["0", "1"], False), "1.0", "", "0") == [["1"], None, ["0"]]
 
 
 def test_a_new_files_targets_settle_their_own_decimal_mark():
     key = AnswerKey.like_training({"target": "price"}, [], multilabel=False)
     assert answers(key, "1.234", "2,5", "") == [1234, 2.5, None]
+    with pytest.raises(WordlabError, match="--decimal"):
+        answers(key, "1.234", "950")
+    assert answers(AnswerKey.like_training({"decimal_point": True}, [], False), "1.234", "950") == [1.234, 950]
     with pytest.raises(WordlabError, match=r"new\.csv, line 3: the target 'dear'"):
         answers(key, "1", "dear")

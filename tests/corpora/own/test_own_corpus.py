@@ -5,15 +5,18 @@ from dataclasses import asdict
 
 import pytest
 
+from tests.support.tables import ROWS, delimited, workbook
+from wordlab.corpora.own.corpus import from_table
 from wordlab.corpora.own.files import digest
+from wordlab.params.own import OwnCorpus
 from wordlab.runtime.errors import WordlabError
 
 
 def test_spellings_merge_into_the_commonest_and_only_counts_reach_the_metrics(built):
     text = "text,label\na, Very  Good\nb,very good\nc,very good\nd,NA\n,NA\nsecret,\n"
     table, about, lines = built(text, label=["label"])
-    assert table["labels"] == [["very good"]] * 3 + [["NA"]]
-    assert table["id"] == ["1", "2", "3", "4"]
+    assert table["labels"] == [["very good"]] * 3 + [["NA"], None]
+    assert table["id"] == ["1", "2", "3", "4", "6"]
     assert about.private
     assert about.facts["reading"] == {
         "encoding": "utf-8",
@@ -39,7 +42,7 @@ def test_text_columns_are_joined_and_categories_avoid_the_tables_own_names(built
 @pytest.mark.parametrize(
     ("files", "settings", "labels"),
     [
-        ("text,a,b\nt,1,0\nu,TRUE,yes\nv,0,0\nw,,\n", {"label": ["a", "b"]}, [["a"], ["a", "b"], []]),
+        ("text,a,b\nt,1,0\nu,TRUE,yes\nv,0,0\nw,,\n", {"label": ["a", "b"]}, [["a"], ["a", "b"], [], None]),
         ("text,a,b\nt,x,\nu,x,x\nv,,\n", {"label": ["a", "b"]}, [["a"], ["a", "b"], []]),
         ("text,one,two\nt,a,\nu,a,b\nv,,\n", {"label": ["one", "two"]}, [["a"], ["a", "b"], []]),
         ("text,l\nt,a;\nu,a; b;A\nv,\n", {"label": ["l"], "label_separator": ";"}, [["a"], ["a", "b"], []]),
@@ -58,7 +61,8 @@ def test_several_labels_a_row(built, files, settings, labels):
 @pytest.mark.parametrize(
     ("cells", "decimal", "numbers"),
     [
-        (["1.234", "-2", "1e3", "NA", ""], None, [1.234, -2, 1000]),
+        (["1.234", "-2", "0.5", "1e3", "NA", ""], None, [1.234, -2, 0.5, 1000, None, None]),
+        (["1.231 €", "950 €"], ",", [1231, 950]),
         (["1.234", "1,234", "12,5 €"], None, [1234, 1.234, 12.5]),
         (["1,234", "$1,234.50", "−.5"], None, [1234, 1234.5, -0.5]),
         (["1,234", "0,125"], None, [1.234, 0.125]),
@@ -100,7 +104,6 @@ def test_subfolders_give_the_split_and_the_classes(built):
         "f/test/spam/1.txt": "four",
         "f/train/spam/scan.PDF": b"%PDF\x81",
         "f/train/.DS_Store": b"\x81",
-        "f/README": "no class",
     }
     table, about, _ = built(files, path="f", label=["label"], split="split")
     assert table["id"] == ["test/spam/1.txt", "train/ham/1.txt", "train/ham/deep/2", "train/spam/1.txt"]
@@ -108,7 +111,7 @@ def test_subfolders_give_the_split_and_the_classes(built):
     assert table["labels"] == [["spam"], ["ham"], ["ham"], ["spam"]]
     assert table["split"] == ["test", "train", "train", "train"]
     assert about.facts["reading"]["encoding"] == "cp1252, utf-16, utf-8"
-    assert "Files left out because they are not plain text: 1." in about.notes
+    assert "Files of another kind than the rest, left out: 1 .pdf." in about.notes
 
 
 @pytest.mark.parametrize(
@@ -121,6 +124,7 @@ def test_subfolders_give_the_split_and_the_classes(built):
         ("text,a,b\nt,1,0\nu,-1,0\n", {"label": ["a", "b"]}, "line 3: column 'a' holds both"),
         ("text,y\nt,cheap\n", {"target": "y"}, "line 2: the target 'cheap' is not a number"),
         ("text;y\nt;1,234\n", {"target": "y"}, "'1,234' can be read in two ways"),
+        ("text;y\nt;950 €\nu;1.231 €\n", {"target": "y"}, "line 3: .* as 1.231 or as 1231.*--decimal"),
         ("text;y\nt;1.5\nu;2,5\n", {"target": "y"}, "line 3: .* decimal mark"),
         ("text,s\nt,tset\n", {"split": "s"}, "line 2: the split is 'tset'.*Did you mean 'test'"),
         ("text,s\nt,train\n", {"split": "s"}, "no usable test row"),
@@ -158,3 +162,54 @@ def test_groups_that_cross_validation_cannot_spread_are_reported_by_count(built)
 def test_a_target_that_never_varies_is_refused(built):
     with pytest.raises(WordlabError, match=r"Every target in t\.csv is 5,"):
         built("text,y\na,5\nb,5.0\nc,\n", target="y")
+
+
+def test_a_number_that_the_file_stores_as_one_needs_no_decimal_mark(built):
+    content = workbook([["text", "y"], ["a", 1.231], ["b", 950], ["c", "2.500,5"]])
+    table, _, lines = built({"t.xlsx": content}, target="y")
+    assert table["target"] == [1.231, 950, 2500.5]
+    assert "The target runs from 1.231 to 2500.5." in lines
+
+
+def test_unlabelled_rows_stay_as_rows_to_score(built):
+    table, about, lines = built(
+        "text,l,s\na,x,train\nb,,\nc,y,train\nd,x,dev\ne,x,test\nf,,test\n", label=["l"], split="s"
+    )
+    assert table["split"] == ["train", "score", "train", "train", "test", "score"]
+    assert table["labels"] == [["x"], None, ["y"], ["x"], ["x"], None]
+    assert lines[0] == "Read 6 rows (3 train, 1 test, 2 unlabelled), encoding utf-8."
+    assert "Rows with no label, kept but not trained or tested on: 2." in about.notes
+
+
+def test_a_texts_key_survives_sorting_new_rows_another_form_and_cleaning(built):
+    before = built("text\none<br />two\ncafe\u0301\n")[0]["text_key"]
+    after = built({"t.xlsx": workbook([["text"], ["new"], [" café"], ["one<br />two"]])}, clean={"html_breaks": True})
+    assert after[0]["text_key"][:0:-1] == before
+    assert len(set(after[0]["text_key"])) == 3
+
+
+def test_a_class_that_only_the_test_rows_have_is_named_in_the_terminal(built):
+    files = {"a.csv": delimited([["text", "l"], *ROWS]), "b.csv": "text,l\nt,good\nu,other\nv,other\n"}
+    assert "  Only in the test rows: 'other' 2 of 3 rows" in built(files, label=["l"], test="b.csv")[2]
+
+
+def test_a_test_file_with_other_names_is_told_to_rename_them(built):
+    files = {"a.csv": delimited([["tweet", "l"], *ROWS]), "b.csv": delimited([["text", "l"], *ROWS])}
+    with pytest.raises(WordlabError, match="b.csv has no column 'tweet', which a.csv has.*rename.*It has: text, l"):
+        built(files, text=["tweet"], label=["l"], test="b.csv")
+
+
+def test_columns_of_dates_are_kept_and_no_others(built):
+    rows = [[*row, f"{number + 1}/Jan/23 12:17", f"ann{number}@example.org"] for number, row in enumerate(ROWS)]
+    table, _, _ = built(delimited([["text", "l", "Sent", "mail"], *rows]), label=["l"])
+    assert table["Sent"][0] == "1/Jan/23 12:17"
+    assert "mail" not in table
+
+
+def test_a_table_in_memory_gives_the_corpus_that_its_file_gives(built):
+    rows = [["fish &amp; chips", "GOOD"], ["", "bad"], ["later", None], *ROWS]
+    stored, about, _ = built({"t.xlsx": workbook([["text", "l"], *rows])}, label=["l"], clean={"html_entities": True})
+    columns = dict(zip(["text", "l"], zip(*rows, strict=True), strict=True))
+    corpus, _ = from_table(columns, OwnCorpus(path="the table", label=["l"]))
+    assert corpus.table.to_pydict() | {"place_in_file": None} == stored | {"place_in_file": None}
+    assert corpus.about == about

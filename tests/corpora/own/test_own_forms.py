@@ -15,9 +15,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from wordlab.corpora.own import streams
-from wordlab.corpora.own.columns import Request
-from wordlab.corpora.own.source import open_source
+from wordlab.corpora.own import compressed, decoding
+from wordlab.corpora.own.opening import open_table
+from wordlab.corpora.own.options import ReadOptions
 from wordlab.runtime.errors import WordlabError
 
 HEADER = ["id", "text", "label"]
@@ -36,8 +36,9 @@ def table(rows=(HEADER, *ROWS), **dialect):
 
 
 def read(path, columns=("text", "label"), **options):
-    with open_source(path, Request([list(columns)], **options)) as source:
-        return [cells for _, cells in source.rows]
+    with open_table(path, ReadOptions([list(columns)], **options)) as opened:
+        batches = ([batch.joined_texts(columns[:1]), *map(batch.labels, columns[1:]), batch.ids()] for batch in opened)
+        return [list(row) for batch in batches for row in zip(*batch, strict=True)]
 
 
 def saved(folder, name, content):
@@ -93,7 +94,7 @@ def test_every_saved_form_gives_the_clean_rows(tmp_path, name):
 @pytest.mark.parametrize("name", ["clean.csv", "utf16.csv", "cp1252.csv", "crlf.csv", "excel_unicode.txt"])
 @pytest.mark.parametrize("size", [2, 6, 32])
 def test_blocks_may_end_anywhere(tmp_path, monkeypatch, name, size):
-    monkeypatch.setattr(streams, "BLOCK_BYTES", size)
+    monkeypatch.setattr(compressed, "BLOCK_BYTES", size)
     assert read(saved(tmp_path, name, FORMS[name])) == EXPECTED
 
 
@@ -101,7 +102,7 @@ def test_parquet_values_read_as_a_person_would_write_them(tmp_path):
     columns = {"Text": ["a", None, "c"], "label": [1.0, float("nan"), 2.5], "tags": [["x", "y"], [], None]}
     pq.write_table(pa.table(columns), tmp_path / "t.parquet", row_group_size=2)
     rows = read(tmp_path / "t.parquet", ["text", "label", "tags"])
-    assert rows == [["a", "1", ["x", "y"], ""], ["", "", [], ""], ["c", "2.5", "", ""]]
+    assert rows == [["a", "1", ("x", "y"), ""], ["", "", (), ""], ["c", "2.5", "", ""]]
 
 
 def test_a_workbook_is_read_from_the_sheet_that_has_the_columns(tmp_path):
@@ -110,9 +111,8 @@ def test_a_workbook_is_read_from_the_sheet_that_has_the_columns(tmp_path):
     sheet = workbook.create_sheet("Data")
     for row in (["Text"], [], HEADER, ROWS[0], [], *ROWS[1:], [42, "numbers", 1.0, "a remark"]):
         sheet.append(row)
-    sheet["A8"].number_format = "0000"
     workbook.save(tmp_path / "t.xlsx")
-    assert read(tmp_path / "t.xlsx") == [*EXPECTED, ["numbers", "1", "0042"]]
+    assert read(tmp_path / "t.xlsx") == [*EXPECTED, ["numbers", "1", "42"]]
     with pytest.raises(WordlabError, match="no sheet 'Date'.*Did you mean 'Data'"):
         read(tmp_path / "t.xlsx", sheet="Date")
 
@@ -136,9 +136,10 @@ def test_one_column_keeps_its_commas_and_its_empty_texts(tmp_path):
 
 def test_the_encoding_is_decided_by_the_first_accent_however_late(tmp_path):
     text = "text,label\n" + "plain words,a\n" * 50_000 + "un café très serré,b\n"
-    with open_source(saved(tmp_path, "t.csv", text.encode("cp1252")), Request([["text"]])) as source:
-        assert list(source.rows)[-1] == (50_002, ["un café très serré", ""])
-    assert source.encodings == {"cp1252"}
+    with open_table(saved(tmp_path, "t.csv", text.encode("cp1252")), ReadOptions([["text"]])) as opened:
+        *_, last = opened
+    assert (last.places[-1], last.texts("text")[-1]) == (50_002, "un café très serré")
+    assert opened.log.encodings == {"cp1252"}
 
 
 def test_a_named_encoding_overrides_the_detected_one(tmp_path):
@@ -177,7 +178,11 @@ REFUSED = {
     "two.zip": (zipped("a.csv", "b.csv"), "must hold one table"),
     "text.xlsx": (table(), "not a readable .xlsx"),
     "text.parquet": (table(), "not a readable Parquet"),
-    "old.xls": (b"\xd0\xcf", "does not read .xls"),
+    "old.xls": (b"\xd0\xcf", "not a readable .xls"),
+    "letter.pdf": (b"%PDF", "does not read .pdf files.*pdftotext"),
+    "letter.docx": (b"PK", "does not read .docx files.*soffice"),
+    "mail.mbox.gz": (gzip.compress(b"From a"), "Unpack it"),
+    "none.mbox": ("Dear Sam", "holds no mail"),
 }
 
 
@@ -189,9 +194,9 @@ def test_a_bad_file_is_refused_with_its_cause(tmp_path, name):
 
 
 def test_limits_stop_the_reading(tmp_path, monkeypatch):
-    monkeypatch.setattr(streams, "DOCUMENT_BYTES", 1000)
+    monkeypatch.setattr(decoding, "DOCUMENT_BYTES", 1000)
     with pytest.raises(WordlabError, match="longer than the limit"):
         read(saved(tmp_path, "t.csv", "text,label\n" + "a" * 2000))
-    monkeypatch.setattr(streams, "unpacked_limit", lambda packed: 100 * packed)
+    monkeypatch.setattr(compressed, "unpacked_limit", lambda packed: 100 * packed)
     with pytest.raises(WordlabError, match="expands past"):
         read(saved(tmp_path, "t.csv.gz", gzip.compress(b"text,label\n" + b"a,b\n" * 500_000)))

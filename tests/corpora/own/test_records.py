@@ -8,7 +8,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from tests.support.tables import ROWS
-from wordlab.corpora.own.source import implied_columns
+from wordlab.corpora.own.opening import implied_columns
 from wordlab.runtime.errors import WordlabError
 
 RECORDS = [{"text": text, "label": label} for text, label in ROWS]
@@ -36,7 +36,7 @@ def test_rows_without_names_are_read_by_number(opened):
 
 
 def test_one_record_is_one_row(opened):
-    assert opened("t.json", '{"text": "hello", "label": ["a", "b"]}')[0] == [["hello", ["a", "b"]]]
+    assert opened("t.json", '{"text": "hello", "label": ["a", "b"]}')[0] == [["hello", ("a", "b")]]
 
 
 def test_of_several_lists_the_user_must_name_one(opened):
@@ -54,7 +54,7 @@ def test_nested_keys_are_columns_and_a_record_is_refused_with_its_keys(opened, s
     path = save(name, json.dumps(records))
     if name == "t.parquet":
         pq.write_table(pa.Table.from_pylist(records), path)
-    assert opened(path, None, "data.text", "marks.name")[0] == [[text, [label]] for text, label in ROWS]
+    assert opened(path, None, "data.text", "marks.name")[0] == [[text, (label,)] for text, label in ROWS]
     with pytest.raises(WordlabError, match=r"'marks' holds a record or a list of records.*marks\.name, marks\.at"):
         opened(path, None, "data.text", "marks")
     with pytest.raises(WordlabError, match=r"Allowed: data\.text, marks\.name, marks\.at\."):
@@ -63,7 +63,7 @@ def test_nested_keys_are_columns_and_a_record_is_refused_with_its_keys(opened, s
 
 def test_fasttext_labels_may_stand_anywhere_in_the_line(opened, save):
     content = "__label__a one, two\n\n__label__a __label__b-c\tthree\n__label__2,four\nfive __label__a\nsix\n"
-    expected = [["one, two", ["a"]], ["three", ["a", "b-c"]], ["four", ["2"]], ["five", ["a"]], ["six", []]]
+    expected = [["one, two", ("a",)], ["three", ("a", "b-c")], ["four", ("2",)], ["five", ("a",)], ["six", ()]]
     assert opened("t.train", content)[0] == expected
     assert implied_columns(save("t.train", content)) == ["label"]
     assert opened("t.csv", "text,label\na, __label__x\nb, __label__y\n")[0] == [

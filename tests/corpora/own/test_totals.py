@@ -1,6 +1,4 @@
-"""Rows of totals go, and rows that merely say "total" stay."""
-
-import random
+"""A closing row of totals goes, and every other row that has a text stays."""
 
 import pytest
 
@@ -19,12 +17,8 @@ def read(opened, rows, **options):
     [
         ([*PRICED, ["Total", "522.00"]], 1),
         ([*PRICED, ["", ""], ["GRAND TOTAL:", "$522"]], 1),
-        ([*PRICED, ["Alle Artikel", "522"]], 1),
+        ([*PRICED, ["Total", "700"]], 1),
         ([*PRICED, ["合计", "522"], ["Average", "21.75"], ["Max", "33.25"]], 3),
-        ([*PRICED, ["Mean", "21.75"]], 1),
-        ([["Total", "522"], *PRICED], 1),
-        ([*PRICED[:3], ["Lamps total", "33.75"], *PRICED[3:], ["Subtotal", "488.25"], ["Total", "522"]], 3),
-        ([*PRICED, ["(24 rows)", ""]], 1),
     ],
 )
 def test_totals_are_left_out_and_counted(opened, rows, left_out):
@@ -47,7 +41,7 @@ def test_a_count_below_the_labels_is_no_class(opened):
     assert opened("t.csv", delimited([["text", "label"], *ROWS, ["Total", "24"]]))[0] == ROWS
 
 
-@pytest.mark.parametrize("row", [["Total", "19.99"], ["total rubbish", "900"], ["Average", "22"], ["A sofa", "2000"]])
+@pytest.mark.parametrize("row", [["Total Gym bench", "522"], ["Average", "21.75"], ["All of it", "522"], ["Total", ""]])
 def test_a_real_row_stays_first_or_last(opened, row):
     assert read(opened, [*PRICED, row]) == ([*PRICED, row], "")
     assert read(opened, [row, *PRICED]) == ([row, *PRICED], "")
@@ -58,17 +52,28 @@ def test_tiny_numbers_are_not_all_equal(opened):
     assert read(opened, rows) == (rows, "")
 
 
-def test_ids_and_small_ratings_do_not_add_up_by_chance(opened):
-    draw = random.Random(0)
-    for size in range(8, 60):
-        texts = ["fine"] * size + [draw.choice(["total", "average", "sum", "total loss", "good"])]
-        rows = [[number, text, draw.randint(1, 5), draw.choice([-1, 1])] for number, text in enumerate(texts)]
-        assert len(opened("t.csv", delimited([["id", "text", "label", "vote"], *rows]))[0]) == size + 1
+@pytest.mark.parametrize("label", ["average", "Media", "total", "Sum"])
+def test_no_word_in_a_label_removes_a_row(opened, label):
+    rows = [[label, text, price] for text, price in [*PRICED, ["fine", "522"], ["12", "9000"]]]
+    assert len(opened("t.csv", delimited([["label", "text", "price"], *rows]))[0]) == len(rows)
 
 
-def test_a_total_that_does_not_add_up_stops_the_reading_until_the_user_says(opened):
-    rows = [*PRICED, ["Total", "700"]]
-    with pytest.raises(WordlabError, match="line 26 looks like a row of totals.*--totals.*--no-totals"):
+def test_a_product_called_total_is_data(opened):
+    rows = [*PRICED[:5], ["Total", "19.99"], *PRICED[5:]]
+    assert read(opened, rows) == (rows, "")
+
+
+@pytest.mark.parametrize(
+    ("rows", "line"),
+    [
+        ([*PRICED, ["Total", "19.99"]], 26),
+        ([["Total", "522"], *PRICED], 2),
+        ([*PRICED[:9], ["Subtotal", "128.25"], *PRICED[9:], ["Total", "522"]], 11),
+    ],
+)
+def test_a_row_that_may_be_a_total_stops_the_reading_until_the_user_says(opened, rows, line):
+    with pytest.raises(WordlabError, match=f"line {line} may be a row of totals.*--totals.*--no-totals"):
         read(opened, rows)
     assert read(opened, rows, totals=True)[0] == PRICED
     assert read(opened, rows, totals=False)[0] == rows
+    assert rows[line - 2] in read(opened, rows, keep_doubtful=True)[0]

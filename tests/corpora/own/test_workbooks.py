@@ -3,8 +3,8 @@ from datetime import date
 import pytest
 
 from tests.support.tables import delimited, workbook
-from wordlab.corpora.own.columns import Request
-from wordlab.corpora.own.source import open_source
+from wordlab.corpora.own.opening import open_table
+from wordlab.corpora.own.options import ReadOptions
 
 
 def test_a_merged_cell_holds_for_each_row_that_it_spans_and_no_further(opened):
@@ -18,7 +18,8 @@ def test_a_merged_cell_holds_for_each_row_that_it_spans_and_no_further(opened):
 def test_errors_are_neither_texts_nor_labels(built, name, saved):
     rows = [["text", "l"], ["#NAME?", "a"], ["t", "#N/A"], ["#great!", "a;b"], ["u", "a"], ["v", ""]]
     table, about, _ = built({name: saved(rows)}, label=["l"], label_separator=";")
-    assert list(zip(table["text"], table["labels"], strict=True)) == [("#great!", ["a", "b"]), ("u", ["a"]), ("v", [])]
+    assert table["text"] == ["t", "#great!", "u", "v"]
+    assert table["labels"] == [None, ["a", "b"], ["a"], []]
     assert "Cells with a spreadsheet's error such as #N/A, taken as empty: 2." in about.notes
 
 
@@ -27,10 +28,10 @@ def test_a_long_number_keeps_the_digits_that_the_sheet_shows(opened):
     assert [row[1] for row in opened("t.xlsx", content, "text", "n")[0]] == ["1234567890123450000", "1" + "0" * 23]
 
 
-def test_ids_that_a_spreadsheet_has_rounded_are_reported(opened):
-    assert "rounded" in opened("t.csv", "id,text\n1.23457E+18,a\n", "text")[1]
-    assert "rounded" in opened("t.xlsx", workbook([["id", "text"], [1.23456789012345e18, "a"]]), "text")[1]
-    assert not opened("t.csv", "id,text\n1234567890123456789,a\n", "text")[1]
+def test_ids_that_a_spreadsheet_has_rounded_are_reported(built):
+    assert "rounded" in built("id,text\n1.23457E+18,a\n")[1].notes[0]
+    assert "rounded" in built({"t.xlsx": workbook([["id", "text"], [1.23456789012345e18, "a"]])})[1].notes[0]
+    assert not built("id,text\n1234567890123456789,a\n")[1].notes
 
 
 @pytest.mark.parametrize(
@@ -48,6 +49,7 @@ def test_ids_that_a_spreadsheet_has_rounded_are_reported(opened):
     ids=["sheet", "csv", "json"],
 )
 def test_whole_rows_keep_their_order_their_types_and_their_place(save, name, content, place, cells):
-    with open_source(save(name, content), Request([["text"]], all_columns=True)) as source:
-        assert source.header == ["n", "text", "on"]
-        assert list(source.full_rows) == [(place, ["", ""], cells)]
+    with open_table(save(name, content), ReadOptions([["text"]], whole_rows=True)) as table:
+        [batch] = table
+    assert table.header == ["n", "text", "on"]
+    assert (list(batch.places), batch.whole_columns()) == ([place], [[cell] for cell in cells])

@@ -1,1 +1,5 @@
-"""The user's own files: one reader, shared by `wordlab add`, the read stage and `wordlab predict`."""
+"""Reads the user's own files.
+
+`opening.open_table` opens a file of any form, and gives its rows in batches of columns. `corpus.build` makes the corpus
+table of them: it reads the file once, and then resolves labels and numbers over their distinct values.
+"""

@@ -1,135 +1,134 @@
-"""Builds the corpus table from the user's files, and says what was found in them."""
+"""The three ways to read a corpus of the user's own: to look it over, to store it, and from a table in memory."""
 
-from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryFile
+from typing import IO, Any
 
 import pyarrow as pa
 
-from wordlab.corpora.own.answer_key import answer_settings
-from wordlab.corpora.own.checks import check_reading, check_roles, unsplit_lists
-from wordlab.corpora.own.columns import count_notes
-from wordlab.corpora.own.labels import Labeller
-from wordlab.corpora.own.numbers import NumberReader
-from wordlab.corpora.own.rows import PLACE, Reading, category_column, cleaning
-from wordlab.corpora.table import CorpusInfo, write_corpus
+from wordlab.corpora.clean import decode_entities
+from wordlab.corpora.own.base import Chunk, Source, Table
+from wordlab.corpora.own.checks import check_before_adding, check_roles, check_scan
+from wordlab.corpora.own.columns import MissingColumn
+from wordlab.corpora.own.files import locate
+from wordlab.corpora.own.opening import open_table
+from wordlab.corpora.own.options import ReadOptions
+from wordlab.corpora.own.remarks import corpus_info
+from wordlab.corpora.own.scan import CorpusScan
+from wordlab.corpora.own.scanner import Columns, Scanner
+from wordlab.corpora.table import SCHEMA, InMemoryCorpus, write_tables
 from wordlab.params.cleaning import Cleaning
-from wordlab.params.own import OwnCorpus
+from wordlab.params.own import FILE_KEYS, OwnCorpus
 from wordlab.runtime.errors import WordlabError
 
-CLASSES_SHOWN = 10
-FEW_ROWS = 5
+
+def survey(spec: OwnCorpus, root: Path) -> CorpusScan:
+    """Checks the files for `wordlab add`, and writes nothing. The scan's `spec` gains the cleaning that they need."""
+    scan = scan_files(spec, root)
+    check_scan(scan)
+    check_before_adding(scan)
+    if _needs_entities_decoded(scan):
+        scan.spec, scan.sample = _decoding_entities(spec), list(map(decode_entities, scan.sample))
+        scan.log.details.append("The texts hold HTML entities such as &amp;, so the entry decodes them.")
+    return scan
 
 
-def build(spec: OwnCorpus, root: Path, folder: Path) -> Reading:
-    extra = [pa.field(name, pa.string()) for name in dict.fromkeys([*map(category_column, spec.categories), PLACE])]
-
-    def write(reading: Reading) -> None:
-        about = CorpusInfo(source="your own data", private=True, cleaning=cleaning(spec))
-
-        def rows() -> Iterator[dict[str, Any]]:
-            yield from reading.rows()
-            about.multilabel = reading.labeller.multilabel
-            about.notes, about.facts = notes(reading), _facts(reading)
-
-        write_corpus(folder, rows(), about, extra)
-
-    return _read(spec, root, write)
+def build(spec: OwnCorpus, root: Path, folder: Path) -> CorpusScan:
+    """Writes the corpus table into `folder`. The texts wait in a temporary file until the labels are resolved."""
+    with TemporaryFile(dir=folder) as file:
+        waiting = _WaitingTexts(file)
+        scan = scan_files(spec, root, waiting.append)
+        check_scan(scan)
+        write_tables(folder, _with_answers(waiting, scan), corpus_info(scan))
+    return scan
 
 
-def survey(spec: OwnCorpus, root: Path) -> Reading:
-    """Check the files as `build` would, and write nothing. The reading's `spec` gains the cleaning that they need."""
-    reading = _read(spec, root, lambda reading: deque(reading.rows(), maxlen=0))
-    if separator := unsplit_lists(reading):
-        raise WordlabError(
-            f"Some labels in {Path(spec.path).name} seem to be several, joined by '{separator}'. If they are, use "
-            f'--label-separator "{separator}". If each is one class, use --label-separator "".'
-        )
-    if reading.has_entities and "html_entities" not in spec.clean.model_fields_set:
-        clean = Cleaning(**spec.clean.model_dump(exclude_unset=True), html_entities=True)
-        reading = survey(spec.model_copy(update={"clean": clean}), root)
-        reading.details.append("The texts hold HTML entities such as &amp;, so the entry decodes them.")
-    return reading
+def from_table(columns: Mapping[str, Sequence[Any]], spec: OwnCorpus) -> tuple[InMemoryCorpus, CorpusScan]:
+    """The corpus that `survey` and `build` would make of a file with these columns. `spec.path` names it in messages.
 
-
-def _read(spec: OwnCorpus, root: Path, consume: Callable[[Reading], object]) -> Reading:
-    """Some habits of a file show only at its end. In the rare case that they change a row, it is read again."""
+    A cell may be a string, a number, None or a list of labels.
+    """
     check_roles(spec)
-    labeller, numbers = Labeller(spec.label, spec.label_separator), NumberReader(spec.decimal)
-    reading = Reading(spec, root, labeller, numbers, keep_blank=labeller.multilabel)
-    consume(reading)
-    while wiser := _knowing_habits(reading):
-        consume(reading := wiser)
-    check_reading(reading, notes(reading))
-    return reading
+    values, stored = list(columns.values()), []
+    chunks = [Chunk(range(1, len(values[0]) + 1), values.__getitem__)] if len(values[0]) else []
+    scanner = Scanner(scan := CorpusScan(spec), lambda batch: stored.append(_as_arrow(batch)))
+    scanner.read(Table(Source(spec.path, _read_options(spec), scan.log), "row", list(columns), chunks))
+    if _needs_entities_decoded(scanner.finish()):
+        return from_table(columns, _decoding_entities(spec))
+    check_scan(scan)
+    return InMemoryCorpus(pa.concat_tables(_with_answers(stored, scan)), corpus_info(scan)), scan
 
 
-def _knowing_habits(reading: Reading) -> Reading | None:
-    labeller, mark = reading.labeller, reading.numbers.settled_mark()
-    settled = labeller.settled()
-    keep_blank = labeller.multilabel and not labeller.writes_no
-    misread_numbers = reading.numbers.undecided and mark == ","
-    misread_blanks = reading.counts["without_label"] and keep_blank != reading.keep_blank
-    if not (settled or misread_numbers or misread_blanks):
-        return None
-    return Reading(reading.spec, reading.root, settled or labeller.afresh(), NumberReader(mark), keep_blank)
+def scan_files(spec: OwnCorpus, root: Path, store: Callable[[Columns], None] | None = None) -> CorpusScan:
+    """Reads each of the corpus's files once."""
+    check_roles(spec)
+    scanner = Scanner(scan := CorpusScan(spec), store)
+    options = _read_options(spec, locate(spec.metadata, root) if spec.metadata else None)
+    with open_table(locate(spec.path, root), options, scan.log) as table:
+        scanner.read(table, "train" if spec.test else None)
+    if spec.test:
+        try:
+            with open_table(locate(spec.test, root), options, scan.log) as table:
+                scanner.read(table, "test")
+        except MissingColumn as error:
+            if error.column is None:
+                raise
+            # Naming the test file's column instead would only move the error to the training file.
+            raise WordlabError(
+                f"{Path(spec.test).name} has no column '{error.column}', which {Path(spec.path).name} has. Both files "
+                f"need the same names, so rename that column in one of them. It has: {', '.join(error.present)}."
+            ) from None
+    return scanner.finish()
 
 
-def notes(reading: Reading) -> list[str]:
-    """Sentences for the study's metrics, which git tracks: counts only."""
-    answer = "target" if reading.spec.target else "label"
-    fate = "kept as examples to which no label applies" if reading.keep_blank else "left out"
-    largest = max(reading.groups.values(), default=0)
-    counts = {
-        "Rows with no text, left out": reading.counts["without_text"],
-        f"Rows with no {answer}, {fate}": reading.counts["without_label"],
-        "Rows whose label is a spreadsheet's error, left out": reading.counts["failed_label"],
-        "Rows with no group, each taken as a group of its own": reading.counts["without_group"],
-        "Rows in one group that holds most training rows, so cross-validation will understate the model": (
-            largest if 2 * largest > reading.counts["training"] else 0
-        ),
-        "Classes whose training rows are all in one group, which cross-validation always gets wrong": sum(
-            len(groups) == 1 for groups in reading.groups_of.values()
-        ),
-        "Classes merged from labels that are spellings of one another": len(reading.labeller.merged()),
-        f"Classes with fewer than {FEW_ROWS} training rows, too few to learn or score well": sum(
-            size < FEW_ROWS for size in reading.classes.values()
-        ),
-        "Classes found only in the test rows, which no model can predict": len(
-            set(reading.labeller.names.values()) - set(reading.classes)
-        ),
+def _read_options(spec: OwnCorpus, metadata: Path | None = None) -> ReadOptions:
+    columns = [*spec.text, *spec.label, *spec.categories, *filter(None, [spec.target, spec.group, spec.split])]
+    return ReadOptions([columns], spec.id, metadata=metadata, **{key: getattr(spec, key) for key in FILE_KEYS})
+
+
+def _needs_entities_decoded(scan: CorpusScan) -> bool:
+    return scan.has_entities and "html_entities" not in scan.spec.clean.model_fields_set
+
+
+def _decoding_entities(spec: OwnCorpus) -> OwnCorpus:
+    return spec.model_copy(update={"clean": Cleaning(**spec.clean.model_dump(exclude_unset=True), html_entities=True)})
+
+
+def _as_arrow(columns: Columns) -> pa.Table:
+    types = {name: SCHEMA.field(name).type if name in SCHEMA.names else pa.string() for name in columns}
+    return pa.table(columns, pa.schema(types))
+
+
+class _WaitingTexts:
+    """Batches of columns in a file, so that a corpus need not fit in memory. They can be gone through repeatedly."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file, self._writer = file, None
+
+    def append(self, columns: Columns) -> None:
+        table = _as_arrow(columns)
+        self._writer = self._writer or pa.ipc.new_stream(self._file, table.schema)
+        self._writer.write_table(table)  # type: ignore[attr-defined]
+
+    def __iter__(self) -> Iterator[pa.Table]:
+        self._file.seek(0)
+        return (pa.Table.from_batches([batch]) for batch in pa.ipc.open_stream(self._file))
+
+
+def _with_answers(stored: Iterable[pa.Table], scan: CorpusScan) -> Iterator[pa.Table]:
+    """The stored batches as pieces of the corpus table, with the columns that had to wait for the last row."""
+    groups = [group or None for group in scan.groups]
+    resolved: dict[str, Sequence[Any]] = {
+        "labels": scan.labels.rows,
+        "target": scan.targets,
+        "split": scan.splits,
+        "group": groups,
     }
-    by_position = ["The labels are lists of 0 and 1, so they are named by position."] * reading.labeller.vectors
-    return [*reading.notes, *by_position, *count_notes(counts)]
-
-
-def _facts(reading: Reading) -> dict[str, Any]:
-    return {
-        "text_columns": list(reading.spec.text),
-        "id_column": reading.spec.id,
-        "reading": {
-            "encoding": ", ".join(sorted(reading.encodings)) or None,
-            "rows": reading.splits.total(),
-            "without_text": reading.counts["without_text"],
-            "without_label": reading.counts["without_label"] + reading.counts["failed_label"],
-            "merged_labels": len(reading.labeller.merged()),
-            **answer_settings(reading),
-        },
-    }
-
-
-def summary(reading: Reading) -> list[str]:
-    """Lines for the terminal. Unlike the notes, they may quote labels."""
-    splits, classes = reading.splits, reading.classes
-    sides = f" ({splits['train']:,} train, {splits['test']:,} test)" if splits["test"] else ""
-    encoding = f", encoding {', '.join(sorted(reading.encodings))}" if reading.encodings else ""
-    lines = [f"Read {splits.total():,} rows{sides}{encoding}."]
-    if not reading.spec.encoding and any(not name.startswith("utf") for name in reading.encodings):
-        lines.append("The encoding was detected. If letters come out wrong, name the right one with --encoding.")
-    if classes:
-        shown = [f"{label!r} {count:,}" for label, count in classes.most_common(CLASSES_SHOWN)]
-        kind = "labels" if reading.labeller.multilabel else "classes"
-        lines.append(f"{len(classes):,} {kind}: {', '.join(shown)}{', ...' * (len(classes) > CLASSES_SHOWN)}")
-    merged = [f"  {' = '.join(map(repr, names))}" for names in reading.labeller.merged()[:CLASSES_SHOWN]]
-    return [*lines, *notes(reading), *merged, *reading.details]
+    start = 0
+    for table in filter(len, stored):
+        for name, rows in resolved.items():
+            column = pa.array(rows[start : start + len(table)] or [None] * len(table), SCHEMA.field(name).type)
+            table = table.append_column(name, column)
+        yield table.select(list(dict.fromkeys([*SCHEMA.names, *table.column_names])))
+        start += len(table)

@@ -5,8 +5,6 @@ import json
 import re
 from contextlib import suppress
 
-from wordlab.runtime.errors import WordlabError
-
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ITEM = re.compile(_QUOTED)
 # As Python, JSON, NumPy (no commas) and R write them.
@@ -14,17 +12,15 @@ _QUOTED_LIST = re.compile(rf"(?:c?\(|[\[{{])\s*(?:u?(?:{_QUOTED})[\s,]*)+[)\]}}]
 _BARE_LIST = re.compile(r"\[([^\[\]'\"]*)\]|\{([^{}'\":]*)\}")
 _RECORDS = re.compile(rf"\[?\s*\{{\s*(?:{_QUOTED})\s*:|\[\s*[\[(]")
 _NUMBERS = re.compile(r"[\d.\s]+|(?:(?:True|False)\s*)+")
-OPENINGS = ("[", "{", "(", "c(")
 
 
-def not_labels(shape: str) -> WordlabError:
-    return WordlabError(f"the label is {shape}. Give a column that holds a label, or a plain list of labels.")
+def is_record(cell: str) -> bool:
+    """Whether the cell is a record, or a list of records or of lists."""
+    return bool(_RECORDS.match(cell))
 
 
 def quoted_list(cell: str) -> list[str] | None:
     """The items of a cell that can only be a list."""
-    if _RECORDS.match(cell):
-        raise not_labels("a record, or a list of records or lists")
     return list(map(_unquoted, _ITEM.findall(cell))) if _QUOTED_LIST.fullmatch(cell) else None
 
 

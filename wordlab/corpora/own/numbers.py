@@ -3,14 +3,15 @@
 import math
 import re
 import unicodedata
-from dataclasses import dataclass
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from wordlab.runtime.errors import WordlabError
+from wordlab.corpora.own.base import BadCell
 
-MISSING = frozenset({"", "-", "na", "n/a", "#n/a", "nan", "none", "null"})
-LONGEST_NUMBER = 40
-ASK_FOR_MARK = "Give the decimal mark (--decimal, or decimal: in params.yaml)."
+MISSING = frozenset({"", "-", "–", "—", "na", "n/a", "nan", "none", "null"})
+LONGEST_NUMBER = 60
 _DECORATION = re.compile(r"[\s$€£¥₩₹'’]")
+_AS_PROGRAMS_WRITE = re.compile(r"-?\d+\.(?:\d{1,2}|\d{4,})", re.ASCII)
 _FORMS = {
     mark: re.compile(
         rf"[+-]?(?:(?:[1-9]\d{{0,2}}(?:[{thousands}]\d{{3}})+|\d+)(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][+-]?\d+)?"
@@ -19,47 +20,48 @@ _FORMS = {
 }
 
 
-def _undecorated(cell: str) -> str:
-    return _DECORATION.sub("", unicodedata.normalize("NFKC", cell)).replace("\u2212", "-")
+class Numbers(NamedTuple):
+    rows: list[float | None]  # None for a row that has no number
+    mark: str | None  # the decimal mark, if one was given or the cells show it
 
 
-def parse_number(cell: str, mark: str) -> float | None:
-    """The number that a cell shows with this decimal mark, if it shows one."""
-    if len(cell) > LONGEST_NUMBER or not _FORMS[mark].fullmatch(text := _undecorated(cell)):
-        return None
-    return _value(text, mark)
+def readings(cell: str) -> dict[str, float]:
+    """The number that a cell shows, for each decimal mark that it fits. 1.234 fits both, and 1.5 only the point."""
+    if len(cell) > LONGEST_NUMBER:
+        return {}
+    if _AS_PROGRAMS_WRITE.fullmatch(cell):
+        return {".": float(cell)}
+    text = _DECORATION.sub("", unicodedata.normalize("NFKC", cell)).replace("\u2212", "-")
+    plain = {".": text.replace(",", ""), ",": text.replace(".", "").replace(",", ".")}
+    return {mark: float(plain[mark]) for mark, form in _FORMS.items() if form.fullmatch(text)}
 
 
-def _value(text: str, mark: str | None) -> float:
-    return float(text.replace(".", "").replace(",", ".") if mark == "," else text.replace(",", ""))
+def resolve_numbers(cells: Sequence[str | float], mark: str | None = None, point_is_usual: bool = False) -> Numbers:
+    """The column as a whole settles the decimal mark. If it cannot, and the mark matters, the user must give it.
 
-
-@dataclass
-class NumberReader:
-    """1,234 can be read two ways. The rest of the column settles it, or the user must."""
-
-    mark: str | None
-    undecided: str | None = None  # a cell that was read before the mark was known, and depends on it
-
-    def read(self, cell: str) -> float | None:
-        if cell.lower() in MISSING:
-            return None
-        text = _undecorated(cell)
-        marks = [mark for mark, form in _FORMS.items() if form.fullmatch(text)]
-        if not marks:
-            raise WordlabError(f"the target {cell[:40]!r} is not a number. Mend the cell, or use --label for classes.")
-        if self.mark and self.mark not in marks:
-            raise WordlabError(f"the target {cell!r} does not use '{self.mark}' as its decimal mark. Mend the cell.")
-        if len(marks) == 1:
-            self.mark = marks[0]
-        elif self.mark is None and ("," in text or ("." in text and self.undecided is None)):
-            self.undecided = cell
-        if not math.isfinite(value := _value(text, self.mark)):
-            raise WordlabError(f"the target {cell[:40]!r} is too large. Mend the cell.")
-        return value
-
-    def settled_mark(self, comma_is_usual: bool = False) -> str:
-        """After the last cell. With no sign either way, 1.234 is taken as programs write it, if that is usual."""
-        if self.mark is None and self.undecided and (comma_is_usual or "," in self.undecided):
-            raise WordlabError(f"The target {self.undecided!r} can be read in two ways. {ASK_FOR_MARK}")
-        return self.mark or "."
+    `point_is_usual` says that earlier files of this kind had decimal points, so that 1.234 is no thousand.
+    """
+    written: dict[str | float, dict[str, float]] = {}
+    for cell in dict.fromkeys(cells):
+        if isinstance(cell, str) and cell.lower() not in MISSING:
+            fits = written[cell] = readings(cell)
+            if not fits:
+                remedy = "Mend the cell, or use --label for classes."
+                raise BadCell(f"the target {cell[:40]!r} is not a number. {remedy}", cells.index(cell))
+            if mark and mark not in fits:
+                message = f"the target {cell!r} does not use '{mark}' as its decimal mark. Mend the cell."
+                raise BadCell(message, cells.index(cell))
+            if len(fits) == 1:
+                [mark] = fits
+    for cell, fits in written.items() if mark is None else ():
+        if fits["."] != fits[","] and not (point_is_usual and "," not in str(cell)):
+            raise BadCell(
+                f"the target {cell!r} can be read in two ways, as {min(fits.values()):g} or as {max(fits.values()):g}. "
+                "Give the decimal mark: --decimal . or --decimal , (decimal: in params.yaml).",
+                cells.index(cell),
+            )
+    values = {cell: fits[mark or "."] for cell, fits in written.items()}
+    rows = [values.get(cell) if isinstance(cell, str) else cell for cell in cells]
+    for infinity in {math.inf, -math.inf}.intersection(rows):
+        raise BadCell("the target is too large. Mend the cell.", rows.index(infinity))
+    return Numbers(rows, mark)

@@ -32,7 +32,7 @@ from wordlab.tasks.supervised.training_result import TrainingResult
 from wordlab.tasks.supervised.unseen import with_unseen_classes
 
 # Of the facts about reading the corpus, those that `wordlab score` needs. The others count test rows too.
-LABELLING = ("label", "label_separator", "target", "decimal", "decimal_comma", "group")
+LABELLING = ("label", "label_separator", "target", "decimal", "decimal_point", "class_names", "encoding", "group")
 
 
 def counted_recipes(study: Study[SupervisedStudy]) -> dict[str, Candidate]:

@@ -7,6 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from wordlab.corpora.cells import fold
+from wordlab.corpora.dates import holds_dates, seconds_of
 from wordlab.runtime import memo
 from wordlab.runtime.errors import WordlabError, choices
 from wordlab.tasks.study import Study
@@ -47,7 +49,7 @@ class Splitter:
     def folds(self, grouped: bool = True) -> np.ndarray:
         """A fold for each training row. Unless `grouped`, groups and `search.order_by` are ignored."""
         search, rows, units = self.study.params.search, self.targets.train, self.units(grouped)
-        order = self._order(search.order_by)[rows] if grouped and search.order_by else None
+        order = self._order(search.order_by) if grouped and search.order_by else None
         folds = assign_folds(self.targets.y[rows], units, search.folds, search.seed, order)
         if folds.max(initial=0) + 1 < MIN_FOLDS:
             raise WordlabError(
@@ -72,13 +74,23 @@ class Splitter:
         return copies if copies.max(initial=0) + 1 >= MIN_FOLDS else clusters(words, threshold, ignore_one_offs=False)
 
     def _order(self, column: str) -> np.ndarray:
-        table = self.study.corpus.rows
-        if column not in table.column_names:
-            raise WordlabError(
-                f"studies.{self.study.name}.search.order_by: The corpus has no column '{column}'. "
-                f"{choices(column, table.column_names)}"
-            )
-        return natural_ranks(table[column])
+        """For each training row, its rank in that column: by time if the column holds dates."""
+        corpus, key = self.study.corpus, f"studies.{self.study.name}.search.order_by"
+        names, entry = corpus.rows.column_names, f"own_corpora.{self.study.params.corpus}"
+        name = column if column in names else next((each for each in names if fold(each) == fold(column)), None)
+        if name is None:
+            remedy = f" To keep a column of your file that holds no dates, list it in {entry}.categories."
+            message = f"{key}: The corpus has no column '{column}'. {choices(column, names)}"
+            raise WordlabError(message + remedy * corpus.about.private)
+        values = corpus.rows[name].take(self.targets.train)
+        if not (pa.types.is_string(values.type) and holds_dates(cells := values.fill_null("").to_pylist())):
+            return natural_ranks(values)
+        day_first = corpus.about.facts.get("reading", {}).get("day_first")
+        try:
+            seconds = seconds_of(cells, day_first, remedy=f"Set {entry}.day_first to true or false.")
+        except WordlabError as error:
+            raise WordlabError(f"{key}: {error}") from None
+        return np.unique(seconds, return_inverse=True)[1]
 
 
 def natural_ranks(values: pa.ChunkedArray) -> np.ndarray:

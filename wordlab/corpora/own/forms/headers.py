@@ -2,15 +2,18 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 from wordlab.corpora.cells import has_digits, is_sentence, shape
-from wordlab.corpora.own.columns import NAMES_SHOWN, Header, MissingColumn, Request, match_header
+from wordlab.corpora.own.base import Source
+from wordlab.corpora.own.columns import NAMES_SHOWN, MissingColumn, matching_columns, position_of
 
+HEADER_ROWS = 50  # a header may stand this far below titles and blank rows
 Grid = Sequence[Sequence[str]]
 
 
-def filled(cells: Sequence[str]) -> int:
-    return sum(bool(cell.strip()) for cell in cells)
+def filled(cells: Sequence[Any]) -> int:
+    return sum(bool(str(cell).strip()) for cell in cells)
 
 
 def column_of(rows: Grid, position: int) -> list[str]:
@@ -18,42 +21,40 @@ def column_of(rows: Grid, position: int) -> list[str]:
     return [cell for row in rows if position < len(row) and (cell := row[position].strip())]
 
 
-def header_at(rows: Grid, index: int, request: Request, file: str) -> Header | None:
-    """The header that this row is, unless it is data in which a wanted name happens to stand."""
-    header = match_header(rows[index], request, file)
-    if header is None or (request.header_rows is None and _is_data(rows, index, header)):
-        return None
-    return header
-
-
-def _is_data(rows: Grid, index: int, header: Header) -> bool:
+def is_header(rows: Grid, index: int, source: Source) -> bool:
+    """Whether this row names the columns asked for, and is not data in which those names happen to stand."""
     row = rows[index]
-    others = [other for other in rows if other != row]
-    wanted = [position for position in header.positions[:-1] if position is not None]
-    if row[wanted[0]].strip().isdigit():
+    columns = matching_columns(row, source.options)
+    if columns is None or source.options.header_rows is not None:
+        return columns is not None
+    asked = [position_of(column, row, source.name) or 0 for column in columns]
+    if row[asked[0]].strip().isdigit():
         # A number names the text column only at the top of the table, and above texts.
-        below = column_of(rows[index + 1 :], wanted[0])
+        below = column_of(rows[index + 1 :], asked[0])
         among_numbers = 2 * sum(cell.isdigit() for cell in below) > len(below)
-        return among_numbers or any(filled(above) >= filled(row) for above in rows[:index])
-    recurs = any(column_of(others, position).count(row[position].strip()) > 1 for position in wanted)
-    return recurs and any(is_sentence(cell) or shape(cell) == "0" for at, cell in enumerate(row) if at not in wanted)
+        return not among_numbers and all(filled(above) < filled(row) for above in rows[:index])
+    others = [other for other in rows if other != row]
+    recurs = any(column_of(others, position).count(row[position].strip()) > 1 for position in asked)
+    return not (
+        recurs and any(is_sentence(cell) or shape(cell) == "0" for at, cell in enumerate(row) if at not in asked)
+    )
 
 
-def numbered_header(width: int, request: Request, file: str) -> tuple[list[str], Header]:
-    """The names and the header of a table that has none."""
-    names = [str(number) for number in range(1, width + 1)]
-    header = match_header(names, request, file) or (match_header(["text"], request, file) if width == 1 else None)
-    if header is None:
-        absent = next(name for name in (*request.alternatives[0], request.id) if name not in names)
+def numbered(width: int, source: Source) -> list[str]:
+    """The names of the columns of a table that has no header. A single column may also be called text."""
+    names, options = [str(number) for number in range(1, width + 1)], source.options
+    if matching_columns(names + ["text"] * (width == 1), options) is None:
+        absent = next(name for name in (*options.alternatives[0], options.id) if name not in names)
         numbers = f"the numbers 1 to {width}" if width > 1 else "the number 1 (for more, name the --separator)"
         raise MissingColumn(
-            f"{file} has no column '{absent}'. With --no-header, its columns have {numbers}, as in --text 2 --label 1."
+            f"{source.name} has no column '{absent}'. With --no-header, its columns have {numbers}, "
+            "as in --text 2 --label 1."
         )
-    return names, header
+    return names
 
 
 def lacks_header(rows: Grid) -> bool:
-    """Whether the first full row is like those below it, which a row of names would not be."""
+    """Whether the first full row is like those below it. This only chooses the wording of a refusal."""
     width = max(map(filled, rows), default=0)
     first = next((index for index, row in enumerate(rows) if 2 * filled(row) > width), None)
     if first is None or list(rows[first]) == [str(number) for number in range(len(rows[first]))]:  # as pandas has it

@@ -1,10 +1,11 @@
-"""The experiment loop, as a user meets it, beside release 0.2.0. Run it in a git checkout, after `make`.
+"""The experiment loop, as a user meets it, beside release 0.3.0. Run it in a git checkout, after `make`.
 
-Each release is cloned and run by the same DVC and libraries; a cold run starts with no compiled code and no kept fit.
-DVC starts its stages through a shell of ours, which notes how long each took and has Python time its imports.
+Each release is cloned, built and run by the same DVC and libraries. DVC starts its stages through a shell of ours,
+which notes how long each took. The earlier release's first run takes minutes, so its clone is kept in the cache folder.
 """
 
 import csv
+import random
 import re
 import shutil
 import statistics
@@ -13,7 +14,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 
@@ -26,15 +27,14 @@ from benchmarks.projects import ENVIRONMENT
 from wordlab.runtime.layout import cache_folder
 
 HEADER = """\
-| Work | Now | 0.2.0 | Ratio | Now: DVC's own | Now: imports | Now: the rest | Ratio if the rest took no time |
-| --- | --: | --: | --: | --: | --: | --: | --: |"""
-RELEASE = "cc8b989"  # 0.2.0
+| Work | Now | Of that, DVC's own | 0.3.0 | Ratio |
+| --- | --: | --: | --: | --: |"""
+RELEASE = "71fbedb"  # 0.3.0
 OWN_ROWS = 500
-EIGHT_VARIANTS = {"min_df": (2, 3, 4, 5), "contrast_alpha": (0.5, 2)}  # keys that both releases' entries have
 WORDLAB = ("python", "-c", "from wordlab.cli.main import main; main()")
 TIMING_SHELL = r"""#!/usr/bin/env bash
 start=$EPOCHREALTIME
-PYTHONPROFILEIMPORTTIME=1 sh "$@"
+sh "$@"
 status=$?
 echo "stage from $start to $EPOCHREALTIME" >&2
 exit $status
@@ -45,29 +45,35 @@ exit $status
 class Seconds:
     total: float
     stages: float
-    imports: float  # within the stages
 
     @classmethod
     def of(cls, total: float, log: str) -> "Seconds":
         spans = re.findall(r"stage from (\S+) to (\S+)", log.replace(",", "."))  # bash writes the locale's decimals
-        stages = sum(float(end) - float(start) for start, end in spans)
-        return cls(total, stages, sum(map(int, re.findall(r"import time: +(\d+) \|", log))) / 1e6)
+        return cls(total, sum(float(end) - float(start) for start, end in spans))
 
 
 class Release:
+    """One revision of wordlab, with a clone, an installation and a cache of its own in `folder`."""
+
     def __init__(self, folder: Path, revision: str) -> None:
-        self.checkout, self.project = folder / "checkout", folder / "project"
-        subprocess.run(["git", "clone", "--quiet", ".", self.checkout], check=True)
-        self.environment = ENVIRONMENT | {"PYTHONPATH": str(self.checkout), "WORDLAB_CACHE": str(folder / "cache")}
+        self.checkout, site, shell = folder / "checkout", folder / "site", folder / "timing-shell"
+        self.environment = ENVIRONMENT | {"PYTHONPATH": str(site), "WORDLAB_CACHE": str(folder / "cache")}
         self.environment.pop("WORDLAB_CACHE_MB", None)
-        (shell := folder / "timing-shell").write_text(TIMING_SHELL)
-        shell.chmod(0o755)
         self.environment["SHELL"] = str(shell)
         for who, what in product(("AUTHOR", "COMMITTER"), ("NAME", "EMAIL")):
             self.environment[f"GIT_{who}_{what}"] = "benchmark"
+        if shell.exists():  # it is written last
+            return
+        shutil.rmtree(folder, ignore_errors=True)
+        subprocess.run(["git", "clone", "--quiet", ".", self.checkout], check=True)
         self.time(self.checkout, "git", "checkout", "--quiet", "-B", "timed", revision)
+        # Installed, so that it has its own entry points and not the environment's.
+        install = "python -m pip install --quiet --no-deps --no-build-isolation --target".split()  # noqa: SIM905
+        self.time(self.checkout, *install, str(site), ".")
         # The quick profile's two wheels, so that the network is not timed.
         shutil.copytree(cache_folder() / "downloads", folder / "cache/downloads")
+        shell.write_text(TIMING_SHELL)
+        shell.chmod(0o755)
 
     def time(self, where: Path, *command: str) -> Seconds:
         start = time.perf_counter()
@@ -76,44 +82,45 @@ class Release:
             sys.exit(f"{' '.join(command)} failed:\n{done.stdout}{done.stderr}")
         return Seconds.of(time.perf_counter() - start, done.stderr)
 
-    def commit(self, where: Path) -> None:
+    def run_and_commit(self, where: Path) -> Seconds:
+        seconds = self.time(where, "dvc", "repro")
         self.time(where, "git", "add", "--all")
         self.time(where, "git", "commit", "--quiet", "--allow-empty", "--message", "A run")
+        return seconds
 
-    def start_project(self, table: Path, *options: str) -> None:
-        self.time(self.checkout, *WORDLAB, "init", str(self.project), "--empty")
-        self.time(self.project, *WORDLAB, "add", "own", str(table), "--label", "label", *options)
-        self.time(self.project, "dvc", "repro")
-        self.commit(self.project)
-
-    def experiment(self, where: Path, *settings: str) -> Seconds:
-        return self.time(where, "dvc", "exp", "run", *(word for each in settings for word in ("-S", f"studies.{each}")))
+    def own_project(self, project: Path, table: Path) -> Path:
+        self.time(table.parent, *WORDLAB, "init", str(project), "--empty")
+        self.time(project, *WORDLAB, "add", "own", str(table), "--label", "label", "--no-encoder")
+        self.run_and_commit(project)
+        return project
 
 
 def run(settings: Settings) -> Iterator[str]:
+    """With `--whole`, also a cold run of the whole quick profile, and the experiment in today's checkout."""
     with tempfile.TemporaryDirectory(prefix="wordlab-benchmark-") as name:
         folder = Path(name)
-        now, old = releases = Release(folder / "now", "HEAD"), Release(folder / "old", RELEASE)
-        yield _row("A cold quick `dvc repro`", *([each.time(each.checkout, "dvc", "repro")] for each in releases))
-        for each in releases:
-            each.commit(each.checkout)
-        # A new value each round, or DVC would restore the run from its cache.
-        rounds = range(1, settings.rounds + 1)
-        times = [[each.experiment(each.checkout, f"imdb.model.C=0.{n}") for each in releases] for n in rounds]
-        yield _row("The README's experiment", *zip(*times, strict=True))
+        now = Release(folder / "now", "HEAD")
+        old = Release(folder / "old" if settings.whole else cache_folder().absolute() / f"release-{RELEASE}", RELEASE)
 
-        _write_own_rows(folder / "own.csv", settings.mirror)
-        now.start_project(folder / "own.csv", "--no-encoder")
-        old.start_project(folder / "own.csv")
-        times = [[each.experiment(each.project, f"own.model.min_df={5 + n}") for each in releases] for n in rounds]
-        yield _row(f"One tweak on {OWN_ROWS} own rows", *zip(*times, strict=True))
+        def race(work: str, study: str, ours: Path, theirs: Path) -> str:
+            times = []
+            for _ in range(settings.rounds):
+                # A new value each round, or DVC would restore the run from its cache.
+                command = "dvc", "exp", "run", "-S", f"studies.{study}.model.C={random.uniform(0.1, 0.11)}"
+                times.append((now.time(ours, *command), old.time(theirs, *command)))
+            return _row(work, *zip(*times, strict=True))
 
-        pairs = [f"{key}={','.join(map(str, values))}" for key, values in EIGHT_VARIANTS.items()]
-        combinations = product(*([f"own.model.{key}={v}" for v in values] for key, values in EIGHT_VARIANTS.items()))
-        tried = now.time(now.project, *WORDLAB, "try", "own", *pairs)
-        one_by_one = sum(old.experiment(old.project, *combination).total for combination in combinations)
-        work = "Eight variants on those rows: `wordlab try`, against eight `dvc exp run`"
-        yield f"| {work} | {_race(tried.total, one_by_one)} | | | | |"
+        old_first_run = old.run_and_commit(old.checkout)
+        if settings.whole:
+            yield _row("A cold quick `dvc repro`", [now.run_and_commit(now.checkout)], [old_first_run])
+            yield race("A new `C` for IMDB, among all the studies", "imdb", now.checkout, old.checkout)
+        now.time(folder, *WORDLAB, "init", "imdb", "--studies", "imdb")
+        now.run_and_commit(folder / "imdb")
+        yield race("A new `C` for IMDB, in a project of that study alone", "imdb", folder / "imdb", old.checkout)
+
+        _write_own_rows(table := folder / "own.csv", settings.mirror)
+        projects = now.own_project(folder / "own-now", table), old.own_project(folder / "own-old", table)
+        yield race(f"A new `C` for {OWN_ROWS} texts of your own", "own", *projects)
 
 
 def _write_own_rows(path: Path, mirror: str) -> None:
@@ -127,11 +134,6 @@ def _write_own_rows(path: Path, mirror: str) -> None:
 
 
 def _row(work: str, ours: Sequence[Seconds], theirs: Sequence[Seconds]) -> str:
-    now, old = (Seconds(*map(statistics.median, zip(*map(astuple, runs), strict=True))) for runs in (ours, theirs))
-    dvc, rest = now.total - now.stages, now.stages - now.imports
-    parts = f"{dvc:.1f} s | {now.imports:.1f} s | {rest:.1f} s | {old.total / (dvc + now.imports):.1f}x"
-    return f"| {work} | {_race(now.total, old.total)} | {parts} |"
-
-
-def _race(now: float, old: float) -> str:
-    return f"{now:.1f} s | {old:.1f} s | {old / now:.1f}x"
+    now, old = (statistics.median(each.total for each in runs) for runs in (ours, theirs))
+    dvc = statistics.median(each.total - each.stages for each in ours)
+    return f"| {work} | {now:.1f} s | {dvc:.1f} s | {old:.1f} s | {old / now:.1f}x |"

@@ -14,6 +14,7 @@ from wordlab.report.figures.draw import draw_figures
 from wordlab.report.figures.style import Subject
 from wordlab.report.wording import lower_is_better
 from wordlab.runtime.files import atomic_folder, write_json
+from wordlab.runtime.helper_processes import Map
 from wordlab.runtime.layout import StudyPaths
 from wordlab.runtime.rounding import places_for, rounded
 from wordlab.tasks.outcome import Outcome
@@ -24,7 +25,7 @@ MEASURED = {"search": {"score", "std", "weight"}, "search_effects": {"best", "me
 FOR_SPREADSHEETS = {"suspects": "likely_wrong_labels.csv"}
 
 
-def publish(paths: StudyPaths, outcome: Outcome, about: CorpusInfo, title: str, task: str) -> None:
+def publish(paths: StudyPaths, outcome: Outcome, about: CorpusInfo, title: str, task: str, spread: Map = map) -> None:
     data = {name: getattr(about, name) for name in ("source", "origin", "notes", "private", "offensive")}
     head = {"title": title or paths.name, "task": task, "data": data, "headline": outcome.headline}
     metrics = rounded(head | about.facts | outcome.metrics)
@@ -41,7 +42,7 @@ def publish(paths: StudyPaths, outcome: Outcome, about: CorpusInfo, title: str, 
             if name in FOR_SPREADSHEETS:
                 # Excel takes a CSV file for UTF-8 only if it starts with a byte order mark.
                 _write_csv(table, results / FOR_SPREADSHEETS[name], "utf-8-sig")
-        figures = draw_figures(tables, subject, results)
+        figures = draw_figures(tables, subject, results, spread)
         for name, table in tables.items():
             _store(table, results / f"{name}.parquet")
             _write_csv(table, csv_file := results / f"{name}.csv")

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from wordlab.runtime.imports import PACKAGE, Closure, closure
 from wordlab.runtime.layout import cache_folder
-from wordlab.runtime.stat_cache import remembered
+from wordlab.runtime.stat_cache import remembered, stamp
 from wordlab.runtime.user_code import code_root, is_users_module, own_code
 
 T = TypeVar("T")
@@ -64,15 +64,20 @@ def code_digest(code: Closure, settings: str = "") -> str:
     return hashlib.sha256("".join([settings, *lines]).encode()).hexdigest()
 
 
+@cache
+def _installation() -> str:
+    """The state of wordlab's files and of the installed packages, when this process first asked."""
+    # Installing, upgrading or removing a package changes the time of the folder that holds it.
+    sites = [Path(place) for place in sys.path if Path(place).name in ("site-packages", "dist-packages")]
+    return json.dumps([stamp([PACKAGE]), [(str(site), site.stat().st_mtime_ns) for site in sites if site.is_dir()]])
+
+
 def while_code_is_unchanged(question: str, answer: Callable[[list[Path]], T]) -> T:
     """`answer(read)`, remembered until wordlab's code changes or a package is installed.
 
     `answer` appends the files that it read to `read`. Those that lie outside wordlab are watched as well.
     """
-    watched = [PACKAGE]
-    # Installing, upgrading or removing a package changes the time of the folder that holds it.
-    sites = [Path(place) for place in sys.path if Path(place).name in ("site-packages", "dist-packages")]
-    installed = json.dumps([(str(site), site.stat().st_mtime_ns) for site in sites if site.is_dir()])
+    watched: list[Path] = []
 
     def work() -> T:
         read: list[Path] = []
@@ -80,7 +85,7 @@ def while_code_is_unchanged(question: str, answer: Callable[[list[Path]], T]) ->
         watched.extend({file.resolve() for file in read if not file.is_relative_to(PACKAGE)})
         return value
 
-    return remembered(cache_folder(), f"{question} in {PACKAGE}", watched, work, installed)
+    return remembered(cache_folder(), f"{question} in {PACKAGE}", watched, work, _installation())
 
 
 def fingerprint(module: str) -> str:

@@ -33,6 +33,13 @@ def _state(paths: Iterable[Path | str], context: str) -> tuple[str, int]:
     return hashlib.sha256(json.dumps([context, stamps]).encode()).hexdigest(), max((m[-1] for m in stamps), default=0)
 
 
+def stamp(paths: Iterable[Path]) -> str:
+    """A value that changes when one of these files does. Files that are too young to trust get a new one each time."""
+    now = time.time_ns()
+    state, changed = _state(paths, "")
+    return state if changed < now - CLOCK_TICK_NS else f"{state} {now}"
+
+
 def remembered(cache: Path, question: str, sources: list[Path], answer: Callable[[], T], context: str = "") -> T:
     """`answer()`, which must be JSON data, or what it gave when `sources` (files or folders) and `context` were as now.
 

@@ -1,4 +1,4 @@
-"""Reads a new file for `wordlab score`, and finds the scores that its model was trained to."""
+"""Reads a new file for `wordlab score`, and finds the scores to set its results beside."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -17,11 +17,12 @@ from wordlab.pipeline.freshness import Workspace
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import read_json
 from wordlab.runtime.layout import StudyPaths, find_project
+from wordlab.tasks.supervised.other_system import OtherSystem
 from wordlab.tasks.supervised.scoring import NewRows
 
 
 @dataclass(frozen=True)
-class Given:
+class ColumnOverrides:
     """What the user said about the file's columns. The rest is as in training."""
 
     text: Sequence[str] | None = None
@@ -30,18 +31,21 @@ class Given:
     label_separator: str | None = None
     decimal: str | None = None
     group: str | None = None
+    against: str | None = None  # the column of another system's answers
 
 
 def read_new_rows(
-    model: TextModel, path: Path, given: Given, file_options: dict[str, Any]
+    model: TextModel, path: Path, given: ColumnOverrides, file_options: dict[str, Any]
 ) -> tuple[NewRows, list[str]]:
     """The rows that have a text, and notes on how they were read."""
     key = _answer_key(model, given, path)
     answers = [[]] if given.no_labels else [list(key.columns)] if given.answers else [list(key.columns), []]
+    if given.against:
+        answers = [_answers_to_compare_by(key, given.against, given.no_labels)]
     usual_group = model.labelling.get("group")
     groups: list[Any] = [[given.group]] if given.group else [[usual_group], []] if usual_group else [[]]
     layouts = list(product(wanted_columns(model, given.text), answers, groups))
-    alternatives = [[*inputs, *labels, *group] for inputs, labels, group in layouts]
+    alternatives = [[*inputs, *labels, *group, *filter(None, [given.against])] for inputs, labels, group in layouts]
     options = ReadOptions(
         alternatives, usual_encodings=usual_encodings(model), plain_text=not given.text, **file_options
     )
@@ -60,6 +64,11 @@ def read_new_rows(
         key.read(batches, has_text) if labels else [None] * sum(has_text),
         list(compress((cell for batch in batches for cell in batch.texts(group[0])), has_text)) if group else None,
     )
+    if given.against:
+        # The file may have classes that the model lacks, and the other system may well know them.
+        labelled = {name for answer in new_rows.answers for name in answer or ()} if key.classes else set()
+        other_key = replace(key, columns=[given.against], classes=sorted(labelled.union(key.classes)))
+        new_rows.other = OtherSystem(given.against, other_key.read(batches, has_text))
     notes = reading_notes(table.log) + count_notes({"Rows with no text, left out": has_text.count(False)})
     if not labels and not given.no_labels:
         option = "--target" if model.target.numeric else "--label"
@@ -67,7 +76,18 @@ def read_new_rows(
     return new_rows, notes
 
 
-def _answer_key(model: TextModel, given: Given, path: Path) -> AnswerKey:
+def _answers_to_compare_by(key: AnswerKey, against: str, no_labels: bool) -> list[str]:
+    if no_labels:
+        raise WordlabError("--against needs the right answers, to judge both systems by. Leave out --no-labels.")
+    if against.casefold() in map(str.casefold, key.columns):
+        raise WordlabError(
+            f"The column '{against}' holds the right answers. Give --against the column of the other system's "
+            "answers, or name the right answers with --label."
+        )
+    return list(key.columns)
+
+
+def _answer_key(model: TextModel, given: ColumnOverrides, path: Path) -> AnswerKey:
     key = AnswerKey.like_training(model.labelling, model.trained_classes, model.target.several)
     if path.is_dir() and not model.target.numeric and not given.answers and any(map(Path.is_dir, path.iterdir())):
         key = replace(key, columns=["label"])  # the subfolders' names
@@ -75,7 +95,7 @@ def _answer_key(model: TextModel, given: Given, path: Path) -> AnswerKey:
     return replace(key, **{name: value for name, value in changes.items() if value is not None})  # type: ignore[arg-type]
 
 
-def trained_to(model: TextModel, study: str) -> dict[str, Any] | None:
+def reference_scores(model: TextModel, study: str) -> dict[str, Any] | None:
     """The study's reported scores if they are of this very model, or else its own from cross-validation."""
     if reported := _reported(study):
         metrics = reported["systems"][reported["split"]]["ours"]

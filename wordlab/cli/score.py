@@ -31,6 +31,9 @@ def score(
     group: Annotated[
         str | None, Option(metavar="COL", help="Rows that go together, such as one author's. Default: as in training.")
     ] = None,
+    against: Annotated[
+        str | None, Option(metavar="COL", help="A column of another system's answers, to test the model against.")
+    ] = None,
     no_labels: Annotated[bool, Option("--no-labels", help="Ignore any labels, and measure only drift.")] = False,
     as_json: Annotated[bool, Option("--json", help="Every figure, as JSON.")] = False,
     allow_code: AllowCode = False,
@@ -40,10 +43,11 @@ def score(
     """Measure a trained model on a new file, and say whether the texts have drifted.
 
     \b
-    Example:
+    Examples:
       wordlab score tickets march.csv
+      wordlab score tickets march.csv --against llm_answer
     """
-    from wordlab.batch.scoring import Given, read_new_rows, trained_to
+    from wordlab.batch.scoring import ColumnOverrides, read_new_rows, reference_scores
     from wordlab.cli.score_view import as_text
     from wordlab.corpora.own.opening import STANDARD_INPUT
     from wordlab.model.text_model import TextModel
@@ -57,10 +61,10 @@ def score(
             f"{study} was not trained on labels or a target, so there are no right answers to score it by. "
             "To place new texts in its topics or clusters, use: wordlab predict"
         )
-    given = Given(text, label, no_labels, label_separator, decimal, group)
+    given = ColumnOverrides(text, label, no_labels, label_separator, decimal, group, against)
     with project_cache(study):
         new_rows, notes = read_new_rows(model, path, given, asdict(file_options))
-        trained = trained_to(model, study)
+        trained = reference_scores(model, study)
         report = new_rows.report(trained["metric"] if trained else None)
     report = rounded(report | {"trained": trained, "notes": [*notes, *report["notes"]]})
     print(json.dumps(report, indent=2) if as_json else as_text(report))

@@ -82,7 +82,8 @@ def _what_the_rule_does(decision: dict[str, Any]) -> str:
         return f"{rule} is not proved by the training rows, so the saved model answers no text."
     about = "" if decision["positive"] is None else f" for '{decision['positive']}'"
     figures = ", ".join(f"{name} {decimal(figure['value'])}" for name, figure in decision["held_out"].items())
-    return f"{rule}{about}, threshold {decimal(decision['threshold'])}: {figures}."
+    threshold = decimal(decision["threshold"], 5 if decision["threshold"] > 0.999 else None)  # or it would read as 1
+    return f"{rule}{about}, threshold {threshold}: {figures}."
 
 
 def _without_the_rule(plain: Headline) -> str:

@@ -9,6 +9,7 @@ import openpyxl
 import pytest
 
 from tests.support.own_project import COMMON, reviews, trained_project, wordlab, write_table
+from tests.support.tables import workbook
 from wordlab.batch import answer_sheet
 from wordlab.runtime.errors import WordlabError
 
@@ -124,3 +125,30 @@ def test_a_table_without_a_header_is_read_by_number(tmp_path):
     (file := tmp_path / "new.txt").write_text("7|lovely sturdy\n8|secret agent\n")
     (_, *lines), _ = table(file, "--no-header", "--separator", "|", "--text", 2, "--keep-columns")
     assert [line[:3] for line in lines] == [["7", "lovely sturdy", "good"], ["8", "secret agent", "007"]]
+
+
+def test_cells_come_back_as_they_came_and_guarded_ones_are_counted(tmp_path):
+    cells = ["-5%", "-1,50", "-$3.20", " 007", "+44 20 7946 0958", "a\rb", "#N/A", "=1+1", "@shop"]
+    file = write_table(tmp_path / "new.csv", [["lovely", cell] for cell in cells], ["body", "note "])
+    said = table(file, "--keep-columns", "-o", tmp_path / "out.csv")[1]
+    with (tmp_path / "out.csv").open(newline="") as out:
+        assert [line[1] for line in csv.reader(out)] == ["note ", *cells[:-2], "'=1+1", "'@shop"]
+    assert "run as formulas" in said and "need none): 2." in said
+
+
+def test_a_cell_with_no_header_is_kept(tmp_path):
+    (tmp_path / "new.xlsx").write_bytes(workbook([["id", "body"], [1, "lovely"], [2, "awful", None, "checked"]]))
+    table(tmp_path / "new.xlsx", "--keep-columns", "-o", tmp_path / "out.xlsx")
+    assert [sheet_of(tmp_path / "out.xlsx")[cell].value for cell in ("D3", "E1")] == ["checked", "label"]
+
+
+def test_a_key_that_only_a_late_record_has_is_kept(tmp_path):
+    (file := tmp_path / "new.jsonl").write_text('{"body": "lovely"}\n' * 1001 + '{"body": "awful", "late": 1.50}\n')
+    (header, *lines), _ = table(file, "--keep-columns")
+    assert (header[:2], lines[0][:2], lines[-1][:2]) == (["body", "late"], ["lovely", ""], ["awful", "1.50"])
+
+
+def test_every_row_of_data_gets_a_row_whatever_its_words(tmp_path):
+    rows = [["average", "lovely", 60], ["total", "", 40], ["Media", "Total Gym bench", 100], ["", "total", 5]]
+    (_, *lines), _ = table(write_table(tmp_path / "new.csv", rows, ["rating", "body", "price"]))
+    assert [line[0] for line in lines] == ["1", "2", "3", "4"]

@@ -60,7 +60,10 @@ def _parse(cell: str, day_first: bool) -> datetime:
         try:
             # A zone's name, such as CST, can mean several zones, so only an offset in hours counts.
             moment = parser.parse(
-                cell, datetime(1970, 1, 1), dayfirst=bool(numbers and day_first), tzinfos=lambda _, offset: offset
+                cell,
+                default=datetime(1970, 1, 1),
+                dayfirst=bool(numbers and day_first),
+                tzinfos=lambda _, offset: offset,
             )
         except (ValueError, OverflowError):
             raise WordlabError(f"{cell[:40]!r} cannot be read as a date. Write it as 2024-03-31.") from None

@@ -96,7 +96,6 @@ def test_the_header_rows_of_known_tools_are_left_out_and_counted(opened, tool, f
         ["", "Open-Ended Response", "Response"],
         ["int64", "string", "category"],
         ["---", "-----", "---"],
-        ["(count)", "", ""],
     ],
 )
 def test_any_other_second_header_row_needs_the_option(opened, second):
@@ -104,6 +103,7 @@ def test_any_other_second_header_row_needs_the_option(opened, second):
     with pytest.raises(WordlabError, match="--header-rows 2"):
         opened("t.csv", content)
     assert opened("t.csv", content, header_rows=2)[0] == ROWS
+    assert opened("t.csv", content, keep_doubtful=True)[0] == [second[1:], *ROWS]
 
 
 def test_a_first_row_that_may_be_a_header_stops_the_reading_until_the_user_says(opened):

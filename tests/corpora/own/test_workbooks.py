@@ -1,10 +1,14 @@
+import io
+import re
+import zipfile
 from datetime import date
 
 import pytest
 
-from tests.support.tables import delimited, workbook
+from tests.support.tables import ROWS, delimited, workbook
 from wordlab.corpora.own.opening import open_table
 from wordlab.corpora.own.options import ReadOptions
+from wordlab.runtime.errors import WordlabError
 
 
 def test_a_merged_cell_holds_for_each_row_that_it_spans_and_no_further(opened):
@@ -53,3 +57,35 @@ def test_whole_rows_keep_their_order_their_types_and_their_place(save, name, con
         [batch] = table
     assert table.header == ["n", "text", "on"]
     assert (list(batch.places), batch.whole_columns()) == ([place], [[cell] for cell in cells])
+
+
+def rewritten(content, *replacements):
+    with zipfile.ZipFile(io.BytesIO(content)) as old, zipfile.ZipFile(changed := io.BytesIO(), "w") as new:
+        for name in old.namelist():
+            part = old.read(name)
+            for pattern, replacement in replacements:
+                part = re.sub(pattern, replacement, part)
+            new.writestr(name, part)
+    return changed.getvalue()
+
+
+STRICT = [
+    (rb"schemas.openxmlformats.org/spreadsheetml/2006/main", rb"purl.oclc.org/ooxml/spreadsheetml/main"),
+    (
+        rb"schemas.openxmlformats.org/officeDocument/2006/relationships",
+        rb"purl.oclc.org/ooxml/officeDocument/relationships",
+    ),
+]
+
+
+@pytest.mark.parametrize("changes", [STRICT, [(rb"<fill>.*?</fill>", b"<fill/>")]], ids=["strict", "empty fills"])
+def test_workbooks_as_other_programs_write_them(opened, changes):
+    content = workbook([["text", "label"], *ROWS])
+    assert rewritten(content, *changes) != rewritten(content)
+    assert opened("t.xlsx", rewritten(content, *changes))[0] == ROWS
+
+
+def test_a_cell_far_from_the_table_is_refused_before_it_fills_the_memory(opened):
+    content = rewritten(workbook([["text", "label"], ["a", "b"], ["x"]]), (rb'r="A3"', b'r="XFD1048576"'))
+    with pytest.raises(WordlabError, match="no cell far from the table"):
+        opened("t.xlsx", content)

@@ -19,7 +19,7 @@ class ReadOptions:
     usual_encodings: Sequence[str] = ()  # code pages to choose among, such as the training file's
     plain_text: bool = False  # a file that has no header is taken as plain text, not refused
     whole_rows: bool = False  # every cell is needed, exactly as the file has it
-    keep_doubtful: bool = False  # a row that may or may not be a total is data, and no reason to stop
+    keep_doubtful: bool = False  # a row that may be a total or a second header is data, and no reason to stop
 
     # The options of `add`, `predict` and `score`, which docs/files.md describes.
     encoding: str | None = None

@@ -103,8 +103,7 @@ def _rows(head: list[str], rest: Iterator[str], layout: _Layout, source: Source)
     if separator == " " and options.no_header:  # a text has spaces too, so the last column takes the rest of the line
         yield from ((number, line.rstrip().split(maxsplit=width - 1)) for number, line in enumerate(lines, 1))
         return
-    is_spaced = separator == " " or "".join(head[:1]).count(f"{separator} ") >= max(1, width - 1)
-    dialect = _Dialect(separator, options.quotes is not False, skip_spaces=is_spaced or not options.whole_rows)
+    dialect = _dialect(separator, head, source)
     # Apart from CSV, files come in two kinds: quoted like CSV, or with quotes as ordinary characters.
     always_quoted = separator in (",", ";") or (separator == "|" and not options.separator)
     if options.quotes is None and not always_quoted and not _obeys_quoting(head, dialect, is_complete=not following):
@@ -124,6 +123,13 @@ def _rows(head: list[str], rest: Iterator[str], layout: _Layout, source: Source)
         ) from None
 
 
+def _dialect(separator: str, head: list[str], source: Source) -> _Dialect:
+    """Cells that are to be given back keep their leading spaces, unless the header has one after every separator."""
+    first = "".join(head[:1])
+    is_spaced = separator == " " or 0 < first.count(separator) == first.count(f"{separator} ")
+    return _Dialect(separator, source.options.quotes is not False, is_spaced or not source.options.whole_rows)
+
+
 def _obeys_quoting(lines: list[str], dialect: _Dialect, is_complete: bool) -> bool:
     try:
         list(dialect.rows(lines, strict=True))
@@ -133,7 +139,7 @@ def _obeys_quoting(lines: list[str], dialect: _Dialect, is_complete: bool) -> bo
 
 
 def _opening(head: list[str], separator: str, source: Source) -> list[NumberedRow]:
-    rows = _Dialect(separator, source.options.quotes is not False).rows(head)
+    rows = _dialect(separator, head, source).rows(head)
     return [(line, cells) for line, cells in islice(rows, HEADER_ROWS) if cells]
 
 

@@ -35,11 +35,15 @@ def further_header_rows(names: Sequence[str], rows: Grid, places: Sequence[Place
     if has_roles and any(map(_ORANGE_TYPE.fullmatch, words)):
         return first + 2
     names_types = len(words) > 1 and all(map(_TYPE_OR_RULE.fullmatch, words))
-    if list(row) != list(names) and (names_types or _odd_cells(row, below) > 1):
-        raise WordlabError(
+    has_text = row[min(table.position(table.columns[0]), len(row) - 1)].strip()  # a row of units has none
+    if has_text and list(row) != list(names) and (names_types or _odd_cells(row, below) > 1):
+        doubt = (
             f"{table.place(places[first])} is unlike the rows below it, and may be part of the header. If it is, use "
             f"--header-rows {first + 2} (or more). If it is data, use --header-rows 1 (header_rows in params.yaml)."
         )
+        if not table.source.options.keep_doubtful:
+            raise WordlabError(doubt)
+        table.log.details.append(doubt)
     return 0
 
 

@@ -12,7 +12,7 @@ from wordlab.compare.held_out import SAVED
 from wordlab.compare.ranking import Entry, Ranking
 from wordlab.compare.revisions import Run
 from wordlab.params.changes import OURS, ParamChange
-from wordlab.report.wording import MADE, display_name
+from wordlab.report.wording import INVENTED_SAMPLE, display_name
 from wordlab.runtime.terminal import printable
 
 UNPAIRED = "* Unpaired, from each run's own interval: there are no per-row predictions in DVC's cache."
@@ -147,7 +147,7 @@ def _refusals(reasons: dict[str, str | None]) -> Iterator[str]:
 
 def _invented(names: list[str]) -> Iterator[str]:
     if names:
-        yield f"Measured on an {MADE}, so not results: {', '.join(dict.fromkeys(names))}."
+        yield f"Measured on an {INVENTED_SAMPLE}, so not results: {', '.join(dict.fromkeys(names))}."
 
 
 def _settings(changes: list[ParamChange], study: str, system: str) -> str:

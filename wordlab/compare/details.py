@@ -30,7 +30,7 @@ class StudyDetails:
 
     name: str
     system: str
-    made: bool
+    synthetic: bool
     metrics: dict[str, Any]  # of run B
     curves: list[Picture]
     paired: bool = False

@@ -12,7 +12,7 @@ from ruamel.yaml import YAML, YAMLError
 from wordlab.params.changes import OURS, changed_keys, touched_systems, usual_recipe
 from wordlab.pipeline import git
 from wordlab.pipeline.headlines import recipe_scores, rule_scores
-from wordlab.report.wording import MADE
+from wordlab.report.wording import INVENTED_SAMPLE
 from wordlab.runtime.files import read_json
 from wordlab.runtime.layout import StudyPaths
 
@@ -39,7 +39,7 @@ class SinceLastCommit:
                 return figures if system == first else f"ours {figures}"
             return f"recipe {system}{',' * (system == first)} {figures}"
 
-        marked = f" ({MADE})" if metrics["data"]["origin"] == "made" else ""
+        marked = f" ({INVENTED_SAMPLE})" if metrics["data"]["origin"] == "made" else ""
         return f"{study}: {'; '.join(map(described, [first, *others]))}{marked}"
 
     def has_changed(self, study: str) -> bool:

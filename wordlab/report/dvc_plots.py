@@ -10,7 +10,7 @@ from pathlib import Path
 
 import yaml
 
-from wordlab.report.wording import MADE, display_name
+from wordlab.report.wording import INVENTED_SAMPLE, display_name
 from wordlab.runtime.files import atomic, read_json
 
 # table: title, template, x, y
@@ -46,7 +46,7 @@ def define_plots(plots: Path, studies: Collection[str] | None = None) -> None:
         if not tables or (studies is not None and study not in studies):
             continue
         metrics = read_json(metrics_file)
-        mark = f" ({MADE})" if metrics["data"]["origin"] == "made" else ""
+        mark = f" ({INVENTED_SAMPLE})" if metrics["data"]["origin"] == "made" else ""
         labels = LABELS | {"mean": display_name(metrics.get("metric", "score"))}
         for name in tables:
             title, template, x, y = PLOTS[name]

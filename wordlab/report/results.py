@@ -15,6 +15,8 @@ Row = dict[str, Any]
 
 @dataclass
 class Results:
+    """One study's metrics, tables and figures, as the page's templates read them."""
+
     paths: StudyPaths
 
     @property
@@ -29,7 +31,8 @@ class Results:
         return read_json(path)
 
     @property
-    def made(self) -> bool:
+    def synthetic(self) -> bool:
+        """Whether the study ran on an invented sample."""
         return self.metrics["data"]["origin"] == "made"
 
     @property

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from wordlab.report.results import Results
-from wordlab.report.wording import MADE, decimal, display_name, interval
+from wordlab.report.wording import INVENTED_SAMPLE, decimal, display_name, interval
 from wordlab.runtime.terminal import printable
 
-ORIGINS = {"real": "real", "subset": "real, a subset", "made": MADE}
+ORIGINS = {"real": "real", "subset": "real, a subset", "made": INVENTED_SAMPLE}
 
 
 @dataclass
@@ -123,6 +123,6 @@ def summary_text(studies: Sequence[Results]) -> str:
     for line, row in zip(body, headlines, strict=True):
         # A remark may quote a class's name.
         lines += [line, *(f"  {printable(' '.join(remark.split()))}" for remark in row.remarks)]
-    if any(study.made for study in studies):
-        lines.append(f"\nAn {MADE} only shows that the pipeline runs: its figures are not results.")
+    if any(study.synthetic for study in studies):
+        lines.append(f"\nAn {INVENTED_SAMPLE} only shows that the pipeline runs: its figures are not results.")
     return "\n".join(lines)

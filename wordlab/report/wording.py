@@ -4,7 +4,7 @@ from wordlab.metrics.table import METRICS
 from wordlab.report.parts import REPORT_PARTS
 from wordlab.runtime.rounding import places_for
 
-MADE = "invented sample"
+INVENTED_SAMPLE = "invented sample"
 TINY, HUGE = 1e-6, 1e9
 NAMES = {
     "f1": "F1",

@@ -10,7 +10,7 @@ from typing import Any
 
 from wordlab.replications.claims.published import Claim, published_claims
 from wordlab.report.csv_files import write_csv
-from wordlab.report.wording import MADE
+from wordlab.report.wording import INVENTED_SAMPLE
 from wordlab.runtime.files import atomic, read_json
 from wordlab.runtime.fingerprints import while_code_is_unchanged
 from wordlab.runtime.layout import StudyPaths
@@ -22,7 +22,7 @@ RULE = (
     "of its items; each note gives that limit. A claim is not comparable when we ran on a subset or an invented "
     "sample, did not measure it, or it is about another system."
 )
-PARTIAL_DATA_NOTES = {"subset": "measured on a subset", "made": f"measured on an {MADE}, so not a result"}
+PARTIAL_DATA_NOTES = {"subset": "measured on a subset", "made": f"measured on an {INVENTED_SAMPLE}, so not a result"}
 
 
 @dataclass

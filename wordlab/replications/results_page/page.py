@@ -11,7 +11,7 @@ from wordlab.replications.results_page import tables
 from wordlab.replications.results_page.figures import Figure, every_figure, main_figures
 from wordlab.replications.results_page.latex import latex_files
 from wordlab.report.results import Results, Row
-from wordlab.report.wording import MADE
+from wordlab.report.wording import INVENTED_SAMPLE
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import atomic
 from wordlab.runtime.layout import StudyPaths
@@ -69,7 +69,9 @@ def _markdown(studies: Sequence[Results], claims: Sequence[Row], figures: Sequen
         keep_trailing_newline=True,
     )
     template = environment.get_template("results.md.j2")
-    return template.render(studies=studies, claims=claims, figures=figures, tables=tables, rule=RULE, MADE=MADE)
+    return template.render(
+        studies=studies, claims=claims, figures=figures, tables=tables, rule=RULE, INVENTED_SAMPLE=INVENTED_SAMPLE
+    )
 
 
 def _text_of(path: Path) -> str:

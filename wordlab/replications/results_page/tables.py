@@ -8,11 +8,11 @@ from wordlab.replications.claims.ledger import VERDICTS, lookup
 from wordlab.replications.results_page.markup import Table
 from wordlab.report.results import Results, Row
 from wordlab.report.summary import headline
-from wordlab.report.wording import MADE, decimal, display_name, interval
+from wordlab.report.wording import INVENTED_SAMPLE, decimal, display_name, interval
 
 
 def label(study: Results) -> str:
-    return f"{study.name} ({MADE})" if study.made else study.name
+    return f"{study.name} ({INVENTED_SAMPLE})" if study.synthetic else study.name
 
 
 def headlines(studies: Sequence[Results]) -> Table:

@@ -33,7 +33,7 @@ from wordlab.report.figures.style import (
     number,
 )
 from wordlab.report.figures.text_size import drawable, shorten, text_width
-from wordlab.report.wording import MADE
+from wordlab.report.wording import INVENTED_SAMPLE
 
 # In inches: the title's two lines, the x axis's ticks and label, and the blank edge.
 HEADER, X_AXIS, EDGE = 0.5, 0.7, 0.12
@@ -114,7 +114,7 @@ class Canvas:
         write(EDGE, 0.47, study + remark, size=SMALL, color=MUTED)
         if self.subject.invented:
             box = {"facecolor": "#ffe9b3", "edgecolor": "none", "pad": 3}
-            write(width - EDGE, 0.24, MADE, size=SMALL, ha="right", bbox=box)
+            write(width - EDGE, 0.24, INVENTED_SAMPLE, size=SMALL, ha="right", bbox=box)
 
     def label(self, value: object, room: float = 2.1, size: float = SMALL) -> str:
         """Any text from the data passes through here before it is drawn."""

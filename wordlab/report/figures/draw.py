@@ -24,11 +24,11 @@ def draw_figures(
 
     `spread` may share the drawing among other processes.
     """
-    wanted = {name: drawing for name, drawing in drawings().items() if name in tables and len(tables[name])}
+    drawing_of = {name: drawing for name, drawing in drawings().items() if name in tables and len(tables[name])}
     shared = memo.key(subject, display_names(), *map(version, LIBRARIES), *_shared_code())
-    keys = {name: memo.key(shared, *_own_code(wanted[name]), *_content(tables[name])) for name in wanted}
-    figures = {name: content for name in wanted if (content := memo.get(keys[name]))}
-    new = [name for name in wanted if name not in figures]
+    keys = {name: memo.key(shared, *_own_code(drawing_of[name]), *_content(tables[name])) for name in drawing_of}
+    figures = {name: content for name in drawing_of if (content := memo.get(keys[name]))}
+    new = [name for name in drawing_of if name not in figures]
     drawn = spread(partial(draw_figure, subject=subject, suffix=".png"), new, [tables[name] for name in new])
     for name, (_, content) in zip(new, drawn, strict=True):
         figures[name] = content

@@ -19,7 +19,7 @@ from wordlab.report.parts import REPORT_PARTS
 from wordlab.report.results import Results, Row
 from wordlab.report.run_identity import Params, RunIdentity
 from wordlab.report.summary import headline
-from wordlab.report.wording import MADE, decimal, display_name, explanation, interval
+from wordlab.report.wording import INVENTED_SAMPLE, decimal, display_name, explanation, interval
 from wordlab.runtime import memo
 from wordlab.runtime.files import atomic
 
@@ -79,7 +79,13 @@ def _environment() -> Environment:
     )
     environment.filters |= {"by": _by, "decimal": decimal, "display_name": display_name, "plain": _plain}
     environment.filters |= {"explanation": explanation, "largest": _largest, "numbered": _numbered}
-    environment.globals |= {"picture": picture, "plugged": plugged, "shade": shade, "interval": interval, "MADE": MADE}
+    environment.globals |= {
+        "picture": picture,
+        "plugged": plugged,
+        "shade": shade,
+        "interval": interval,
+        "INVENTED_SAMPLE": INVENTED_SAMPLE,
+    }
     environment.globals |= {"confusion_matrix": confusion_matrix, "similarity_matrix": similarity_matrix}
     environment.filters |= {"breakable": _breakable, "with_contents": with_contents}
     return environment

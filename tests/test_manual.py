@@ -9,6 +9,7 @@ from typer.main import get_command
 
 from tests.support.docs import DOCS, blocks
 from tests.support.supervised import made_rows, trained
+from tools import reference
 from wordlab.cli.main import app
 from wordlab.tasks.load import check_params
 
@@ -60,3 +61,7 @@ def test_the_librarys_examples_run(tmp_path):
         exec(example.replace("data/models/imdb", model.as_posix()), scope)
     assert scope["model"].predict(["cat1 cat2"]) == ["cat"]
     assert scope["pipeline"].fit(["a cat", "a dog"], ["cat", "dog"]).predict(["dog"]) == ["dog"]
+
+
+def test_the_python_reference_is_current():
+    assert reference.PAGE.read_text("utf-8") == reference.page(), "Run: python -m tools.reference"

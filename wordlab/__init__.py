@@ -7,14 +7,17 @@ __version__ = "0.3.0"
 
 # Imported on first use, so that a command pays only for what it needs.
 _HOMES = {
-    "LDA": "wordlab.estimators.lda",
+    "TextClassifier": "wordlab.api.classifier",
+    "TextRegressor": "wordlab.api.regressor",
+    "TopicModel": "wordlab.api.topic_model",
+    "load": "wordlab.model.saved",
+    "Vectorizer": "wordlab.features.vectorizer",
     "LinearSVM": "wordlab.estimators.linear",
     "Logistic": "wordlab.estimators.linear",
     "NBSVM": "wordlab.estimators.linear",
     "SpreadsheetNB": "wordlab.replications.spreadsheet.naive_bayes",
-    "Vectorizer": "wordlab.features.vectorizer",
+    "LDA": "wordlab.estimators.lda",
     "WordlabError": "wordlab.runtime.errors",
-    "load": "wordlab.model.saved",
 }
 __all__ = list(_HOMES)
 

@@ -44,18 +44,21 @@ def build(spec: OwnCorpus, root: Path, folder: Path) -> CorpusScan:
     return scan
 
 
-def from_table(columns: Mapping[str, Sequence[Any]], spec: OwnCorpus) -> tuple[InMemoryCorpus, CorpusScan]:
+def from_table(
+    columns: Mapping[str, Sequence[Any]], spec: OwnCorpus, label_lists: bool = False
+) -> tuple[InMemoryCorpus, CorpusScan]:
     """The corpus that `survey` and `build` would make of a file with these columns. `spec.path` names it in messages.
 
-    A cell may be a string, a number, None or a list of labels.
+    A cell may be a string, a number, None or a list of labels. `label_lists` says that every labelled row holds a
+    list, so that an empty list means that no label applies, and None that the row has not been labelled.
     """
     check_roles(spec)
     values, stored = list(columns.values()), []
     chunks = [Chunk(range(1, len(values[0]) + 1), values.__getitem__)] if len(values[0]) else []
-    scanner = Scanner(scan := CorpusScan(spec), lambda batch: stored.append(_as_arrow(batch)))
+    scanner = Scanner(scan := CorpusScan(spec), lambda batch: stored.append(_as_arrow(batch)), label_lists)
     scanner.read(Table(Source(spec.path, _read_options(spec), scan.log), "row", list(columns), chunks))
     if _needs_entities_decoded(scanner.finish()):
-        return from_table(columns, _decoding_entities(spec))
+        return from_table(columns, _decoding_entities(spec), label_lists)
     check_scan(scan)
     return InMemoryCorpus(pa.concat_tables(_with_answers(stored, scan)), corpus_info(scan)), scan
 

@@ -66,7 +66,10 @@ class Scanner:
     `store` receives the columns of the corpus table that are final at once, such as the text, a batch at a time.
     """
 
-    def __init__(self, scan: CorpusScan, store: Callable[[Columns], None] | None = None) -> None:
+    def __init__(
+        self, scan: CorpusScan, store: Callable[[Columns], None] | None = None, label_lists: bool = False
+    ) -> None:
+        self._label_lists = label_lists
         self._scan, self._spec, self._store = scan, scan.spec, store
         self._clean = cleaner(cleaning(scan.spec))
         self._labels = {column: _Cells() for column in scan.spec.label}
@@ -182,7 +185,8 @@ class Scanner:
                 self._resolved_labels()
 
     def _resolved_labels(self) -> Labels:
-        return resolve_labels({name: cells.rows for name, cells in self._labels.items()}, self._spec.label_separator)
+        columns, are_lists = {name: cells.rows for name, cells in self._labels.items()}, self._label_lists
+        return resolve_labels(columns, self._spec.label_separator, multilabel=are_lists, blank_is_unlabelled=are_lists)
 
     def _sides(self) -> list[str | None]:
         """A row that has no answer needs no split."""

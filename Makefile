@@ -3,7 +3,7 @@ PYTHON ?= python3
 RUN = PATH="$(CURDIR)/.venv/bin:$$PATH"
 INSTALL = .venv/bin/python -m pip install --quiet --constraint requirements.lock --editable
 
-.PHONY: repro full test
+.PHONY: repro full test quick
 
 # The quick profile, or whatever params.yaml now says.
 repro: .venv/.installed
@@ -19,7 +19,13 @@ test: .venv/.korean
 	$(RUN) ruff check .
 	$(RUN) ruff format --check .
 	$(RUN) mypy
+	$(RUN) lint-imports
 	$(RUN) pytest -n auto --maxprocesses 4 --dist loadfile
+
+# A first answer within a minute: the tests that are not marked slow.
+quick: .venv/.korean
+	$(RUN) ruff check .
+	$(RUN) pytest -n auto --maxprocesses 4 --dist loadfile -m "not slow"
 
 .venv/.installed: requirements.lock pyproject.toml
 	@$(PYTHON) tools/check_system.py

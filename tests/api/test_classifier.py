@@ -194,7 +194,7 @@ def test_the_lack_of_an_encoder_is_not_passed_over_in_silence():
         (small(), np.linspace(0, 1, 90), "TextRegressor"),
         (small(), np.full((90, 2), 0.5), "0 or 1"),
         (small(min_accuracy=0.9), data()[1], "min_accuracy would have no effect"),
-        (TextClassifier(encoder=None, min_accuracy=2), data()[1], "^min_accuracy: Give a share"),
+        (TextClassifier(encoder=None, min_accuracy=2), data()[1], "^`min_accuracy`: Give a share"),
         (TextClassifier(settings=SMALL | {"model": {"c": 1}}), data()[1], "^settings.model.c: "),
         (TextClassifier(settings=SMALL | {"task": "topics"}), data()[1], "does classify"),
     ],

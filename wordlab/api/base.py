@@ -134,6 +134,6 @@ def _in_python_terms() -> Iterator[None]:
 
 def _reworded(message: str) -> str:
     def parameter(option: re.Match[str]) -> str:
-        return _PYTHON_NAMES.get(option[0], option[0][2:].replace("-", "_"))
+        return "`" + _PYTHON_NAMES.get(option[0], option[0][2:].replace("-", "_")) + "`"
 
     return re.sub(r"(?<![\w'-])--[a-z][a-z-]+", parameter, message).replace(f"studies.{NAME}.", "settings.")

@@ -5,8 +5,9 @@ Its *transform* is fitted inside each fold, on the training rows alone, and give
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeAlias, TypeVar
 
 from wordlab.params.features import Weighting
@@ -101,15 +102,8 @@ class ViewKind(ABC, Generic[V]):
         return []
 
 
-def _built_in() -> Iterator[ViewKind[Any]]:
-    from wordlab.features.count_view import COUNTS
-    from wordlab.features.encoders.view import ENCODER
-
-    yield COUNTS
-    yield ENCODER
-
-
-VIEW_KINDS = Registry[ViewKind[Any]]("kind of view", "wordlab.views", _built_in)
+_BUILT_IN = ("wordlab.features.count_view:COUNTS", "wordlab.features.encoders.view:ENCODER")
+VIEW_KINDS = Registry[ViewKind[Any]]("kind of view", "wordlab.views", lambda: map(resolve_name, _BUILT_IN))
 DEFAULT_KIND = "tokens"
 
 

@@ -24,7 +24,9 @@ def thread_count() -> int:
     wanted = os.environ.get("WORDLAB_THREADS", "")
     if wanted.isdigit() and int(wanted) > 0:
         return int(wanted)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    from joblib import cpu_count  # it also knows a container's share of the cores
+
+    return int(cpu_count())
 
 
 @contextmanager
@@ -60,12 +62,12 @@ def cluster(address: str | None) -> Iterator[None]:
 
 def threads(function: Callable[..., T], items: Iterable[Any], *shared: Any) -> Iterator[T]:
     """Yield `function(item, *shared)` in order, computed on this machine's cores."""
-    count, rest = thread_count(), iter(items)
-    head = list(islice(rest, 2 if count > 1 else 0))
-    alone = len(head) < 2  # a single item does not wait for threads to start
+    rest = iter(items)
+    head = list(islice(rest, 2))
+    count = thread_count() if len(head) > 1 else 1  # a single item waits neither for joblib nor for threads to start
     items = chain(iter(head), rest)  # `chain` keeps its arguments to the end, and a spent iterator holds nothing
     del head
-    if alone:
+    if count == 1:
         yield from (function(item, *shared) for item in items)
         return
     pool = ThreadPoolExecutor(count, initializer=_inside_pool.set, initargs=(True,))

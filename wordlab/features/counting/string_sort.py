@@ -31,8 +31,8 @@ def sorted_order(strings: Strings) -> np.ndarray:
         ends = np.empty(1 << _DIGIT_BITS, np.int64)
         return left[: _sort(strings.data, strings.offsets, *state, ends, stack, len(ranges), left, leave)]
 
-    parts = 4 * workers.thread_count()
-    left = sort(np.array([[0, count, -_KEY_BYTES]]), count // parts if count > _WORTH_SHARING else 0)
+    parts = 4 * workers.thread_count() if count > _WORTH_SHARING else 1
+    left = sort(np.array([[0, count, -_KEY_BYTES]]), count // parts if parts > 1 else 0)
     if len(left):
         done = np.cumsum(left[:, 1] - left[:, 0])
         list(workers.threads(sort, np.split(left, np.searchsorted(done, np.arange(1, parts) * done[-1] // parts))))

@@ -37,6 +37,11 @@ class Centring:
 
     mean: np.ndarray
 
+    @staticmethod
+    def fit(matrix: np.ndarray, rows: np.ndarray | None) -> "Centring":
+        training = matrix if rows is None else matrix[rows]
+        return Centring(training.mean(axis=0, dtype=np.float64).astype(np.float32))
+
     @property
     def size(self) -> int:
         return len(self.mean)
@@ -80,8 +85,7 @@ class DenseViewKind(ViewKind[V]):
     def fit_transform(
         self, view: V, encoded: Vectors, rows: np.ndarray | None, weighting: Weighting, groups: np.ndarray | None
     ) -> Transform:
-        training = encoded.matrix if rows is None else encoded.matrix[rows]
-        return Centring(training.mean(axis=0, dtype=np.float64).astype(np.float32))
+        return Centring.fit(encoded.matrix, rows)
 
     def pack(self, view: V, encoded: Vectors, transforms: Sequence[Any]) -> tuple[Encoder, Sequence[Transform]]:
         return self.encoder(view), transforms

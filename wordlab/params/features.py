@@ -55,7 +55,7 @@ class View(ViewParams):
 
 
 class Weighting(Section):
-    """Which terms of a view to keep and how to weigh them. Fitted on training rows only."""
+    """Which columns of a view to keep and how to weigh them. This is fitted on training rows only."""
 
     view: str = "words"
     max_ngram: NgramSize | None = None
@@ -69,6 +69,7 @@ class Weighting(Section):
     tf: Literal["count", "log", "binary"] = "log"
     idf: Literal["smooth", "plain", "textbook", "none"] = "smooth"
     norm: Literal["l2", "l1", "none"] = "l2"
+    layer: PositiveInt | None = None  # which of an encoder view's `layers` to read; by default, all side by side
 
     @property
     def views(self) -> list[str]:

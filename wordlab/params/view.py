@@ -10,6 +10,11 @@ class ViewParams(Section):
     profile: Profile | None = None  # make the view in this profile only
 
     @property
+    def layer_choices(self) -> tuple[int, ...]:
+        """The values that a model's `layer` can take with this view."""
+        return ()
+
+    @property
     def obscurity(self) -> tuple[int, ...]:
         """Sorts first the views that people can read best: whole words of the whole text."""
         return (2,)

@@ -34,6 +34,9 @@ def check_weighting(weighting: Weighting, views: Mapping[str, ViewParams]) -> No
     for name in weighting.views:
         if name not in views:
             raise Misplaced(("view",), f"The study has no view '{name}'. {choices(name, views)}")
+        layers = views[name].layer_choices
+        if weighting.layer and layers and weighting.layer not in layers:
+            raise Misplaced(("layer",), f"View '{name}' has only the layers {list(layers)}. Add it to those.")
         if not isinstance(view := views[name], View):
             continue
         if weighting.max_ngram and not view.counts_words:

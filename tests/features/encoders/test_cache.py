@@ -103,7 +103,7 @@ def test_an_edit_to_the_code_that_computes_vectors_is_noticed(folder, tmp_path):
         command = [sys.executable, "-c", PRINT_A_VECTOR, folder]
         return subprocess.check_output(command, cwd=package.parent, text=True)
 
-    before, network = vector(), package / "features/encoders/network.py"
+    before, network = vector(), package / "features/encoders/graph.py"
     network.write_text(network.read_text().replace('"BiasGelu"', '"Add"').replace('bias"), domain=_FUSED', 'bias")'))
     assert vector() != before
 

@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 from typing import Any
 
-import ml_dtypes  # noqa: F401  teaches NumPy bfloat16, in which many newer models are stored
 import numpy as np
 from safetensors import SafetensorError, safe_open
 
@@ -39,6 +38,8 @@ class _Tensors:
     def __init__(self, file: Any) -> None:
         self._file = file
         stored = file.keys()
+        if any(file.get_slice(name).get_dtype() == "BF16" for name in stored):
+            import ml_dtypes  # noqa: F401  teaches NumPy bfloat16, but takes long to import
         self.names = {self._plain(name): name for name in stored}
 
     @staticmethod

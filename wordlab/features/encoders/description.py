@@ -63,12 +63,22 @@ class Description:
         prefix = self._prefix(checksum) if view.prefix is None else view.prefix
         if prefix and not self._json(model_files.POOLING).get("include_prompt", True):
             raise self._refusal('it leaves its prefix out of the pooling. To use it without one, set prefix: "".')
+        depth = 0 if is_onnx else self._size("num_hidden_layers", "n_layers")
+        if view.layers and is_onnx:
+            raise self._refusal(
+                "it runs by its ONNX file, which gives only the last layer. Remove layers from the view."
+            )
+        if max(view.layers, default=0) > depth:
+            raise self._refusal(
+                f"it has {depth} layers, so it has no layer {view.layers[-1]}. Change the view's layers."
+            )
         return EncoderSettings(
             checksum=checksum,
             onnx_file=weight_files[0] if is_onnx else None,
             precision="float32" if is_onnx else view.precision,
             width=self._size("hidden_size", "dim", "d_model", "n_embd"),
-            layers=0 if is_onnx else self._size("num_hidden_layers", "n_layers"),
+            layers=max(view.layers, default=depth),
+            read_layers=view.layers,
             heads=0 if is_onnx else self._size("num_attention_heads", "n_heads"),
             epsilon=self._config.get("layer_norm_eps") or 1e-12,
             window=self._window(),

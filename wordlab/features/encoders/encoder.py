@@ -1,6 +1,5 @@
 """A pretrained encoder as a model holds it: it encodes each text once, and can be saved and loaded."""
 
-import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from threading import RLock
@@ -10,9 +9,13 @@ import numpy as np
 import safetensors.numpy
 
 from wordlab.features.encoders.cache import VectorCache
+from wordlab.features.encoders.graph import build_graph
+from wordlab.features.encoders.network import GRAPH
 from wordlab.features.encoders.runner import Runner
 from wordlab.features.encoders.settings import EncoderSettings, Weights
+from wordlab.runtime import memo
 from wordlab.runtime.errors import WordlabError
+from wordlab.runtime.files import sha256_of
 from wordlab.runtime.progress import track
 from wordlab.runtime.workers import distributed_map
 
@@ -20,7 +23,7 @@ Contents = tuple[str, Weights]  # the tokeniser's JSON, and the weights
 
 _TASK_CHARACTERS = 8_000  # about a second of work
 _CHARACTERS_PER_TOKEN = 4
-_SAVED_FILES = ("settings.json", "tokenizer.json", "weights.safetensors")
+_SETTINGS, _TOKENIZER, _WEIGHTS = "settings.json", "tokenizer.json", "weights.safetensors"
 
 
 class PretrainedEncoder:
@@ -39,35 +42,44 @@ class PretrainedEncoder:
     def load(cls, arrays: Mapping[str, np.ndarray], folder: Path) -> Self:
         """What `save` kept. Needs neither the hub nor its cache."""
         try:
-            files = [(folder / name).read_bytes() for name in _SAVED_FILES]
+            digest = _digest(folder)
         except FileNotFoundError as error:
             raise ValueError(f"its encoder lacks {Path(error.filename).name}") from None
-        if not np.array_equal(_digest(files), arrays["digest"]):
+        if not np.array_equal(digest, arrays["digest"]):
             raise ValueError("its encoder's files have changed since they were saved")
-        settings, tokenizer, weights = files
         # Models of format 3 do not name their converter, so their vectors are shared only with the very same files.
         converter = str(arrays["converter"]) if "converter" in arrays else arrays["digest"].tobytes().hex()
-        contents = tokenizer.decode(), safetensors.numpy.load(weights)
-        return cls(EncoderSettings.model_validate_json(settings), converter, contents)
+        contents = (folder / _TOKENIZER).read_bytes().decode(), safetensors.numpy.load_file(folder / _WEIGHTS)
+        return cls(EncoderSettings.model_validate_json((folder / _SETTINGS).read_bytes()), converter, contents)
 
     def save(self, folder: Path) -> dict[str, np.ndarray]:
         tokenizer_json, weights = self.contents()
-        files = [self.settings.model_dump_json().encode(), tokenizer_json.encode(), safetensors.numpy.save(weights)]
         folder.mkdir(parents=True, exist_ok=True)
-        for name, content in zip(_SAVED_FILES, files, strict=True):
-            (folder / name).write_bytes(content)
-        return {"digest": _digest(files), "converter": np.array(self.converter)}
+        (folder / _SETTINGS).write_bytes(self.settings.model_dump_json().encode())
+        (folder / _TOKENIZER).write_bytes(tokenizer_json.encode())
+        (folder / _WEIGHTS).write_bytes(safetensors.numpy.save(weights))
+        return {"digest": _digest(folder), "converter": np.array(self.converter)}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.settings, self.converter, self.contents())
 
     @property
     def width(self) -> int:
-        return self.settings.width
+        return self.settings.width * len(self.settings.output_layers)
+
+    def reading_only(self, layers: tuple[int, ...]) -> Self:
+        """An encoder that gives only these of its layers, and holds no weights above the highest of them."""
+        tokenizer_json, weights = self.contents()  # read now, so that the result does not depend on the model's files
+        if layers == self.settings.output_layers:
+            return self
+        settings = self.settings.model_copy(update={"layers": layers[-1], "read_layers": layers})
+        above = tuple(f"{number}." for number in range(layers[-1], self.settings.layers))
+        kept = {name: weight for name, weight in weights.items() if not name.startswith(above)}
+        return type(self)(settings, self.converter, (tokenizer_json, with_graph(settings, kept)))
 
     def encode(self, texts: list[str], show_progress: bool = False) -> np.ndarray:
         """One row of float32 for each text. Texts that the cache lacks are encoded, and kept as soon as they are."""
-        cache = VectorCache(Runner.__module__, self.settings, self.converter)
+        cache = VectorCache(self.settings, self.converter)
         distinct = list(dict.fromkeys(texts))
         vectors = cache.get(distinct)
         if new_texts := [text for text in distinct if text not in vectors]:
@@ -118,8 +130,16 @@ class PretrainedEncoder:
             return self._runner
 
 
-def _digest(files: list[bytes]) -> np.ndarray:
-    return np.frombuffer(b"".join(hashlib.sha256(content).digest() for content in files), np.uint8)
+def with_graph(settings: EncoderSettings, weights: Weights) -> Weights:
+    """The weights, and among them the graph that runs them under these settings."""
+    key = memo.key(memo.code(build_graph.__module__, public=True), settings)
+    graph = memo.cached(key, lambda: build_graph(settings, weights), public=True)
+    return weights | {GRAPH: np.frombuffer(graph, np.uint8)}
+
+
+def _digest(folder: Path) -> np.ndarray:
+    digests = [sha256_of(folder / name) for name in (_SETTINGS, _TOKENIZER, _WEIGHTS)]
+    return np.frombuffer(bytes.fromhex("".join(digests)), np.uint8)
 
 
 def _encode_task(texts: list[str], encoder: PretrainedEncoder) -> np.ndarray:

@@ -7,7 +7,8 @@ import numpy as np
 from wordlab.features.encoders.architectures import ARCHITECTURES
 from wordlab.features.encoders.checkpoint import read_weights
 from wordlab.features.encoders.description import Description
-from wordlab.features.encoders.encoder import Contents, PretrainedEncoder
+from wordlab.features.encoders.encoder import Contents, PretrainedEncoder, with_graph
+from wordlab.features.encoders.graph import build_graph
 from wordlab.features.encoders.locating import locate
 from wordlab.features.encoders.model_files import TOKENIZER, WEIGHTS, ModelFiles
 from wordlab.features.encoders.params import EncoderView
@@ -24,7 +25,8 @@ def open_encoder(view: EncoderView) -> PretrainedEncoder:
 
 @lru_cache(maxsize=2)  # the folds of a cross-validation share one copy of the weights, and one running network
 def _encoder(files: ModelFiles, settings: EncoderSettings) -> PretrainedEncoder:
-    converter = "none" if settings.onnx_file else loaded_fingerprint(read_weights.__module__)
+    steps = () if settings.onnx_file else (read_weights, build_graph)
+    converter = memo.key(*(loaded_fingerprint(step.__module__) for step in steps))
     return PretrainedEncoder(settings, converter, partial(_read_contents, files, settings))
 
 
@@ -35,6 +37,7 @@ def _read_contents(files: ModelFiles, settings: EncoderSettings) -> Contents:
     architecture = ARCHITECTURES[Description(files.name, files.folder).model_type]
     read = partial(read_weights, files.folder / WEIGHTS, architecture, settings)
     if settings.precision == "float32":
-        return tokenizer_json, read()
-    # Quantising takes a second, which every retraining would otherwise spend again.
-    return tokenizer_json, memo.kept_arrays(read_weights.__module__, (files.checksum,), read, public=True)
+        weights = read()
+    else:  # quantising takes a second, which every retraining would otherwise spend again
+        weights = memo.kept_arrays(read_weights.__module__, (files.checksum, settings.layers), read, public=True)
+    return tokenizer_json, with_graph(settings, weights)

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import AfterValidator, Field, PositiveInt
 
 from wordlab.features.encoders.settings import Pooling, Precision
 from wordlab.params.view import ViewParams
@@ -18,3 +18,9 @@ class EncoderView(ViewParams):
     precision: Precision = "int8"
     prefix: str | None = None  # put before every text; by default, what the model expects
     pooling: Pooling | None = None  # by default, what the model was trained with
+    # The layers whose vectors are kept, side by side, counting from 1. By default, only the last.
+    layers: Annotated[tuple[PositiveInt, ...], AfterValidator(lambda given: tuple(sorted(set(given))))] = ()
+
+    @property
+    def layer_choices(self) -> tuple[int, ...]:
+        return self.layers

@@ -29,24 +29,29 @@ class Runner:
         for row, text in enumerate(texts):
             for window in self.cutter.windows(text):
                 by_length[len(window)].append((row, window))
-        sums = np.zeros((len(texts), self.settings.width))
+        sums = np.zeros((len(texts), self.settings.width * len(self.settings.output_layers)))
         for length, windows in sorted(by_length.items()):
             size = max(1, _BATCH_TOKENS // length)
             for start in range(0, len(windows), size):
                 batch = windows[start : start + size]
                 token_vectors = self._pooled_tokens([window for _, window in batch])
                 np.add.at(sums, [row for row, _ in batch], token_vectors.sum(axis=1, dtype=np.float64))
-        return (sums / np.linalg.norm(sums, axis=1, keepdims=True)).astype(np.float32)
+        return (sums / self._lengths(sums)).astype(np.float32)
 
     def attribute(self, text: str, slopes: np.ndarray) -> np.ndarray:
         """Each character's share of `encode([text]) @ slopes`. The prefix's and the marks' shares are left out."""
         token_vectors = [self._pooled_tokens([window])[0] for window in self.cutter.windows(text)]
-        length = np.linalg.norm(sum(vectors.sum(axis=0, dtype=np.float64) for vectors in token_vectors))
+        slopes = slopes / self._lengths(np.concatenate(token_vectors).sum(axis=0, dtype=np.float64, keepdims=True))[0]
         shares = np.zeros(len(text))
         for tokens, vectors in zip(self.cutter.characters(text), token_vectors, strict=True):
-            for positions, share in zip(tokens, vectors @ slopes / length, strict=False):  # cls pools one token
+            for positions, share in zip(tokens, vectors @ slopes, strict=False):  # cls pools one token
                 shares[positions] += share / max(len(positions), 1)
         return shares
+
+    def _lengths(self, sums: np.ndarray) -> np.ndarray:
+        """For each number in `sums`, the length of the layer's vector that it is part of."""
+        by_layer = sums.reshape(-1, self.settings.width)
+        return np.repeat(np.linalg.norm(by_layer, axis=1), self.settings.width).reshape(sums.shape)
 
     def _pooled_tokens(self, windows: list[list[int]]) -> np.ndarray:
         """The vectors of the tokens that pooling adds up, as (windows, tokens, width)."""

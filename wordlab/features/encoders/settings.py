@@ -1,6 +1,6 @@
 """What decides a text's vector, apart from the weights and the tokeniser themselves."""
 
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, Self, TypeAlias
 
 from wordlab.params.base import Section
 
@@ -17,8 +17,8 @@ class EncoderSettings(Section):
 
     checksum: str
     precision: Precision
-    width: int
-    layers: int
+    width: int  # of one layer
+    layers: int  # how many are run
     heads: int
     epsilon: float
     window: int  # the most tokens that the model takes at once
@@ -30,3 +30,13 @@ class EncoderSettings(Section):
     lowercase: bool = False  # put texts in lower case before they are tokenised
     bert_normalizer: tuple[tuple[str, bool], ...] = ()  # options that override tokenizer.json's, if it is BERT's
     onnx_file: str | None = None  # run this file, not wordlab's own network; `layers` and `heads` are then 0
+    read_layers: tuple[int, ...] = ()  # in rising order, counting from 1; none stands for the last
+
+    @property
+    def output_layers(self) -> tuple[int, ...]:
+        """The layers whose vectors stand side by side in a text's row."""
+        return self.read_layers or (self.layers,)
+
+    def of_layer(self, layer: int) -> Self:
+        """These settings for one layer's vector, which does not depend on what else is read."""
+        return self.model_copy(update={"layers": layer, "read_layers": ()})

@@ -13,6 +13,8 @@ _HARMLESS = {"contrast_alpha": (1, 0.1)}
 
 
 def affects(key: str, candidate: Candidate, views: Mapping[str, ViewParams]) -> bool:
+    if key == "layer":
+        return any(views[name].layer_choices for name in candidate.views)
     if key != "view" and key in LabelledWeighting.model_fields:  # these choose and weigh terms
         return candidate.reads(key) and any(kind_of(views[name]).sparse for name in candidate.views)
     return candidate.reads(key)
@@ -36,6 +38,8 @@ def require_effect(
             message = f"{NO_EFFECT} on {kinds[0]}. Write options: {{{key}: ...}} instead."
         elif all(getattr(candidate, key) in harmless for candidate in candidates):
             continue
+        elif key == "layer":
+            message = f"{NO_EFFECT} on a view that lists no layers. List them in the encoder's view, or remove it."
         elif key == "word_vectors":
             message = "It goes only with kind: svm or kind: logistic. Set one, or remove it."
         elif key == "contrast_alpha":

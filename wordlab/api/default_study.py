@@ -11,7 +11,7 @@ from ruamel.yaml import YAML
 from wordlab.api.study_options import StudyOptions
 from wordlab.corpora.own.scan import CorpusScan
 from wordlab.corpora.own.table_columns import own_column
-from wordlab.features.encoders.defaults import Chosen, default_encoder, named_encoder
+from wordlab.features.encoders.defaults import Chosen, default_encoder, named_encoder, with_layers
 from wordlab.features.language import find_languages, parse_languages, with_stop_words
 from wordlab.features.words import words_and_pairs
 from wordlab.metrics.imbalance import headline_for
@@ -71,7 +71,7 @@ def study_entries(name: str, scan: CorpusScan, options: StudyOptions) -> tuple[d
         "mean_characters": scan.characters / rows,
         "words": words,
         "content_words": words | ({"stop_words": "+".join(stop_words)} if stop_words else {}) | {"min_df": 2},
-        "encoder": encoder,
+        "encoder": with_layers(encoder, rows) if encoder and spec.label else encoder,
         "classes": len(scan.classes()),
         "multilabel": scan.multilabel,
         "metric": metric,

@@ -6,7 +6,8 @@ import sys
 import pytest
 
 from wordlab.features.encoders import catalogue, defaults
-from wordlab.features.encoders.defaults import default_encoder, named_encoder
+from wordlab.features.encoders.defaults import default_encoder, named_encoder, with_layers
+from wordlab.features.encoders.hub import HubError
 from wordlab.features.encoders.params import EncoderView
 from wordlab.features.encoders.view import ENCODER
 
@@ -16,18 +17,38 @@ SHORT, LONG = "a sentence of a dozen words or so, as in a support log", "a long 
 @pytest.mark.parametrize(
     ("languages", "rows", "text", "model", "max_tokens"),
     [
-        (["english"], 800, SHORT, catalogue.E5_BASE, 512),
+        (["english"], 800, SHORT, catalogue.E5_LARGE, 512),
+        (["english"], 5_000, SHORT, catalogue.E5_BASE, 512),
         (["english"], 20_000, SHORT, catalogue.E5_SMALL, 512),
         (["english"], 2_000, LONG, catalogue.E5_SMALL, 256),
-        (["german"], 800, SHORT, catalogue.MULTILINGUAL, 512),
-        (["english", "chinese"], 800, SHORT, catalogue.MULTILINGUAL, 512),
-        ([], 800, "iPhone 7 32GB", catalogue.E5_BASE, 512),
-        ([], 800, "Größe 42", catalogue.MULTILINGUAL, 512),
+        (["german"], 800, SHORT, catalogue.MULTILINGUAL_MPNET, 512),
+        (["german"], 20_000, SHORT, catalogue.MULTILINGUAL, 512),
+        (["english", "chinese"], 800, SHORT, catalogue.MULTILINGUAL_MPNET, 512),
+        ([], 800, "iPhone 7 32GB", catalogue.E5_LARGE, 512),
+        ([], 800, "Größe 42", catalogue.MULTILINGUAL_MPNET, 512),
     ],
 )
 def test_the_default_suits_the_language_and_the_size(monkeypatch, languages, rows, text, model, max_tokens):
     monkeypatch.setattr(defaults, "_fetch", lambda view: (view.encoder, view.max_tokens))
     assert default_encoder(languages, rows, [text], supervised=True) == (model.name, max_tokens)
+
+
+def test_without_the_hub_the_best_model_on_this_machine_is_taken(monkeypatch):
+    def fetch(view):
+        if not defaults.is_downloaded(view):
+            raise HubError("No network.")
+        return view.encoder, []
+
+    monkeypatch.setattr(defaults, "is_downloaded", lambda view: view.encoder == catalogue.E5_SMALL.name)
+    monkeypatch.setattr(defaults, "_fetch", fetch)
+    chosen, said = default_encoder(["english"], 800, [SHORT], supervised=True)
+    assert chosen == catalogue.E5_SMALL.name and "No network. A smaller one" in said[0]
+
+
+def test_only_a_small_file_gets_a_choice_of_layers():
+    entry = {"encoder": catalogue.E5_BASE.name}
+    assert with_layers(entry, 800)["layers"] == (10, 12)
+    assert with_layers(entry, 8_000) == entry
 
 
 def test_a_large_corpus_gets_none_and_is_told_how_to_have_one():
@@ -42,6 +63,7 @@ def test_a_named_folder_is_taken_at_any_size_and_pinned(folder):
     assert ENCODER.encoder(EncoderView(**settings)).settings.checksum == settings["checksum"]
 
 
+@pytest.mark.slow
 def test_without_the_hub_the_default_is_left_out_and_a_named_model_is_an_error(tmp_path):
     program = """
 from wordlab.features.encoders.defaults import default_encoder, named_encoder

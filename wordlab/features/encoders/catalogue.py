@@ -13,8 +13,18 @@ class KnownModel:
     megabytes: int  # to download
     tokens_per_second: int  # in int8, on one core of a processor without VNNI
     prefix: str = ""
+    useful_layers: tuple[int, ...] = ()  # where validation rows showed that a choice between these pays
 
 
+E5_LARGE = KnownModel(
+    "intfloat/e5-large-v2",
+    "f169b11e22de13617baa190a028a32f3493550b6",
+    "fa5dda0dba84b40d43d1c1ca2249ff3b",
+    megabytes=1341,
+    tokens_per_second=230,
+    prefix=E5_PREFIX,
+    useful_layers=(22, 24),
+)
 E5_BASE = KnownModel(
     "intfloat/e5-base-v2",
     "f52bf8ec8c7124536f0efb74aca902b2995e5bcd",
@@ -22,6 +32,7 @@ E5_BASE = KnownModel(
     megabytes=439,
     tokens_per_second=750,
     prefix=E5_PREFIX,
+    useful_layers=(10, 12),
 )
 E5_SMALL = KnownModel(
     "intfloat/e5-small-v2",
@@ -52,5 +63,15 @@ MULTILINGUAL = KnownModel(
     megabytes=480,
     tokens_per_second=2600,
 )
-KNOWN_MODELS = {model.name: model for model in (E5_BASE, E5_SMALL, MINILM, MPNET, MULTILINGUAL)}
+MULTILINGUAL_MPNET = KnownModel(
+    "sentence-transformers/paraphrase-multilingual-mpnet-base-v2",
+    "4328cf26390c98c5e3c738b4460a05b95f4911f5",
+    "17d69fc2132bfb088fb1795f0beaed82",
+    megabytes=1121,
+    tokens_per_second=750,
+    useful_layers=(10, 12),
+)
+KNOWN_MODELS = {
+    model.name: model for model in (E5_LARGE, E5_BASE, E5_SMALL, MINILM, MPNET, MULTILINGUAL, MULTILINGUAL_MPNET)
+}
 BY_CHECKSUM = {model.checksum: model for model in KNOWN_MODELS.values()}

@@ -35,6 +35,11 @@ def locate(view: EncoderView) -> ModelFiles:
     return files
 
 
+def is_downloaded(view: EncoderView) -> bool:
+    """Whether a model of the hub can be used without asking the hub."""
+    return _whole_copy(_pinned(view)) is not None
+
+
 def _own_folder(name: str) -> Path | None:
     """The folder that `name` stands for, or None if it is a name on the hub."""
     folder = project_root() / Path(name).expanduser()

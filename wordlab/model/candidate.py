@@ -55,6 +55,8 @@ class Candidate(LabelledWeighting):
         """Whether the parameter has any effect on this candidate."""
         if key == "contrast_alpha":
             return self.contrast > 0
+        if key == "layer":
+            return self.layer is not None
         if key not in _MODEL_SETTINGS:
             return True
         settings = self.model_kind.settings

@@ -97,7 +97,7 @@ class Explainer:
         if not counted:
             return []
         # Whole words of the text read best; other views stand in only where the model has none.
-        name = min(counted, key=lambda name: (self.views[name].obscurity, name))
+        name = min(counted, key=lambda name: (self.views[name].display_priority, name))
         terms, target = counted[name].terms, self.blend.target
         weights = np.zeros((len(terms), len(self.blend.bias)))
         for member, weight in zip(self.members, self.blend.weights, strict=True):

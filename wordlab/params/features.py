@@ -43,8 +43,8 @@ class View(ViewParams):
         return self.tokenizer.keeps_punctuation
 
     @property
-    def obscurity(self) -> tuple[int, ...]:
-        """Sorts first the views that hold whole words of the whole text."""
+    def display_priority(self) -> tuple[int, ...]:
+        """A sort key that puts first the views that hold whole words of the whole text."""
         return self.column != "text", self.excerpt != 0, self.counts_characters
 
     @model_validator(mode="after")

@@ -15,6 +15,6 @@ class ViewParams(Section):
         return ()
 
     @property
-    def obscurity(self) -> tuple[int, ...]:
-        """Sorts first the views that people can read best: whole words of the whole text."""
+    def display_priority(self) -> tuple[int, ...]:
+        """A sort key that puts first the views that people can read best: whole words of the whole text."""
         return (2,)

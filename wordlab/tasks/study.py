@@ -44,7 +44,7 @@ class Study(Generic[P]):
     def main_view(self) -> str:
         """The view on which texts are compared. Chosen by name, since DVC does not notice a change of order."""
         views = self.params.views
-        return min(filter(self.counted, views), key=lambda name: (views[name].obscurity, name != "words", name))
+        return min(filter(self.counted, views), key=lambda name: (views[name].display_priority, name != "words", name))
 
     def encoded(self, view: str) -> Encoded:
         return self.views[view]

@@ -24,7 +24,7 @@ class VectorCache:
         return {text: np.frombuffer(b"".join(parts), "<f4") for text, *parts in by_text if all(parts)}
 
     def put(self, texts: Sequence[str], rows: np.ndarray) -> None:
-        entries = {}
+        entries: dict[str, bytes] = {}
         for layer, vectors in zip(self._layers, np.hsplit(rows.astype("<f4"), len(self._layers)), strict=True):
             entries |= {_key(layer, text): vector.tobytes() for text, vector in zip(texts, vectors, strict=True)}
         store.put_many(entries, kind="vectors")

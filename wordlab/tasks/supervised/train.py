@@ -20,9 +20,10 @@ from wordlab.tasks.study import Study
 from wordlab.tasks.supervised.decision.evidence import Evidence
 from wordlab.tasks.supervised.decision.threshold import fit_rule
 from wordlab.tasks.supervised.drift.training import make_reference
-from wordlab.tasks.supervised.fits import Fitter, Scores, Split
+from wordlab.tasks.supervised.fits import Fitter
 from wordlab.tasks.supervised.params.study import SupervisedStudy
 from wordlab.tasks.supervised.problem import Problem
+from wordlab.tasks.supervised.recipe_scores import counted_recipes, recipe_output, recipes_out_of_fold
 from wordlab.tasks.supervised.search_result import SearchResult
 from wordlab.tasks.supervised.selection.ngrams_alone import ngrams_on_test_rows
 from wordlab.tasks.supervised.selection.search import counted_candidates
@@ -33,10 +34,6 @@ from wordlab.tasks.supervised.unseen import with_unseen_classes
 
 # Of the facts about reading the corpus, those that `wordlab score` needs. The others count test rows too.
 LABELLING = ("label", "label_separator", "target", "decimal", "decimal_point", "class_names", "encoding", "group")
-
-
-def counted_recipes(study: Study[SupervisedStudy]) -> dict[str, Candidate]:
-    return {name: recipe for name, recipe in study.params.recipes.items() if all(map(study.counted, recipe.views))}
 
 
 def train(study: Study[SupervisedStudy], searched: SearchResult) -> TrainingResult:
@@ -100,15 +97,9 @@ class _Fitted:
         scores = list(threads(lambda member: member.scores(inputs), [*self.recipes.values(), *self.members]))
         blended = list(map(targets.target.as_outputs, scores[len(self.recipes) :]))
         return {"ours": Output(*self.blend.answer(blended))} | {
-            name: _recipe_output(targets, member.candidate, own)
+            name: recipe_output(targets, member.candidate, own)
             for (name, member), own in zip(self.recipes.items(), scores, strict=False)
         }
-
-
-def _recipe_output(targets: Targets, recipe: Candidate, scores: np.ndarray) -> Output:
-    if recipe.model_kind.probabilities:
-        return Output(*Blend.alone(targets.kind, targets.outputs).answer([targets.target.as_outputs(scores)]))
-    return Output(*targets.target.decide(scores))
 
 
 def _constant(targets: Targets, fitting: np.ndarray, size: int) -> Output:
@@ -125,16 +116,14 @@ def _on_test_rows(final: _Fitted, out_of_fold: Predictions, beside: dict[str, Ou
 
 def _with_recipes(fitter: Fitter, recipes: dict[str, Candidate], ours: Predictions) -> Predictions:
     """Our out-of-fold predictions, joined by those of the recipes and of a constant answer on the same folds."""
-    targets, rows, folds = fitter.problem.targets, ours.rows, ours.folds
-    splits = [Split(rows[folds != fold], rows[folds == fold]) for fold in range(folds.max() + 1)]
-    results = fitter.scores(list(recipes.values()), splits, "Recipes")
-    by_fold = {
-        name: [_recipe_output(targets, recipe, scores.expand()) for scores in own if isinstance(scores, Scores)]
-        for (name, recipe), own in zip(recipes.items(), results, strict=True)
-    }
+    systems = dict(ours.systems)
+    for name, output in zip(recipes, recipes_out_of_fold(fitter, list(recipes.values()), ours.folds), strict=True):
+        if isinstance(output, WordlabError):
+            raise output
+        systems[name] = output
     # One answer for all folds: a fold that holds more of a class would otherwise get the other class for its answer.
-    by_fold["majority"] = [_constant(targets, rows, len(split.scored)) for split in splits]
-    return replace(ours, systems=ours.systems | {name: Output.from_folds(own, folds) for name, own in by_fold.items()})
+    systems["majority"] = _constant(fitter.problem.targets, ours.rows, len(ours.rows))
+    return replace(ours, systems=systems)
 
 
 def _matrix(problem: Problem, member: Member) -> dict[str, int]:

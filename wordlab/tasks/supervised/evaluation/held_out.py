@@ -8,6 +8,7 @@ import numpy as np
 from wordlab.metrics.intervals import MIN_UNITS
 from wordlab.metrics.predictions import Predictions
 from wordlab.metrics.table import default_metric
+from wordlab.params.changes import usual_recipe
 from wordlab.tasks.study import Study
 from wordlab.tasks.supervised.params.study import SupervisedStudy
 from wordlab.tasks.supervised.search_result import SearchResult
@@ -87,7 +88,7 @@ class HeldOut:
     @property
     def recipe(self) -> str | None:
         """The recipe that our model is tested against."""
-        return "published" if "published" in self.recipes else min(self.recipes, default=None)
+        return usual_recipe(self.recipes)
 
     @cached_property
     def targets(self) -> Targets:

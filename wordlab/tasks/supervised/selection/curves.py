@@ -16,11 +16,12 @@ from wordlab.tasks.study import Study
 from wordlab.tasks.supervised.fits import Fitter, Scores
 from wordlab.tasks.supervised.params.study import SupervisedStudy
 from wordlab.tasks.supervised.problem import Problem
+from wordlab.tasks.supervised.recipe_scores import counted_recipes
 from wordlab.tasks.supervised.search_result import SearchResult
 from wordlab.tasks.supervised.selection.curve_samples import Sample, curve_samples
 from wordlab.tasks.supervised.selection.search import counted_candidates
 from wordlab.tasks.supervised.targets import Targets
-from wordlab.tasks.supervised.train import counted_recipes, training_evidence
+from wordlab.tasks.supervised.train import training_evidence
 
 DRAWN_PARTS = ("train", "validation")
 Point = tuple[str, int, str, float]  # system, size, part and score

@@ -1,6 +1,8 @@
 """Fits the candidates that scikit-learn solves, and reads their weights where they are linear."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from threading import Lock
 from typing import Any
@@ -136,14 +138,22 @@ def _configure(estimator: BaseEstimator, candidate: Candidate) -> BaseEstimator:
 
 
 def _fit(template: BaseEstimator, candidate: Candidate, X: csr_matrix, y: np.ndarray) -> Any:
-    with _one_at_a_time, one_blas_thread(), warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)  # a recipe's number of passes is part of it
+    # SGD has a random generator of its own, and without `tol` nothing to warn of, so such fits can run side by side.
+    is_independent = type(template) is SGDClassifier and template.tol is None
+    with nullcontext() if is_independent else _alone_and_quiet(), one_blas_thread():
         try:
             return clone(template).fit(X, y)
         except (ValueError, TypeError) as error:
             raise WordlabError(f"kind: {candidate.kind} could not be fitted: {error} Change its options.") from None
         except Exception as error:
             raise WordlabError(f"kind: {candidate.kind} could not be fitted: {describe_failure(error)}.") from None
+
+
+@contextmanager
+def _alone_and_quiet() -> Iterator[None]:
+    with _one_at_a_time, warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)  # a recipe's number of passes is part of it
+        yield
 
 
 def _as_linear(model: Opaque, sample: csr_matrix) -> Linear | None:

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.support import outcomes
@@ -33,7 +35,8 @@ def root(tmp_path_factory):
 def test_the_page_holds_this_runs_figures(root, tmp_path):
     figures = write_results(root, NAMES, tmp_path / "results.md", force=False)
     page = (tmp_path / "results.md").read_text("utf-8")
-    assert "| imdb | real | accuracy | 0.500 | 0.800 | 0.912 | 0.892 to 0.932 | better |" in page
+    assert re.search(r"\| imdb \| real \| accuracy of answers \(answered 0\.\d+\) \| - \| - \| 0\.960 \|", page)
+    assert "| imdb without its rule | real | accuracy | 0.500 | 0.800 | 0.912 | 0.892 to 0.932 | better |" in page
     assert "| prices | your own | RMSE | 0.700 | - | 0.500 |" in page
     assert "| NBSVM-bi | 88.00 ± 2.83 |" in page
     assert "| within the paper's gap | 1 of 1 |" in page
@@ -81,7 +84,7 @@ def test_a_paper_gets_a_file_for_each_table_and_every_figure_as_pdf(root, tmp_pa
     assert all(f"{{{name}}}" in document for name in files)
     assert (tmp_path / "figures/nsmc-calibration.pdf").read_bytes().startswith(b"%PDF")
     headlines = (tmp_path / "tables/headlines.tex").read_text("utf-8")
-    assert r"imdb & real & accuracy & 0.500 & 0.800 & 0.912 & 0.892 to 0.932 & better \\" in headlines
+    assert r"imdb without its rule & real & accuracy & 0.500 & 0.800 & 0.912 & 0.892 to 0.932 & better \\" in headlines
     assert "ours & 0.912 (0.892 to 0.932)" in (tmp_path / "tables/imdb-scores.tex").read_text("utf-8")
     assert r"88.00 $\pm$ 2.83" in (tmp_path / "tables/baselines-table.tex").read_text("utf-8")
 

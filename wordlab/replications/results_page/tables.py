@@ -17,12 +17,17 @@ def label(study: Results) -> str:
 
 def headlines(studies: Sequence[Results]) -> Table:
     header = ("Study", "Data", "Metric", "Majority", "Recipe", "Ours", "95% interval", "Against the recipe")
-    rows = []
+    rows: list[Sequence[str]] = []
     for row in map(headline, studies):
-        metrics = row.study.metrics
-        majority = lookup(metrics, f"systems.{metrics.get('split')}.majority.{row.metric}.value")
-        figures = map(decimal, (majority, row.recipe, row.ours))
-        rows.append((row.study.name, row.origin, display_name(row.metric), *figures, row.interval, row.verdict))
+        name, plain, metrics = row.study.name, row.without_rule or row, row.study.metrics
+        if row.without_rule:  # the saved model comes first; only the model behind it can be set beside a recipe
+            others = {key: figure["value"] for key, figure in row.decision["held_out"].items() if key != row.metric}
+            measure = f"{row.measure} ({', '.join(f'{key} {decimal(value)}' for key, value in others.items())})"
+            rows.append((name, row.origin, measure, "", "", decimal(row.ours), row.interval, row.verdict))
+            name = f"{name} without its rule"
+        majority = lookup(metrics, f"systems.{metrics.get('split')}.majority.{plain.metric}.value")
+        figures = [decimal(value) for value in (majority, plain.recipe, plain.ours)]
+        rows.append((name, plain.origin, plain.measure, *figures, plain.interval, plain.verdict))
     return Table(header, rows)
 
 

@@ -3,12 +3,19 @@
 import json
 import subprocess
 
+import pyarrow as pa
 import pytest
 
 from tests.support.own_project import reviews, run_stages, wordlab, write_table
+from tests.support.supervised import made_rows
 from wordlab import WordlabError
+from wordlab.cli.trials_view import as_text
+from wordlab.corpora.table import MEASURES, CorpusInfo, InMemoryCorpus
 from wordlab.pipeline.stored_study import StoredStudy
 from wordlab.tasks.load import load_params
+from wordlab.tasks.study import Study
+from wordlab.tasks.supervised.params.study import SupervisedStudy
+from wordlab.tasks.supervised.selection.trials import run_trials
 
 PARAMS = """\
 own_corpora:
@@ -90,3 +97,13 @@ def test_a_long_table_shows_its_best_lines_and_the_present_setting():
 def test_a_wrong_key_is_refused_for_its_true_reason(arguments, message):
     with pytest.raises(WordlabError, match=message):
         wordlab("try", "shop", *arguments)
+
+
+def test_scores_on_rows_that_were_picked_for_being_hard_are_not_passed_off_as_accuracy():
+    corpus = InMemoryCorpus.from_rows(made_rows(60), CorpusInfo())
+    corpus = InMemoryCorpus(
+        corpus.table.append_column(MEASURES, pa.array([row < 25 for row in range(60)])), corpus.about
+    )
+    params = SupervisedStudy(task="classify", corpus="made", views={"words": {}}, model={"kind": "multinomial_nb"})
+    trials = run_trials(Study("made", params, corpus, {}), [], "quick")
+    assert "35 of the rows were picked for being hard" in as_text(trials)

@@ -70,6 +70,11 @@ def _blocks(trials: Trials, most: int) -> Iterator[str | Table]:
             yield f"On the same folds, the recipe {name} scores {shown_number(value)}."
     for failure, count in Counter(each.failure for each in trials.trials if each.failure).items():
         yield f"{count:,} could not be fitted. {failure}"
+    if trials.hard_rows:
+        yield (
+            f"{trials.hard_rows:,} of the rows were picked for being hard. So these scores can rank the settings, "
+            "but do not say how well the model does on new texts."
+        )
     if trials.winner.changes and len(trials.trials) > 2:
         yield f"The best of {len(trials.trials) - 1} variants is a little lucky; expect less of it on new texts."
 

@@ -55,6 +55,7 @@ class Trials:
     rows: int
     folds: int
     trials: list[Trial]  # best first; at a tie, the present setting
+    hard_rows: int = 0  # those of the rows that were picked for labelling because they were hard
 
     @property
     def winner(self) -> Trial:
@@ -94,7 +95,7 @@ def run_trials(
             trial.against_present = bootstrap.paired(metric, own, present, folds)
         trials.append(trial)
     trials.sort(key=lambda trial: (trial.score is None, -METRICS[metric].gain(trial.score or 0)))
-    return Trials(study.name, ranked, metric, len(y), int(folds.max()) + 1, trials)
+    return Trials(study.name, ranked, metric, len(y), int(folds.max()) + 1, trials, len(targets.unrepresentative))
 
 
 class _SharedViews(Mapping[str, Encoded]):

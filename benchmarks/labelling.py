@@ -1,154 +1,132 @@
 """What chosen labels are worth, with each answer taken from the corpus's own labels.
 
 A run spends 200 labels in rounds of ten, the random share included, through the code that `wordlab label` uses.
-Every row of the table scores the same model, the one that guides labelling, so only the choice of rows differs.
-The exception is the last column, where small-text also fits its usual logistic regression.
+Every accuracy is that of the model which the pipeline then saves, so only the choice of rows differs.
 """
 
-import hashlib
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from scipy.special import softmax
 from sklearn.isotonic import isotonic_regression
+from sklearn.linear_model import LogisticRegression
 
 from benchmarks.harness import Settings
-from benchmarks.labelling_tasks import Task, tasks
+from benchmarks.labelling_tasks import POOL, Task, tasks
 from wordlab.labelling.answers import Entry
-from wordlab.labelling.labels import FileLabels, Labels
+from wordlab.labelling.labels import Labels
 from wordlab.labelling.pool import Pool
 from wordlab.labelling.progress import measure
-from wordlab.labelling.quick_model import QuickModel
 from wordlab.labelling.session import Session
 from wordlab.labelling.store import AnswerStore
 from wordlab.runtime.blas import one_blas_thread
 
 HEADER = """\
-| Corpus | Classes | 200 chosen | 200 random | 400 random | Worth in random labels | Intervals that hold \
-| Breaking ties | Breaking ties, its own model |
-| --- | --: | --: | --: | --: | --: | --: | --: | --: |"""
-LABELS, ROUND, RUNS = 200, 10, 20
-RANDOM_SIZES = (100, 200, 300, 400, 600, 1000)
+| Corpus | Classes | 200 chosen | 200 random | 400 random | Worth in random labels | Breaking ties \
+| Breaking ties, quick model | Page's intervals that hold | Report's intervals that hold |
+| --- | --: | --: | --: | --: | --: | --: | --: | --: | --: |"""
+LABELS, ROUND, RUNS = 200, 10, 6
+RANDOM_SIZES = (200, 300, 400, 600)
 
 
 @dataclass
 class Result:
-    """Accuracies on the held-out rows, with one entry for each run."""
+    """Accuracies on the held-out rows, and whether intervals held them. Each has an entry for each run."""
 
     chosen: np.ndarray
-    held: np.ndarray  # whether the interval that the page shows held that accuracy
     random: np.ndarray  # runs by RANDOM_SIZES
     ties: np.ndarray
-    ties_alone: np.ndarray
+    ties_by_quick_model: np.ndarray
+    page_held: np.ndarray
+    report_held: np.ndarray
 
 
 def run(settings: Settings) -> Iterator[str]:
     results = []
     for task in tasks(settings.mirror):
-        with one_blas_thread():
-            results.append(compare(task, RUNS))
+        results.append(Result(*map(np.array, zip(*(one_run(task, seed) for seed in range(RUNS)), strict=True))))
         yield table_row(task.name, str(len(task.classes)), results[-1])
-    together = {name: np.concatenate([vars(result)[name] for result in results]) for name in vars(results[0])}
-    yield table_row("All, averaged", "", Result(**together))
+    together = Result(**{name: np.concatenate([vars(each)[name] for each in results]) for name in vars(results[0])})
+    yield table_row("All, averaged", "", together)
+    leads = (together.chosen - theirs for theirs in (together.ties, together.ties_by_quick_model))
+    cells = [f"{lead.mean():+.3f} ± {lead.std(ddof=1) / len(lead) ** 0.5:.3f}" for lead in leads]
+    yield f"| Our lead, ± its standard error | | | | | | {' | '.join(cells)} | | |"
 
 
-def compare(task: Task, runs: int) -> Result:
-    chosen, held, random, ties, ties_alone = [], [], [], [], []
-    for seed in range(runs):
-        trial = Trial(task, seed)
-        labels = trial.label(LABELS).labels
-        chosen.append(trial.accuracy(labels.rows))
-        (point,) = measure(trial.pool, labels, points=1).curve
-        held.append(point.low <= chosen[-1] <= point.high)
-        order = np.random.default_rng(seed).permutation(len(task.pool))
-        random.append([trial.accuracy(order[:size]) for size in RANDOM_SIZES])
-        ties.append(trial.breaking_ties(order[:ROUND], own_model=False))
-        ties_alone.append(trial.breaking_ties(order[:ROUND], own_model=True))
-    return Result(*map(np.array, (chosen, held, random, ties, ties_alone)))
+def one_run(task: Task, seed: int) -> tuple:
+    """The fields of a Result."""
+    pool, order = task.pool(seed), np.random.default_rng(seed).permutation(POOL)
+    with one_blas_thread():
+        labels = label(task, pool)
+        (page,) = measure(pool, labels, points=1).curve
+        quick_accuracy = np.mean(pool.fit(labels).scores(pool.vectors[POOL:]).argmax(axis=1) == task.truth[POOL:])
+        peers = [breaking_ties(task, pool, order, fit) for fit in (_logistic_regression, _QuickClassifier)]
+    chosen = task.accuracy(labels.rows)
+    report = task.without_test_rows(labels.rows, labels.rows[labels.measuring]).reference.metrics["accuracy"]
+    random = [task.accuracy(order[:size]) for size in RANDOM_SIZES]
+    held = page.low <= quick_accuracy <= page.high, report["low"] <= chosen <= report["high"]
+    return chosen, random, *map(task.accuracy, peers), *held
+
+
+def label(task: Task, pool: Pool) -> Labels:
+    with tempfile.TemporaryDirectory() as folder:
+        session = Session(pool, AnswerStore(Path(folder) / "answers.jsonl"))
+        for _ in range(LABELS // ROUND):
+            session.plan(ROUND)
+            session.record(
+                [
+                    Entry(action="label", text=pool.file.keys[q.row], labels=(task.rows[q.row][1],), asked=q.asked)
+                    for q in session.questions(ROUND)
+                ]
+            )
+    return session.labels
+
+
+def breaking_ties(task: Task, pool: Pool, order: np.ndarray, fit: Callable) -> np.ndarray:
+    """small-text's rows. It spends no label on measuring, and takes random ones until it has two classes."""
+    from small_text.query_strategies import BreakingTies
+
+    rows = order[:ROUND]
+    while len(rows) < LABELS:
+        rest, y = order[~np.isin(order, rows)], task.truth[rows]
+        if len(set(y)) < 2:
+            rows = np.append(rows, rest[:ROUND])
+        else:
+            rows = np.append(
+                rows, BreakingTies().query(fit(task, pool, rows), pool.vectors[:POOL], rest, rows, y, ROUND)
+            )
+    return rows
+
+
+def _logistic_regression(task: Task, pool: Pool, rows: np.ndarray) -> LogisticRegression:
+    return LogisticRegression(C=10).fit(pool.vectors[rows], task.truth[rows])
+
+
+class _QuickClassifier:
+    """Lends small-text our own quick model, which also knows the classes' names and the unlabelled rows."""
+
+    def __init__(self, task: Task, pool: Pool, rows: np.ndarray) -> None:
+        neither = np.zeros(len(rows), bool)
+        self.model = pool.fit(Labels(task.classes, rows, [(task.rows[row][1],) for row in rows], 0, neither, neither))
+
+    def predict_proba(self, X: np.ndarray) -> np.ndarray:
+        return softmax(10 * self.model.scores(X), axis=1)
 
 
 def table_row(name: str, classes: str, result: Result) -> str:
     random = dict(zip(RANDOM_SIZES, result.random.mean(axis=0), strict=True))
     ours = [f"{value:.3f}" for value in (result.chosen.mean(), random[200], random[400])]
-    theirs = [f"{values.mean():.3f}" for values in (result.ties, result.ties_alone)]
-    held = f"{result.held.sum()} of {len(result.held)}"
-    return f"| {' | '.join([name, classes, *ours, worth(result), held, *theirs])} |"
+    theirs = [f"{values.mean():.3f}" for values in (result.ties, result.ties_by_quick_model)]
+    held = [f"{each.sum()} of {len(each)}" for each in (result.page_held, result.report_held)]
+    return f"| {' | '.join([name, classes, *ours, worth(result), *theirs, *held])} |"
 
 
 def worth(result: Result) -> str:
     """How many random labels give the same accuracy, read from their learning curve after it is made to rise."""
     curve, accuracy = isotonic_regression(result.random.mean(axis=0)), result.chosen.mean()
     if not curve[0] <= accuracy <= curve[-1]:
-        return f"under {RANDOM_SIZES[0]}" if accuracy < curve[0] else f"over {RANDOM_SIZES[-1]:,}"
-    return f"{round(np.exp(np.interp(accuracy, curve, np.log(RANDOM_SIZES))), -1):,.0f}"
-
-
-class Trial:
-    """One run on one task. The seed changes the texts' digests, and with them which rows are drawn at random."""
-
-    def __init__(self, task: Task, seed: int) -> None:
-        self.task, mean = task, task.pool.mean(axis=0)
-        vectors, names, self.held_out = (_unit(each - mean) for each in (task.pool, task.names, task.held_out))
-        keys = [hashlib.sha256(f"{seed} {text}".encode()).hexdigest()[:16] for text in task.texts]
-        copies = np.unique(keys, return_inverse=True)[1]
-        rows_of: dict[str, list[int]] = {}
-        for row, key in enumerate(keys):
-            rows_of.setdefault(key, []).append(row)
-        self.pool = Pool(FileLabels(keys, task.classes, {}, rows_of), False, vectors, lambda _: names, copies, copies)
-
-    def label(self, count: int) -> Session:
-        with tempfile.TemporaryDirectory() as folder:
-            session = Session(self.pool, AnswerStore(Path(folder) / "answers.jsonl"))
-            for _ in range(count // ROUND):
-                session.plan(ROUND)
-                session.record([self._answer(each.row, each.asked) for each in session.questions(ROUND)])
-        return session
-
-    def _answer(self, row: int, asked: str) -> Entry:
-        label = self.task.classes[self.task.pool_labels[row]]
-        return Entry(action="label", text=self.pool.file.keys[row], labels=(label,), asked=asked)
-
-    def model(self, rows: np.ndarray) -> QuickModel:
-        names = [(self.task.classes[number],) for number in self.task.pool_labels[rows]]
-        neither = np.zeros(len(rows), bool)
-        return self.pool.fit(Labels(self.task.classes, rows, names, 0, neither, neither))
-
-    def accuracy(self, rows: np.ndarray) -> float:
-        return float(np.mean(self.model(rows).scores(self.held_out).argmax(axis=1) == self.task.held_out_labels))
-
-    def breaking_ties(self, rows: np.ndarray, own_model: bool) -> float:
-        """It spends no label on measuring. Its start is random, and is prolonged until it holds two classes."""
-        from scipy.special import softmax
-        from sklearn.linear_model import LogisticRegression
-        from small_text.query_strategies import BreakingTies
-
-        X, y = self.pool.vectors, self.task.pool_labels
-        while len(rows) < LABELS:
-            rest = np.setdiff1d(np.arange(len(X)), rows)
-            if len(set(y[rows])) < 2:
-                rows = np.append(rows, rest[:ROUND])
-                continue
-            if own_model:
-                classifier = LogisticRegression(C=10).fit(X[rows], y[rows])
-            else:
-                classifier = _Scored(softmax(10 * self.model(rows).scores(X), axis=1))
-            rows = np.append(rows, BreakingTies().query(classifier, X, rest, rows, y[rows], n=ROUND))
-        if own_model:
-            return LogisticRegression(C=10).fit(X[rows], y[rows]).score(self.held_out, self.task.held_out_labels)
-        return self.accuracy(rows)
-
-
-@dataclass
-class _Scored:
-    """Stands for our model before small-text, which asks only for the pool's probabilities."""
-
-    probabilities: np.ndarray
-
-    def predict_proba(self, _: np.ndarray) -> np.ndarray:
-        return self.probabilities
-
-
-def _unit(rows: np.ndarray) -> np.ndarray:
-    return rows / np.linalg.norm(rows, axis=1, keepdims=True)
+        return f"under {RANDOM_SIZES[0]}" if accuracy < curve[0] else f"over {RANDOM_SIZES[-1]}"
+    return f"{round(np.exp(np.interp(accuracy, curve, np.log(RANDOM_SIZES))), -1):.0f}"

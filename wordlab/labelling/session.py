@@ -18,6 +18,7 @@ from wordlab.runtime.errors import WordlabError, choices
 
 RANDOM_SHARE = 0.2
 FIRST_TYPICAL_ROWS = 10  # with fewer labels, the model's doubts say nothing
+UNSEEN_CLASS_WEIGHT = 2.0  # of a row that seems to be of a class with no labelled row; the most unsure have 1
 ROWS_COMPARED = 10_000  # of a larger pool, each choice looks at a fresh sample
 LONGEST_CLASS_NAME = 100
 
@@ -58,8 +59,11 @@ class Session:
         if len(free) > max(ROWS_COMPARED, count):
             free = random.choice(free, max(ROWS_COMPARED, count), replace=False)
         model, vectors = pool.fit(labels), pool.vectors[free]
-        is_early = len(labels.rows) < FIRST_TYPICAL_ROWS
-        weights = np.ones(len(free), np.float32) if is_early else uncertainty(model.margins(vectors))
+        weights = np.ones(len(free), np.float32)
+        if len(labels.rows) >= FIRST_TYPICAL_ROWS:
+            weights = uncertainty(model.margins(vectors))
+            # The quick model knows a class by its name, but the saved model needs a row of it.
+            weights[model.predict(vectors)[:, ~labels.indicator.any(axis=0)].any(axis=1)] = UNSEEN_CLASS_WEIGHT
         # Rows that are out with a colleague will be labelled, so their neighbours need not be.
         waiting = [row for row in asked if pool.file.keys[row] not in self.answers.skipped]
         known = pool.vectors[np.union1d(labels.rows, np.array(waiting, int))]

@@ -7,9 +7,10 @@ from wordlab.corpora.own.corpus import build
 from wordlab.corpora.own.remarks import summary
 from wordlab.pipeline.freshness import Workspace
 from wordlab.pipeline.stage_outputs import TABLE_PARTS, writing_parts
+from wordlab.pipeline.stored_answers import merge_answers
 from wordlab.pipeline.stored_table import missing_source_notice, restore_table
 from wordlab.runtime.errors import plain_errors
-from wordlab.runtime.layout import corpus_folder, project_root
+from wordlab.runtime.layout import answers_file, corpus_folder, project_root
 from wordlab.runtime.terminal import printable
 from wordlab.tasks.load import load_params
 
@@ -22,6 +23,8 @@ def main(name: str) -> None:
             lines = [missing_source_notice(name, missing)]
         else:
             lines = summary(build(spec, project_root(), out))
+        if notes := merge_answers(name, out):
+            lines = [lines[0], f"With the answers in {answers_file(name)}:", *notes]
     print(printable("\n".join(lines)))
 
 

@@ -34,7 +34,7 @@ class StudyOptions:
             raise WordlabError("Give --encoder or --no-encoder, not both.")
         if not self.encoder and (self.pooling or self.prefix is not None):
             raise WordlabError("--pooling and --prefix need --encoder, the model that they describe.")
-        if (rule := self._decision().rule) and not spec.label:
+        if (rule := self._decision().rule) and not spec.has_classes:
             raise WordlabError(f"{_as_options(rule)} needs --label, the column of classes.")
         if self.language:
             parse_languages(self.language)
@@ -47,9 +47,11 @@ class StudyOptions:
             )
         if self.positive is None:
             return self._decision()
-        spellings = {label_key(name): name for name in scan.classes()}
+        spellings = {label_key(name): name for name in scan.class_names}
         if label_key(self.positive) not in spellings:
-            raise WordlabError(f"There is no class '{self.positive}'. {choices(self.positive, sorted(scan.classes()))}")
+            raise WordlabError(
+                f"There is no class '{self.positive}'. {choices(self.positive, sorted(scan.class_names))}"
+            )
         return self._decision().model_copy(update={"positive": spellings[label_key(self.positive)]})
 
     def _decision(self) -> Decision:

@@ -1,5 +1,7 @@
 """Writes a table of answers as an .xlsx workbook. Text stays text, whatever it looks like."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from itertools import compress
@@ -30,13 +32,19 @@ _TIME_FORMATS = {datetime: "yyyy-mm-dd hh:mm:ss", date: "yyyy-mm-dd", time: "hh:
 
 def write_workbook(table: AnswerTable, path: Path) -> None:
     batches = _batches_that_fit(table)
-    # Rows wait in a temporary file, which holds the user's texts and must go even after a failure.
-    with TemporaryDirectory() as folder:
-        book = Workbook(path, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
-        sheet = _Sheet(book, table.names)
+    with new_sheet(path, table.names) as sheet:
         for block in table.blocks(batches):
             for cells in table.rows_of(block):
                 sheet.append(cells)
+
+
+@contextmanager
+def new_sheet(path: Path, names: list[str], widths: Sequence[int] = ()) -> Iterator["Sheet"]:
+    """A workbook of one sheet, which is written when the block ends. Columns with `widths` wrap their text."""
+    # Rows wait in a temporary file, which holds the user's texts and must go even after a failure.
+    with TemporaryDirectory() as folder:
+        book = Workbook(path, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
+        yield (sheet := Sheet(book, names, widths))
         sheet.finish()
         try:
             book.close()
@@ -69,12 +77,16 @@ def _is_too_long(value: Any) -> bool:
     return 2 * len(text) > MAX_CHARACTERS and len(text.encode("utf-16-le", "surrogatepass")) > 2 * MAX_CHARACTERS
 
 
-class _Sheet:
-    def __init__(self, book: Any, names: list[str]) -> None:
+class Sheet:
+    """Rows under a header, each cell written as its own type."""
+
+    def __init__(self, book: Any, names: list[str], widths: Sequence[int]) -> None:
         self._sheet, self._row, self._width = book.add_worksheet("answers"), 0, len(names)
         self._time_formats = {kind: book.add_format({"num_format": code}) for kind, code in _TIME_FORMATS.items()}
         self._sheet.freeze_panes(1, 0)
         self._sheet.set_column(0, self._width - 1, COLUMN_WIDTH)
+        for column, width in enumerate(widths):
+            self._sheet.set_column(column, column, width, book.add_format({"text_wrap": True, "valign": "top"}))
         self._sheet.set_row(0, None, book.add_format({"bold": True}))
         self.append(tuple(names))
 

@@ -154,6 +154,13 @@ class StoredCorpus(Corpus):
     def side_file(self, name: str) -> Path | None:
         return file if (file := self.folder / SIDE_FILES / name).exists() else None
 
+    @property
+    def column_names(self) -> list[str]:
+        return self._open().schema_arrow.names
+
+    def in_memory(self) -> "InMemoryCorpus":
+        return InMemoryCorpus(self._open().read(), self.about)
+
     def _open(self) -> pq.ParquetFile:
         return pq.ParquetFile(self._table)
 

@@ -8,10 +8,10 @@ from typing import Self
 import numpy as np
 
 from wordlab.corpora.label_names import label_key
+from wordlab.corpora.own.table_columns import TEXT_KEY
 from wordlab.corpora.table import Corpus
 from wordlab.labelling.answers import Answers
 
-KEY = "text_key"
 FILE_LABELS = "file_labels"  # in a table that has answers: the labels as they were without them
 # Until so many random rows have a label, the file's own labels measure the model, if there are more of them.
 ENOUGH_RANDOM_ROWS = 20
@@ -59,7 +59,7 @@ class FileLabels:
     @classmethod
     def of(cls, corpus: Corpus) -> Self:
         table = corpus.rows
-        keys, splits = table[KEY].to_pylist(), table["split"].to_pylist()
+        keys, splits = table[TEXT_KEY].to_pylist(), table["split"].to_pylist()
         cells = table[FILE_LABELS if FILE_LABELS in table.column_names else "labels"].to_pylist()
         rows_of, labelled = defaultdict(list), {}
         for row, (key, split, names) in enumerate(zip(keys, splits, cells, strict=True)):

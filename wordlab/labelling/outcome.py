@@ -16,6 +16,8 @@ from wordlab.tasks.supervised.params.study import SupervisedStudy
 
 def add_progress(outcome: Outcome, study: Study[SupervisedStudy], answers: Answers) -> None:
     """Add what the labelling page shows for these answers. It is all counts and scores."""
+    if not answers.labels:
+        return
     with one_blas_thread():
         pool = pool_of(study)
         labels = pool.file.joined(answers)

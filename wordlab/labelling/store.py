@@ -52,7 +52,7 @@ class AnswerStore:
                 known[entry.id] = numbered.model_dump_json(exclude_none=True).encode(), numbered
             ordered = _in_order(known)
             for path, present in ((self.journal, in_journal), (self.path, in_file)):
-                if present != known:
+                if present != known or not path.exists():
                     _write_durably(path, [line for line, _ in ordered])
         return Answers.of(entry for _, entry in ordered)
 

@@ -7,10 +7,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from wordlab.corpora.own.table_columns import TEXT_KEY
 from wordlab.corpora.table import Corpus
 from wordlab.features.dense_view import Centring
 from wordlab.features.view_kinds import Encoded, kind_of
-from wordlab.labelling.labels import KEY, FileLabels
+from wordlab.labelling.labels import FileLabels
 from wordlab.labelling.pool import Pool
 from wordlab.params.features import Weighting
 from wordlab.params.view import ViewParams
@@ -43,7 +44,7 @@ def pool_of(study: Study[SupervisedStudy]) -> Pool:
     fitting = np.array([rows[0] for _, rows in sorted(file.rows_of.items())[:FITTED_ROWS]], int)
     make = _latent_semantics if kind_of(view).sparse else _encoder_vectors
     vectors, encode = make(view, study.encoded(name), fitting)
-    copies = join(clusters(WordSets.of(corpus.batches()), study.params.search.duplicates), _numbers(corpus, KEY))
+    copies = join(clusters(WordSets.of(corpus.batches()), study.params.search.duplicates), _numbers(corpus, TEXT_KEY))
     units = join(copies, _numbers(corpus, "group"))
     return Pool(file, corpus.about.multilabel, vectors, encode, copies, units, study.params.search.metric)
 

@@ -33,6 +33,8 @@ class OwnCorpus(Section):
     text: tuple[str, ...] = Field(("text",), min_length=1)
     label: tuple[str, ...] = ()
     label_separator: str | None = None  # the empty string says that a cell is one label, whatever it holds
+    classes: tuple[str, ...] = Field((), max_length=1000)  # for `wordlab label`: classes that no row need have yet
+    multi_label: bool = False  # a row may have several of them, or none
     target: str | None = None
     categories: tuple[str, ...] = ()
     id: str | None = None
@@ -56,14 +58,26 @@ class OwnCorpus(Section):
         """Every file or folder that is read."""
         return [path for key in PATH_KEYS if (path := getattr(self, key))]
 
+    @property
+    def has_classes(self) -> bool:
+        return bool(self.label or self.classes)
+
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if self.label and self.target:
+        if self.has_classes and self.target:
             raise ValueError("Give label (classes) or target (a number), not both.")
         if self.split and self.test:
             raise ValueError("Give split (a column) or test (a second file), not both.")
         if self.label_separator and not self.label:
             raise ValueError("label_separator needs a label column.")
+        if self.multi_label and not self.has_classes:
+            raise ValueError("multi_label needs classes or a label column.")
+        if len(self.classes) == 1 and not (self.label or self.multi_label):
+            raise ValueError("Give two classes or more, as in --classes billing,delivery.")
+        if len({name.strip().casefold() for name in self.classes} - {""}) < len(self.classes):
+            raise ValueError("Each of the classes needs a name of its own.")
+        if self.test and self.classes and not self.label:
+            raise ValueError("A test file needs a label column.")
         if self.metadata and self.test:
             raise ValueError("With metadata, put all texts in one folder, and give split (a column), not test.")
         return self

@@ -80,6 +80,12 @@ def tracked_files(root: Path, path: str) -> set[str]:
     return set(_git(root, "--literal-pathspecs", "ls-files", "-z", "--", path).stdout.split("\0")) - {""}
 
 
+def start_tracking(root: Path, path: Path) -> None:
+    """Stage a file that git does not know yet. Where git is missing or ignores the file, nothing happens."""
+    if shutil.which("git") and not tracked_files(root, path.as_posix()):
+        _git(root, "--literal-pathspecs", "add", "--", path.as_posix())
+
+
 def committed_text(root: Path, path: str) -> str:
     """A file of the last commit; empty if there is none."""
     return _git(root, "show", f"HEAD:./{path}").stdout

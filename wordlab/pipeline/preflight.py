@@ -7,6 +7,7 @@ from wordlab.pipeline.freshness import Workspace
 from wordlab.pipeline.headlines import write_headlines
 from wordlab.pipeline.stage_code import code_fingerprints
 from wordlab.pipeline.stage_settings import Settings, data_file, settings_file
+from wordlab.pipeline.stored_answers import note_left_out_answers
 from wordlab.pipeline.stored_table import missing_source_notice, recorded_fingerprint
 from wordlab.pipeline.stray_files import check_apart, check_no_strays, stage_outputs
 from wordlab.runtime.errors import WordlabError
@@ -23,6 +24,8 @@ def preflight(home: Path) -> None:
     if ".dvc" not in Path.cwd().parts:  # an experiment's copy holds no file of the user's, and would be hashed whole
         check_no_strays(workspace, stage_outputs(workspace.settings), "Move it elsewhere, then run again.")
     _check_own_code(workspace.settings, home.resolve())
+    for corpus in workspace.settings.own_corpora:
+        note_left_out_answers(corpus)
     fingerprints = _fingerprints(workspace, home)
     with atomic_folder(FINGERPRINTS) as out:
         for path, content in fingerprints.items():

@@ -72,7 +72,7 @@ def _stored_path(path: Path, root: Path, outputs: list[Path]) -> str:
 
 def add_corpus(root: Path, name: str, settings: dict[str, Any], options: StudyOptions) -> Added:
     """`settings` are OwnCorpus's, with paths as the user typed them. Nothing is written unless all is well."""
-    supervised = settings.get("label") or settings.get("target")
+    supervised = settings.get("label") or settings.get("classes") or settings.get("target")
     names = [name] if supervised else [name, f"{name}_clusters"]
     _check_free(names, root)
     outputs = _check_room(names, root)

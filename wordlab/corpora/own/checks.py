@@ -47,10 +47,12 @@ def check_roles(spec: OwnCorpus) -> None:
 def check_scan(scan: CorpusScan) -> None:
     """After reading: there must be something to learn, and no text column may give the answer away."""
     spec, name = scan.spec, Path(scan.spec.path).name
-    if len(scan) == scan.unlabelled:
-        raise WordlabError(" ".join([f"{name} has no usable row.", *notes(scan), "Check the column names."]))
+    if not len(scan) or (len(scan) == scan.unlabelled and not spec.classes):
+        remedy = "Check the column names." + " To label the rows, give --classes." * bool(len(scan) and spec.label)
+        raise WordlabError(" ".join([f"{name} has no usable row.", *notes(scan), remedy]))
     if spec.split or spec.test:
-        for side, rows in (("train", scan.splits), ("test", scan.sides)):  # test rows may have their labels withheld
+        training = scan.sides if spec.classes else scan.splits
+        for side, rows in (("train", training), ("test", scan.sides)):  # test rows may have their labels withheld
             if side not in rows:
                 raise WordlabError(f"There is no usable {side} row. Add some, or leave out split and test.")
     if (targets := scan.target_range) and targets[0] == targets[1]:
@@ -81,16 +83,16 @@ def check_before_adding(scan: CorpusScan) -> None:
 
 def _check_classes(scan: CorpusScan, name: str) -> None:
     classes = scan.classes()
-    if len(classes) < (1 if scan.multilabel else 2):
-        labels = f"only the label {next(iter(classes))!r}" if classes else "no label"
+    if len(scan.class_names) < (1 if scan.multilabel else 2):
+        labels = f"only the label {scan.class_names[0]!r}" if scan.class_names else "no label"
         raise WordlabError(
             f"The training rows of {name} have {labels}, and a classifier needs two. "
             "Add rows of another class, or give no label to find topics and clusters."
         )
-    if max(classes.values()) == 1:
+    if not scan.spec.classes and max(classes.values()) == 1:
         raise WordlabError(
             f"No label occurs twice in {name}, so there is nothing to learn from. "
-            "Check the label column; for a number use --target."
+            "Check the label column; for a number use --target. To label more rows, give --classes."
         )
 
 
@@ -98,6 +100,8 @@ def _check_labels_are_not_texts(scan: CorpusScan, name: str) -> None:
     sizes = scan.classes() + scan.classes(in_test=True)
     for column in scan.spec.label:  # a column of 1 and 0 gives its own name, however long a question it is
         sizes.pop(column, None)
+    for named in scan.spec.classes:  # one example of each is a usual start
+        sizes.pop(named, None)
     if not sizes:
         return
     remedy = "Check that --label names the column of classes, not one of texts or ids; for a number use --target."

@@ -10,6 +10,8 @@ from wordlab.corpora.table import CorpusInfo
 
 CLASSES_SHOWN = 10
 FEW_ROWS = 5
+UNLABELLED_ROWS = "Rows with no {}, kept but not trained or tested on"
+SMALL_CLASSES = f"Classes with fewer than {FEW_ROWS} training rows, too few to learn or score well"
 
 
 def corpus_info(scan: CorpusScan) -> CorpusInfo:
@@ -27,6 +29,7 @@ def corpus_info(scan: CorpusScan) -> CorpusInfo:
         source="your own data",
         private=True,
         multilabel=scan.multilabel,
+        classes=list(scan.spec.classes),
         cleaning=cleaning(scan.spec),
         notes=notes(scan),
         facts={"text_columns": list(scan.spec.text), "id_column": scan.spec.id, "reading": reading},
@@ -38,13 +41,11 @@ def notes(scan: CorpusScan) -> list[str]:
     answer, classes = "target" if scan.spec.target else "label", scan.classes()
     counts = {
         "Rows with no text, left out": scan.without_text,
-        f"Rows with no {answer}, kept but not trained or tested on": scan.unlabelled,
+        UNLABELLED_ROWS.format(answer): scan.unlabelled,
         "Rows with no label, kept as examples to which no label applies": scan.labels.rows.count(()),
         **_group_counts(scan),
         "Classes merged from labels that are spellings of one another": len(scan.labels.merged),
-        f"Classes with fewer than {FEW_ROWS} training rows, too few to learn or score well": sum(
-            size < FEW_ROWS for size in classes.values()
-        ),
+        SMALL_CLASSES: sum(size < FEW_ROWS for size in classes.values()),
         "Classes found only in the test rows, which no model can predict": len(_only_in_test(scan)),
     }
     sentences = scan.log.all_notes()
@@ -53,6 +54,11 @@ def notes(scan: CorpusScan) -> list[str]:
     if "test" in scan.sides and "test" not in scan.splits:
         sentences.append(f"No test row has a {answer}, so the scores are from cross-validation on the training rows.")
     return sentences + count_notes(counts)
+
+
+def with_counts(sentences: list[str], counts: dict[str, int]) -> list[str]:
+    """The notes with these counts, in place of any that they had of the same things."""
+    return [sentence for sentence in sentences if sentence.rpartition(":")[0] not in counts] + count_notes(counts)
 
 
 def _only_in_test(scan: CorpusScan) -> Counter[str]:

@@ -67,6 +67,11 @@ class CorpusScan:
         known = [target for target in self.targets if target is not None]
         return (min(known), max(known)) if known else None
 
+    @property
+    def class_names(self) -> list[str]:
+        """The classes that the entry names, and those of the rows to train on."""
+        return list(dict.fromkeys([*self.spec.classes, *self.classes()]))
+
     def classes(self, in_test: bool = False) -> Counter[str]:
         """The rows of each class, among the rows to train on or among the test rows."""
         sizes: Counter[str] = Counter()

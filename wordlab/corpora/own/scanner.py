@@ -102,6 +102,8 @@ class Scanner:
         with self._naming_the_place():
             if spec.label:
                 scan.labels = self._resolved_labels()
+            elif spec.classes:
+                scan.labels = Labels([None] * len(scan), spec.multi_label)
             if spec.target:
                 scan.targets, scan.decimal_mark = resolve_numbers(self._targets.rows, spec.decimal)
             if spec.split:
@@ -185,8 +187,9 @@ class Scanner:
                 self._resolved_labels()
 
     def _resolved_labels(self) -> Labels:
-        columns, are_lists = {name: cells.rows for name, cells in self._labels.items()}, self._label_lists
-        return resolve_labels(columns, self._spec.label_separator, multilabel=are_lists, blank_is_unlabelled=are_lists)
+        columns, spec = {name: cells.rows for name, cells in self._labels.items()}, self._spec
+        multilabel, is_partly_labelled = self._label_lists or spec.multi_label, self._label_lists or bool(spec.classes)
+        return resolve_labels(columns, spec.label_separator, spec.classes, multilabel, is_partly_labelled)
 
     def _sides(self) -> list[str | None]:
         """A row that has no answer needs no split."""
@@ -212,7 +215,7 @@ class Scanner:
 
 def _date_columns(batch: Batch, spec: OwnCorpus) -> list[str]:
     """The file's other columns that hold dates. The corpus table keeps them for a study's `search.order_by`."""
-    if not (spec.label or spec.target):
+    if not (spec.has_classes or spec.target):
         return []
     names = list(map(fold, batch.table.header))
     used = set(map(fold, [*spec.text, *spec.label, *spec.categories, spec.target or "", ""]))

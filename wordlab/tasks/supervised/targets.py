@@ -93,7 +93,7 @@ def _labels(study: Study[SupervisedStudy], train: np.ndarray) -> tuple[Kind, lis
         present = f"only the class '{min(learnt)}'" if learnt else "no labels"
         raise WordlabError(
             f"The training rows of study {study.name} have {present}; a classifier needs two. "
-            "Add texts of another class, or check which column holds the labels."
+            f"Label more texts (wordlab label {study.name}), or check which column holds the labels."
         )
     if len(names) > MAX_CLASSES:
         raise WordlabError(

@@ -3,10 +3,16 @@
 import numpy as np
 from scipy.sparse import csr_matrix
 
+# Up to this many labels, slicing out each one's rows is quicker than one sparse product.
+FEW_LABELS = 64
+
 
 def class_sums(X: csr_matrix, positive: np.ndarray) -> np.ndarray:
     """Terms by labels: the sum of each column over the rows that have the label."""
-    sums = np.empty((positive.shape[1], X.shape[1]), np.promote_types(X.dtype, np.float32))
+    dtype = np.promote_types(X.dtype, np.float32)
+    if positive.shape[1] > FEW_LABELS:
+        return (csr_matrix(positive.T, dtype=dtype) @ X).toarray().T
+    sums = np.empty((positive.shape[1], X.shape[1]), dtype)
     for label, has in enumerate(positive.T):
         chosen = X[has]
         sums[label] = chosen.T @ np.ones(chosen.shape[0], sums.dtype)

@@ -45,3 +45,19 @@ def test_its_topics_are_features_for_another_model(fitted):
 
 def test_a_grid_finds_the_number_of_topics_without_labels():
     assert GridSearchCV(topic_model(), {"n_topics": [2, 3, 6]}, cv=2).fit(TEXTS).best_params_ == {"n_topics": 3}
+
+
+def test_each_topic_has_one_of_at_most_twenty_themes():
+    texts = themed_texts(360, 24)[0]
+    model = topic_model().fit(texts)
+    assert len(model.topics_) == len(model.themes_) == 24 and len(set(model.themes_)) <= 20
+    expected = [model.themes_[model.topics_.index(topic)] for topic in model.predict(texts)]
+    assert model.predict_theme([*texts, None]).tolist() == [*expected, ""]
+
+
+def test_random_words_give_a_warning_and_no_topic():
+    texts = [" ".join(f"word{n}" for n in row) for row in np.random.default_rng(0).integers(300, size=(150, 12))]
+    with pytest.warns(UserWarning, match="No topics were found"):
+        model = topic_model().fit(texts)
+    assert model.topics_ == model.themes_ == [] and model.transform(texts).shape == (150, 0)
+    assert set(model.predict(texts)) == set(model.predict_theme(texts)) == {""} and model.score(texts) == 0

@@ -1,5 +1,6 @@
 """`wordlab.TopicModel`"""
 
+import warnings
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self
@@ -18,6 +19,7 @@ from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.rounding import rounded
 from wordlab.tasks.registry import TASKS
 from wordlab.tasks.study import Study
+from wordlab.tasks.unsupervised.chance import CHANCE
 
 SILHOUETTE_TEXTS = 5000  # the silhouette compares every pair, so more texts are sampled
 
@@ -38,8 +40,9 @@ class TopicModel(TransformerMixin, TextEstimator):
 
     Attributes
     ----------
-    topics_ : the name of each topic: its number and its leading words.
-    scores_ : measures of the topics that need no labels, such as their coherence.
+    topics_ : the name of each topic: its number and its leading words. It is empty if the texts have no topics.
+    themes_ : for each topic, the name of its theme. The topics are gathered into at most 20 themes.
+    scores_ : measures of the topics that need no labels, such as their modularity.
     settings_ : the study that was run.
     notes_ : what `wordlab add` would have printed: the rows read and left out, the language and the encoder.
     model_ : the trained model, as `wordlab.load` gives it.
@@ -69,12 +72,21 @@ class TopicModel(TransformerMixin, TextEstimator):
         """Find the topics of `X`, a sequence of texts or a data frame. `y` is never read."""
         self._fit(Table.of(X, groups=groups))
         self.topics_ = list(self.model_.classes)
+        self.themes_ = list(self.model_.themes)
+        if not self.topics_:
+            warnings.warn(f"No topics were found. {CHANCE}. To divide them all the same, set n_topics.", stacklevel=2)
         return self
 
     def predict(self, X: Any) -> np.ndarray:
         """The name of each text's topic. It is "" for a missing value, and for a text that the model cannot read."""
         check_is_fitted(self)
         return np.array([topic or "" for topic in self.model_.predict(X)], object)
+
+    def predict_theme(self, X: Any) -> np.ndarray:
+        """The name of each text's theme, which is a group of related topics. It is "" where `predict` gives ""."""
+        topics = self.predict(X)
+        theme_of = dict(zip(self.topics_, self.themes_ or self.topics_, strict=True))  # clusters have no themes
+        return np.array([theme_of.get(topic, "") for topic in topics], object)
 
     def fit_predict(self, X: Any, y: Any = None, groups: Any = None) -> np.ndarray:
         """Find the topics of `X`, and give each of its texts one."""

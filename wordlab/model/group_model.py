@@ -17,7 +17,17 @@ from wordlab.params.features import Weighting
 from wordlab.params.view import ViewParams
 from wordlab.runtime.errors import WordlabError
 
-_PLAIN = ("task", "classes", "themes", "skips_unreadable", "cleaning", "text_columns", "id_column", "terms")
+_PLAIN = (
+    "task",
+    "classes",
+    "themes",
+    "skips_unreadable",
+    "labelling",
+    "cleaning",
+    "text_columns",
+    "id_column",
+    "terms",
+)
 _ARRAYS = ("weights", "idf", "coef", "intercept", "directions")
 
 
@@ -32,6 +42,7 @@ class GroupModel:
     settings: dict[str, Any]  # the study's `model` section
     classes: list[str]  # each group's number and leading terms
     themes: list[str]  # for each topic, the number and leading terms of its theme; empty for clusters
+    labelling: dict[str, Any]  # how the training file was read, so that new files can be read alike
     cleaning: dict[str, Any]
     text_columns: list[str]
     id_column: str | None

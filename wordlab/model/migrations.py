@@ -19,4 +19,5 @@ def upgraded_arrays(arrays: dict[str, np.ndarray], version: int) -> Arrays:
 
 def upgraded_group_description(description: dict[str, Any]) -> dict[str, Any]:
     """A topic or clustering model of format 3 has no themes, and gives a group to whatever its encoder is shown."""
-    return description | {"themes": [], "skips_unreadable": False} if description["format"] < 4 else description
+    lacking = {"themes": [], "skips_unreadable": False, "labelling": {}}
+    return description | lacking if description["format"] < 4 else description

@@ -21,6 +21,7 @@ SIGNIFICANT = 3.5
 # With fewer or shorter texts than this, real topics too can fail the test.
 ENOUGH_DOCUMENTS = 100
 ENOUGH_CHARACTERS = 30
+CHANCE = "The words of these texts go together no more often than random words would"
 
 
 class Verdict(Enum):

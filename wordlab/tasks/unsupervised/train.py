@@ -49,6 +49,7 @@ def _group_model(study: AnyStudy, documents: Features, grouping: Grouping) -> Gr
         settings=settings.model_dump(mode="json"),
         classes=grouping.names(documents.terms),
         themes=[themes[theme] for theme in grouping.themes],
+        labelling={key: value for key, value in about.facts.get("reading", {}).items() if key == "encoding"},
         cleaning=about.cleaning,
         text_columns=about.text_columns,
         id_column=about.facts.get("id_column"),

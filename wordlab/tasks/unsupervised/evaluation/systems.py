@@ -17,7 +17,7 @@ from wordlab.tasks.outcome import Outcome
 from wordlab.tasks.profile import profile
 from wordlab.tasks.study import Study
 from wordlab.tasks.unreadable import unreadable_rows
-from wordlab.tasks.unsupervised.chance import Verdict, verdict
+from wordlab.tasks.unsupervised.chance import CHANCE, Verdict, verdict
 from wordlab.tasks.unsupervised.features import Features, features, filled_rows
 from wordlab.tasks.unsupervised.fitting import systems
 from wordlab.tasks.unsupervised.grouping import Grouping
@@ -30,7 +30,6 @@ MANY_EMPTY = 0.2
 EXCERPT = 600
 PLACE = "place_in_file"  # such as "line 17", where the ids of a user's file were made up
 CANDIDATES = 5  # for each typical document, so that repeated texts can be passed over
-CHANCE = "The words of these texts go together no more often than random words would"
 DOUBTS = {
     Verdict.CHANCE: f"{CHANCE}, so these groups may mean nothing.",
     Verdict.TOO_LITTLE_TEXT: "The texts are too few or too short to show that these groups are more than chance.",

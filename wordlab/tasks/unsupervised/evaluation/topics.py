@@ -6,7 +6,8 @@ import pandas as pd
 from wordlab.tasks.outcome import Outcome
 from wordlab.tasks.profile import profile
 from wordlab.tasks.study import Study
-from wordlab.tasks.unsupervised.evaluation.systems import CHANCE, Grouped
+from wordlab.tasks.unsupervised.chance import CHANCE
+from wordlab.tasks.unsupervised.evaluation.systems import Grouped
 from wordlab.tasks.unsupervised.params.topics import TopicsStudy
 from wordlab.tasks.unsupervised.quality import modularity, topic_quality
 from wordlab.tasks.unsupervised.results import GroupingResult, SweepResult

@@ -2,6 +2,7 @@
 
 A benchmark is a module of this package with a function `run(settings)` that yields rows from `harness.race`.
 A module whose rows have other columns sets its own HEADER.
+One that can be run in parts says by NAMING_CELLS how many of a row's first cells tell it from the others.
 """
 
 import argparse
@@ -25,6 +26,7 @@ def main() -> None:
     parser.add_argument("--mirror", required=True, help="the folder or URL that holds the real corpora")
     parser.add_argument("--rounds", type=int, default=3, help="timed runs of each contender (default: 3)")
     parser.add_argument("--whole", action="store_true", help="give slow peers whole corpora, not slices")
+    parser.add_argument("--part", action="append", default=[], help="run only this part of a benchmark that has parts")
     parser.add_argument("--write", action="store_true", help="put each table in its place in docs/")
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.names if name not in known]:
@@ -33,7 +35,7 @@ def main() -> None:
         parser.error("--rounds must be 1 or more")
 
     os.environ["WORDLAB_CACHE_MB"] = "0"  # or a second round would only look its fits up
-    settings = harness.Settings(arguments.mirror, arguments.rounds, arguments.whole)
+    settings = harness.Settings(arguments.mirror, arguments.rounds, arguments.whole, tuple(arguments.part))
     print(f"{harness.hardware()}. Medians of {settings.rounds} alternating runs.")
     for name in arguments.names or known:
         try:
@@ -46,17 +48,28 @@ def main() -> None:
             print(row, flush=True)
             table.append(row)
         if arguments.write:
-            write_table(name, "\n".join(table))
+            write_table(name, "\n".join(table), getattr(module, "NAMING_CELLS", 0) if arguments.part else 0)
 
 
-def write_table(name: str, table: str) -> None:
-    """Replace the table that follows the line `<!-- python -m benchmarks NAME -->`, on whichever page has it."""
+def write_table(name: str, table: str, naming_cells: int = 0) -> None:
+    """Replace the table that follows the line `<!-- python -m benchmarks NAME -->`, on whichever page has it.
+
+    With `naming_cells`, the table holds only some rows, each known by that many of its first cells; the rest stay.
+    """
     marker = f"<!-- python -m benchmarks {name} -->\n"
     for page in DOCS.glob("*.md"):
         before, present, after = page.read_text("utf-8").partition(marker)
         if present:
             rest = re.sub(r"\A(\|.*\n)*", "", after)
-            page.write_text(f"{before}{marker}{table}\n{rest}", "utf-8", newline="\n")
+            old = after.removesuffix(rest).splitlines() if naming_cells else []
+            page.write_text(f"{before}{marker}{_merged(old, table, naming_cells)}\n{rest}", "utf-8", newline="\n")
+
+
+def _merged(old: list[str], table: str, naming_cells: int) -> str:
+    new = table.splitlines()
+    if old[:1] != new[:1]:  # other columns
+        return table
+    return "\n".join({tuple(row.split("|")[1 : 1 + naming_cells]): row for row in old + new}.values())
 
 
 if __name__ == "__main__":

@@ -1,4 +1,7 @@
-"""From a list of texts to a count matrix: `wordlab.Vectorizer` beside CountVectorizer and the faster ways."""
+"""From texts to a count matrix: `wordlab.Vectorizer` beside CountVectorizer and the faster ways.
+
+We and Polars are given an Arrow array, as the stages pass one. scikit-learn is given the list that it needs.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,6 +10,7 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+import pyarrow as pa
 from joblib import Parallel, delayed
 from scipy.sparse import csr_matrix, vstack
 from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer
@@ -23,26 +27,28 @@ FEATURES: dict[str, dict[str, Any]] = {
 }
 # Every n-th text, for each kind of feature above, so that CountVectorizer takes a few seconds.
 STRIDES = {"books": (5, 12, 32), "toxic": (1, 1, 8), "nsmc": (1, 1, 6)}
+NAMING_CELLS = 3
 
 
 def run(settings: Settings) -> Iterator[str]:
-    for corpus, strides in STRIDES.items():
+    for corpus, strides in settings.chosen({name: (name, own) for name, own in STRIDES.items()}):
         everything = data.texts(settings.mirror, corpus)
         for (features, options), stride in zip(FEATURES.items(), strides, strict=True):
             texts = everything if settings.whole else everything[::stride]
+            array = pa.array(texts, pa.large_string())
             peers = [
                 Peer("CountVectorizer", partial(_fit, CountVectorizer, texts, options), _same_matrix),
-                Peer("Polars", partial(_polars, texts, **options), _same_as_polars),
+                Peer("Polars", partial(_polars, array, **options), _same_as_polars),
                 Peer("HashingVectorizer, parallel", partial(_hashing, texts, options), _same_totals, False),
             ]
             if settings.whole:  # Polars holds every occurrence of every n-gram: 800 million for the books
                 peers = [replace(peers[0], slow=True)]
-            ours = partial(_fit, Vectorizer, texts, options)
+            ours = partial(_fit, Vectorizer, array, options)
             size = data.describe(texts, len(everything))
             yield from race(f"{corpus}: {features}", size, ours, peers, settings.rounds)
 
 
-def _fit(kind: type, texts: list[str], options: dict[str, Any]) -> tuple[csr_matrix, Any]:
+def _fit(kind: type, texts: list[str] | pa.Array, options: dict[str, Any]) -> tuple[csr_matrix, Any]:
     vectorizer = kind(**options)
     return vectorizer.fit_transform(texts), vectorizer
 
@@ -54,10 +60,10 @@ def _hashing(texts: list[str], options: dict[str, Any]) -> csr_matrix:
     return vstack(Parallel(thread_count())(tasks), "csr")
 
 
-def _polars(texts: list[str], analyzer: str, ngram_range: tuple[int, int]) -> tuple[csr_matrix, pl.Series]:
+def _polars(texts: pa.Array, analyzer: str, ngram_range: tuple[int, int]) -> tuple[csr_matrix, pl.Series]:
     """Its columns are left in no order, which spares it the sort that the others do."""
     text, term = pl.col("text"), pl.col("term")
-    frame = pl.LazyFrame({"text": texts}).with_row_index("row").with_columns(text.str.to_lowercase())
+    frame = pl.LazyFrame({"text": pl.Series(texts)}).with_row_index("row").with_columns(text.str.to_lowercase())
     if analyzer == "word":
         units, joint = text.str.extract_all(r"[\p{L}\p{N}_]{2,}"), " "  # Rust's \w differs from Python's
     else:

@@ -7,14 +7,17 @@ import platform
 import re
 import statistics
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import pyarrow as pa
 
+from wordlab.runtime.errors import WordlabError, choices
 from wordlab.runtime.workers import thread_count
+
+T = TypeVar("T")
 
 HEADER = """\
 | Work | Size | Peer | Ours | Peer's | Ratio | Our peak | Peer's peak | Check |
@@ -26,6 +29,13 @@ class Settings:
     mirror: str
     rounds: int = 3
     whole: bool = False  # use whole corpora, also where a slow peer usually gets a slice
+    parts: tuple[str, ...] = ()  # of a benchmark that can be run in parts; none means all
+
+    def chosen(self, parts: Mapping[str, T]) -> list[T]:
+        """Those of a benchmark's parts that were asked for."""
+        if unknown := [name for name in self.parts if name not in parts]:
+            raise WordlabError(f"This benchmark has no part named {unknown[0]}. {choices(unknown[0], parts)}")
+        return [part for name, part in parts.items() if name in self.parts or not self.parts]
 
 
 @dataclass

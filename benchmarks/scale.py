@@ -8,6 +8,7 @@ import re
 import shutil
 import tarfile
 from collections.abc import Callable, Iterator
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 
@@ -17,9 +18,14 @@ from ruamel.yaml import YAML
 from benchmarks import data
 from benchmarks.harness import Settings
 from benchmarks.projects import STAGES, empty_project, measure, stage, write_parquet
+from wordlab.features.encoders.catalogue import MINILM
 
 BOOK_BYTES = 2_500_000_000
 SHORT_TEXTS = 1_500_000
+TOPIC_TEXTS = 500_000
+ENCODED_TEXTS = 20_000
+LABELLED = ("--label", "label", "--group", "review")
+NAMING_CELLS = 2
 HEADER = """\
 | Corpus | Size | preprocess | vectorize | search | train | evaluate | All five | Over a tenth | predict |
 | --- | --- | --: | --: | --: | --: | --: | --: | --: | --: |"""
@@ -27,7 +33,16 @@ Steps = tuple[str, list[tuple[float, float]]]
 
 
 def run(settings: Settings) -> Iterator[str]:
-    for name, steps in (("books", books), ("short texts", short_texts)):
+    parts = {
+        "books": ("books", books),
+        "short": ("short texts", short_texts),
+        "topics": ("topics of short texts", partial(short_texts, rows=TOPIC_TEXTS, options=("--no-encoder",))),
+        "encoder": (
+            "topics by an encoder",
+            partial(short_texts, rows=ENCODED_TEXTS, options=("--encoder", MINILM.name)),
+        ),
+    }
+    for name, steps in settings.chosen(parts):
         yield from _rows(name, steps, settings.mirror)
 
 
@@ -84,7 +99,9 @@ def books(root: Path, mirror: str, share: float) -> Steps:
     return f"{count:,} books, {size / 1e9:.2f} GB", steps
 
 
-def short_texts(root: Path, mirror: str, share: float) -> Steps:
+def short_texts(
+    root: Path, mirror: str, share: float, rows: int = SHORT_TEXTS, options: tuple[str, ...] = LABELLED
+) -> Steps:
     """Sentences of film reviews, with the entry that `wordlab add` writes for the larger size."""
     labels = data.corpus(mirror, "imdb").rows["labels"].to_pylist()
     sentences = [
@@ -97,12 +114,13 @@ def short_texts(root: Path, mirror: str, share: float) -> Steps:
 
     def batches(count: int) -> Iterator[dict[str, list[str]]]:
         for start in range(0, count, 50_000):
-            rows = [(sentences[order[n % len(order)]], n // len(order)) for n in range(start, start + 50_000)]
-            texts = [varied(row[0], copy) for row, copy in rows]
-            yield {"text": texts, "label": [row[1] for row, _ in rows], "review": [row[2] for row, _ in rows]}
+            numbers = range(start, min(start + 50_000, count))
+            copies = [(sentences[order[n % len(order)]], n // len(order)) for n in numbers]
+            texts = [varied(row[0], copy) for row, copy in copies]
+            yield {"text": texts, "label": [row[1] for row, _ in copies], "review": [row[2] for row, _ in copies]}
 
-    write_parquet(file := root.parent / "texts.parquet", batches(SHORT_TEXTS))
-    measure(root, "wordlab", "add", "short", str(file), "--text", "text", "--label", "label", "--group", "review")
-    write_parquet(file, batches(count := round(SHORT_TEXTS * share)))
+    write_parquet(file := root.parent / "texts.parquet", batches(rows))
+    measure(root, "wordlab", "add", "short", str(file), "--text", "text", *options)
+    write_parquet(file, batches(count := round(rows * share)))
     steps = [stage(root, verb, "short") for verb in ("read", *STAGES)]
     return f"{count:,} sentences", [*steps, measure(root, "wordlab", "predict", "data/models/short", str(file))]

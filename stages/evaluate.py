@@ -6,6 +6,7 @@ from contextlib import nullcontext
 from wordlab.pipeline.closing_line import SinceLastCommit
 from wordlab.pipeline.headlines import add_headline
 from wordlab.pipeline.stored_study import StoredStudy
+from wordlab.pipeline.visible_results import show_to_dvc
 from wordlab.report.figures.draw import load_matplotlib
 from wordlab.report.publish import publish
 from wordlab.runtime.errors import plain_errors
@@ -24,6 +25,7 @@ def main(name: str, draw_apart: bool = False) -> None:
             outcome = study.evaluate()
         with study.cache():
             publish(study.paths, outcome, study.corpus.about, study.params.title or name, study.params.task, spread)
+    show_to_dvc(study.paths.results)
     add_headline(name, params.study_names)
     print(SinceLastCommit().closing_line(name))
     for note in outcome.metrics.get("notes", []):

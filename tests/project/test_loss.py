@@ -1,24 +1,29 @@
 """No command and no run deletes or replaces a file of the user's."""
 
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 import yaml
+from dvc.repo import Repo
 from dvc.schema import COMPILED_LOCKFILE_SCHEMA
 
 from tests.support.live_project import LABELLED, declare, git
 from tests.support.own_project import reviews, wordlab, write_table
 from wordlab.params.own import PATH_KEYS
+from wordlab.pipeline.freshness import Workspace
 from wordlab.pipeline.lock import Lock
 from wordlab.pipeline.lock_repair import repair_lock
 from wordlab.pipeline.stage_settings import INPUT_KEYS
+from wordlab.pipeline.visible_results import show_to_dvc
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.written import LITTER
 from wordlab.tasks.load import load_params
 
 pytestmark = pytest.mark.slow
+SAVED_BY_PEOPLE = ["likely_wrong_labels fixed.csv", "confusion.xlsx", "mine/words.csv"]
 WHERE_NEW_WRITES = [
     "data/corpora/new/about.json",
     "data/models/new/views/b.txt",
@@ -65,11 +70,27 @@ def test_a_file_beside_a_stages_outputs_outlives_every_kind_of_run(finished):
     assert [file.read_text() for file in mine] == ["mine"] * len(mine)
 
 
-def test_a_file_inside_an_output_stops_the_run(finished):
-    put("plots/mood/march.csv")
-    with pytest.raises(WordlabError, match="did not write plots/mood/march.csv"):
+@pytest.mark.parametrize("path", ["plots/mood/march.csv", *(f"data/results/mood/{name}" for name in SAVED_BY_PEOPLE)])
+def test_a_file_inside_an_output_outlives_a_checkout_and_stops_the_run(finished, path):
+    put(path)
+    finished("checkout", "--force")
+    assert Workspace(Path()).holds("evaluate@mood", Path("data/results/mood"))
+    with pytest.raises(WordlabError, match=f"did not write {path}"):
         finished("exp", "run", "--force")
-    assert Path("plots/mood/march.csv").exists()
+    assert Path(path).read_text() == "mine"
+
+
+def test_dvc_keeps_every_result_also_one_that_a_plug_in_adds(finished, capsys):
+    results = Path("data/results/mood")
+    names = {path.name for path in results.iterdir()}
+    shutil.rmtree(results)
+    finished("checkout")
+    assert {path.name for path in results.iterdir()} == names and git("status", "--porcelain") == ""
+    put(results / "export.xlsx")
+    show_to_dvc(results)
+    assert "added export.xlsx to .dvcignore" in capsys.readouterr().err
+    with Repo() as repo:
+        assert not repo.dvcignore.is_ignored_file(str((results / "export.xlsx").absolute()))
 
 
 def test_a_corpus_declared_inside_an_output_stops_the_run(finished):

@@ -32,7 +32,7 @@ def check_code_unchanged(description: Mapping[str, Any], folder: Path) -> None:
     """
     modules = description.get("code", {})
     # A module that only a script's main block imports may be missing.
-    sources = {module: Path(file) for module in modules if (file := _file_of(module))}
+    sources = {module: Path(found) for module in modules if (found := _file_of(module))}
     data = {name: _copies(name, sources, folder) for name in description.get("code_data", {})}
     for name in named_code(description, TEXT_KEYS):
         resolve(name)

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import subprocess
 import sys
 from dataclasses import dataclass
 from functools import cached_property
@@ -55,6 +54,8 @@ class DvcCache:
     @cached_property
     def _configured_folder(self) -> Path:
         """Asking DVC takes half a second, so the usual place is tried first."""
+        import subprocess
+
         command = [sys.executable, "-m", "dvc", "cache", "dir"]
         answer = subprocess.run(command, cwd=self.root, capture_output=True, text=True)
         return self.root / (answer.stdout.strip() if answer.returncode == 0 else ".dvc/cache")

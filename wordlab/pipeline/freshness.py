@@ -6,6 +6,7 @@ from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
 
+from wordlab.pipeline.dvc_cache import DvcCache
 from wordlab.pipeline.hashes import present_hash, text_hash
 from wordlab.pipeline.lock import Hashes, Lock
 from wordlab.pipeline.stage_settings import STUDY_STAGES, Settings, data_file, settings_file
@@ -41,9 +42,13 @@ class Workspace:
         return Settings(self.root)
 
     def holds(self, stage: str, path: Path) -> bool:
-        """Whether `path` is just as `stage` read or wrote it in the recorded run."""
-        recorded = self.lock.recorded(stage, path)
-        return bool(recorded) and all(present_hash(self.root, name) == md5 for name, md5 in recorded.items())
+        """Whether `path` is as `stage` read or wrote it in the recorded run, whatever else has been put there."""
+
+        def is_present(hashes: Hashes) -> bool:
+            return bool(hashes) and all(present_hash(self.root, name) == md5 for name, md5 in hashes.items())
+
+        whole = self.lock.recorded(stage, path)
+        return is_present(whole) or is_present(DvcCache(self.root).files_under(self.lock, stage, path))
 
     def require(self, stage: str, paths: Iterable[Path]) -> None:
         """Refuse unless `paths`, relative to the project, are what `stage` read or wrote in the recorded run.

@@ -60,6 +60,8 @@ def _is_well_formed(values: Any) -> bool:
 
 @dataclass
 class Settings:
+    """params.yaml as it is written, and the part of it that each stage reads."""
+
     root: Path  # holds params.yaml and the user's code
 
     @cached_property
@@ -123,7 +125,7 @@ class Settings:
         """The content of the stage's `settings_file`: a digest of its settings, and of the code that they name."""
         settings = self.read_by(stage)
         code = own_code(settings, self.root.resolve())
-        views = settings.get("views") if isinstance(settings.get("views"), dict) else {}
+        views = settings["views"] if isinstance(settings.get("views"), dict) else {}
         tokenisers = [
             view.get("tokens")
             for view in views.values()

@@ -6,7 +6,7 @@ from pathlib import Path
 from wordlab.pipeline import git
 from wordlab.pipeline.dvc_cache import DvcCache
 from wordlab.pipeline.freshness import Workspace
-from wordlab.pipeline.hashes import content_hash
+from wordlab.pipeline.hashes import content_hash, present_hash
 from wordlab.pipeline.outputs import lies_in
 from wordlab.pipeline.stage_outputs import corpus_outputs, study_outputs
 from wordlab.pipeline.stage_settings import Settings
@@ -46,7 +46,8 @@ def strays_in(workspace: Workspace, output: Path) -> list[Path]:
     """The files of an output that no stage wrote, and that neither DVC nor git could bring back."""
     root = workspace.root
     unknown = set(written.names_in(root / output)) - written.noted(output, root)
-    if not unknown or any(workspace.holds(stage, output) for stage in workspace.lock.writers_of(output)):
+    recorded = [workspace.lock.stages[stage].outs[output.as_posix()] for stage in workspace.lock.writers_of(output)]
+    if not unknown or present_hash(root, output) in recorded:
         return []
     tracked, cache = git.tracked_files(root, output.as_posix()), DvcCache(root)
     files = (file for name in sorted(unknown) if (file := output / name).as_posix() not in tracked)

@@ -32,7 +32,7 @@ def create_project(
     files = [*written, *copied]
     if root.is_file():
         raise WordlabError(f"{root} is a file. Give the name of a new folder.")
-    if taken := [name for name in (*files, "metrics", "plots", FINGERPRINTS) if (root / name).exists()]:
+    if taken := [name for name in (*files, "metrics", "plots", str(FINGERPRINTS)) if (root / name).exists()]:
         raise WordlabError(
             f"{root} already holds {taken[0]}, and nothing is overwritten. Give a new folder, such as {root / 'lab'}."
         )

@@ -28,10 +28,11 @@ def upgrade(root: Path) -> list[str]:
     if _write(root / ".gitignore", _with_ignore_list(_read(root / ".gitignore"))):
         changes.append(".gitignore: renewed the list by which git ignores all but the project's files and your code.")
     for name in LINE_FILES:
-        text = _read(root / name)
-        if new := [line for line in _read(seed(name)).splitlines() if line not in text.splitlines()]:
-            _write(root / name, "".join(f"{line}\n" for line in (*new, *text.splitlines())))  # later lines win
-            changes.append(f"{name}: added {' '.join(new)}")
+        released, present = _read(seed(name)).splitlines(), _read(root / name).splitlines()
+        if set(released) - set(present):
+            own = [line for line in present if line not in released]
+            _write(root / name, "".join(f"{line}\n" for line in (*released, *own)))  # later lines win
+            changes.append(f"{name}: added this release's lines, above your own.")
     changes += [change for template in sorted(seed(".dvc/plots").glob("*.json")) for change in _renew(template, root)]
     if _write(root / "dvc.yaml", pipeline):  # last, since it is what marks the project as upgraded
         changes.append(f"dvc.yaml: renewed {', '.join(stages) or 'the list of metrics'}.")

@@ -2,6 +2,7 @@
 
 import ast
 import glob
+import os
 import re
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
@@ -32,13 +33,13 @@ def files_named_in(statements: list[ast.stmt], bases: Collection[Path]) -> set[P
     "lists/stop.txt", `HERE / "lists" / "stop.txt"` and f"lists/{language}.txt" all name lists/stop.txt.
     """
     strings = set(_strings(statements))
-    folder_names = [Path(name.replace("~", str(Path.home()), 1)) for name in strings if _FOLDER_NAME.fullmatch(name)]
-    folders = {base / name for base in bases for name in folder_names if (base / name).is_dir()}
-    folders |= {folder / name for folder in folders for name in folder_names if (folder / name).is_dir()}
+    folder_names = [_at_home(name) for name in strings if _FOLDER_NAME.fullmatch(name)]
+    folders = _folders(bases, folder_names)
+    folders |= _folders(folders, folder_names)
     strings |= {"{}" + name for name in strings if name.startswith(".")}  # as in language + ".txt"
     files = set()
     for name in filter(_FILE_NAME.fullmatch, strings):
-        pattern = re.sub(r"^~", lambda _: str(Path.home()), _PLACEHOLDER.sub("*", name))
+        pattern = _at_home(_PLACEHOLDER.sub("*", name))
         # f"{name}.csv" alone says too little: in the project's own folder, it would match the corpus too.
         for folder in folders if _PLACEHOLDER.fullmatch(Path(name).stem) else {*bases, *folders}:
             files |= {folder / match for match in glob.glob(pattern, root_dir=folder)}  # noqa: PTH207
@@ -52,6 +53,15 @@ def names_written_in(statements: list[ast.stmt]) -> set[str]:
     constants = {name for call in places for name in _names_in(call)}
     places += [each for each in statements if isinstance(each, ast.Assign) and _defined_by(each) & constants]
     return {Path(name).name for name in _strings(places)}
+
+
+def _folders(bases: Collection[Path], names: Collection[str]) -> set[Path]:
+    # Path.is_dir would fail on a string that is too long to be a name.
+    return {base / name for base in bases for name in names if os.path.isdir(base / name)}  # noqa: PTH112
+
+
+def _at_home(name: str) -> str:
+    return f"{Path.home()}{name[1:]}" if name.startswith("~/") else name
 
 
 def _opens_for_writing(call: ast.Call) -> bool:

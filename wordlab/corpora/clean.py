@@ -102,7 +102,8 @@ def cleaner(spec: Mapping[str, Any]) -> Callable[[str], str]:
     book: dict[str, Any] = {name: True for name in _BOOK_STEPS if spec.get(name)}
     if book:
         steps.insert(0, partial(strip_book, **book))
-    return partial(_apply, [*steps, *map(_user_step, spec.get("steps", ()))])
+    steps += map(_user_step, spec.get("steps", ()))
+    return steps[0] if len(steps) == 1 else partial(_apply, steps)
 
 
 def _apply(steps: list[Callable[[str], str]], text: str) -> str:

@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import cache
 from operator import itemgetter
 from typing import Any, NamedTuple, Self, TypeVar
 
@@ -18,6 +20,7 @@ ERROR_CELLS = "Cells with a spreadsheet's error such as #N/A, taken as empty"
 
 Place = int | str  # where a row stands in the user's file: the number of its line or row, or the name of its file
 Row = TypeVar("Row")
+Rows = tuple[Sequence[Place], list[list[Any]]]  # the places and the cells of some rows of a grid
 
 
 @dataclass
@@ -55,7 +58,7 @@ class Chunk(NamedTuple):
 
     @classmethod
     def of_rows(cls, places: Sequence[Place], rows: Sequence[Sequence[Any]]) -> Self:
-        return cls(places, lambda position: list(map(itemgetter(position), rows)))
+        return cls(places, cache(lambda position: list(map(itemgetter(position), rows))))
 
 
 def batched(rows: Iterable[tuple[Place, Row]], size: Callable[[Row], int]) -> Iterator[tuple[list[Place], list[Row]]]:
@@ -176,7 +179,7 @@ class Batch:
         return [float(value) if text and isinstance(value, float | Decimal) else text for value, text in cells]
 
     def _cells(self, column: str, values: Sequence[Any], from_list: Callable[[list[str]], Any]) -> list[Any]:
-        if set(map(type, values)) == {str}:
+        with suppress(TypeError):  # most columns hold nothing but strings
             return list(map(str.strip, values))
         cells = []
         for where, value in zip(self.places, values, strict=True):

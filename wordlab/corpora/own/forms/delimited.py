@@ -13,7 +13,7 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from wordlab.corpora.limits import DOCUMENT_BYTES
-from wordlab.corpora.own.base import Source, Table, batched
+from wordlab.corpora.own.base import BATCH_CHARACTERS, BATCH_ROWS, Rows, Source, Table, batched
 from wordlab.corpora.own.columns import MissingColumn, matching_columns, missing_column
 from wordlab.corpora.own.decoding import too_long
 from wordlab.corpora.own.forms.grid import ABOVE_HEADER, read_grid
@@ -31,9 +31,15 @@ SEPARATORS = (NO_SEPARATOR, ",", "\t", ";", "|")
 RARE_SEPARATORS = ("|||", "::", "@", "~", "^", "#", ":", "§", "¦", "¬", "$", "*", "=", "\x1f", "\x01")
 CODE_FENCE = "```"
 EVEN = 0.8  # the share of rows with the same width at which a character is taken to divide them
+ROWS_PER_LOOK = 50  # the size of a batch is estimated from one row in so many
+OPENING_LINES = 500  # the header and the separator are looked for in these
 
 csv.field_size_limit(DOCUMENT_BYTES)
-NumberedRow = tuple[int, list[str]]
+
+
+class _Parsed(NamedTuple):
+    starts: list[int]  # the line on which each row starts, and then the line after the last row
+    rows: list[list[str]]
 
 
 @dataclass(frozen=True)
@@ -42,10 +48,8 @@ class _Dialect:
     quotes: bool = True
     skip_spaces: bool = True  # those after a separator, so that `1, "a, b"` is two cells
 
-    def rows(
-        self, lines: Iterable[str], first: int = 1, strict: bool = False, stray_quotes: StrayQuotes | None = None
-    ) -> Iterator[NumberedRow]:
-        """Each row with the line on which it starts."""
+    def batches(self, lines: Iterable[str], first: int = 1, strict: bool = False) -> Iterator[_Parsed]:
+        """`first` is the number of the first line."""
         separator, is_long = self.separator, len(self.separator) > 1
         quoting: Any = csv.QUOTE_MINIMAL if self.quotes else csv.QUOTE_NONE
         reader = csv.reader(
@@ -55,19 +59,30 @@ class _Dialect:
             strict=strict,
             skipinitialspace=self.skip_spaces,
         )
-        start = first
-        try:
-            for cells in reader:
-                end = first + reader.line_num
-                if is_long:
-                    cells = [cell.replace(STAND_IN, separator) for cell in cells]
-                if end - start > 1 and stray_quotes:
-                    yield from stray_quotes.rows_in(start, cells)
-                else:
-                    yield start, cells
-                start = end
-        except csv.Error as error:
-            raise _BadRow(start, str(error)) from None
+        while (batch := _next_batch(reader, first)).rows:
+            if is_long:
+                batch.rows[:] = [[cell.replace(STAND_IN, separator) for cell in cells] for cells in batch.rows]
+            yield batch
+
+    def opening(self, head: list[str]) -> list[tuple[int, list[str]]]:
+        """The first rows that are not blank, each with the line on which it starts."""
+        batch = next(self.batches(head[:OPENING_LINES]), _Parsed([1], []))
+        return [(start, cells) for start, cells in zip(batch.starts, batch.rows, strict=False) if cells]
+
+
+def _next_batch(reader: Any, first: int) -> _Parsed:
+    starts, rows, characters = [first + reader.line_num], [], 0
+    try:
+        for cells in reader:
+            rows.append(cells)
+            starts.append(first + reader.line_num)
+            if len(rows) % ROWS_PER_LOOK == 0:
+                characters += ROWS_PER_LOOK * sum(map(len, cells))
+                if characters >= BATCH_CHARACTERS or len(rows) >= BATCH_ROWS:
+                    break
+    except csv.Error as error:
+        raise _BadRow(starts[-1], str(error)) from None
+    return _Parsed(starts, rows)
 
 
 class _BadRow(Exception):
@@ -92,16 +107,17 @@ def read_delimited(head: list[str], rest: Iterator[str], source: Source) -> Tabl
     source.log.counts[ABOVE_HEADER] += layout.rows_above
     if layout.rows_above and head[0].startswith(CODE_FENCE) and head[-1].strip() == CODE_FENCE:
         head = head[:-1]  # the table was copied from Markdown
-    rows = _rows(head[layout.line - 1 :], rest, layout, source)
-    return read_grid(batched(rows, lambda cells: len("".join(cells))), layout.names, "line", source)
+    return read_grid(_batches(head[layout.line - 1 :], rest, layout, source), layout.names, "line", source)
 
 
-def _rows(head: list[str], rest: Iterator[str], layout: _Layout, source: Source) -> Iterator[NumberedRow]:
+def _batches(head: list[str], rest: Iterator[str], layout: _Layout, source: Source) -> Iterator[Rows]:
+    """The rows below the header. `head` starts with the header's line."""
     options, separator, width = source.options, layout.separator, len(layout.names)
     following = list(islice(rest, 1))
     lines = chain(head, following, rest)
     if separator == " " and options.no_header:  # a text has spaces too, so the last column takes the rest of the line
-        yield from ((number, line.rstrip().split(maxsplit=width - 1)) for number, line in enumerate(lines, 1))
+        for places, texts in batched(enumerate(lines, 1), len):
+            yield places, [text.rstrip().split(maxsplit=width - 1) for text in texts]
         return
     dialect = _dialect(separator, head, source)
     # Apart from CSV, files come in two kinds: quoted like CSV, or with quotes as ordinary characters.
@@ -109,10 +125,13 @@ def _rows(head: list[str], rest: Iterator[str], layout: _Layout, source: Source)
     if options.quotes is None and not always_quoted and not _obeys_quoting(head, dialect, is_complete=not following):
         dialect = replace(dialect, quotes=False)
         source.log.notes.append("The quotes do not enclose cells, so they were read as part of the text.")
-    opening = (cells for _, cells in islice(dialect.rows(head), 2000))
-    stray_quotes = StrayQuotes(separator, width, opening, source) if options.quotes is None else None
+    stray_quotes = StrayQuotes(separator, width, [cells for _, cells in dialect.opening(head)], source)
+    skipped = 0 if options.no_header else 1
     try:
-        yield from islice(dialect.rows(lines, layout.line, True, stray_quotes), 0 if options.no_header else 1, None)
+        for starts, rows in dialect.batches(lines, layout.line, strict=True):
+            starts, rows, skipped = starts[skipped:], rows[skipped:], 0
+            has_long_rows = starts[-1] - starts[0] > len(rows)
+            yield stray_quotes.undo(starts, rows) if has_long_rows and options.quotes is None else (starts[:-1], rows)
     except _BadRow as bad:
         place = f"{source.name}, line {bad.line}"
         if "field limit" in bad.reason:
@@ -132,15 +151,14 @@ def _dialect(separator: str, head: list[str], source: Source) -> _Dialect:
 
 def _obeys_quoting(lines: list[str], dialect: _Dialect, is_complete: bool) -> bool:
     try:
-        list(dialect.rows(lines, strict=True))
+        list(dialect.batches(lines, strict=True))
     except _BadRow as bad:
         return not is_complete and "end of data" in bad.reason  # the head may end inside a cell
     return True
 
 
-def _opening(head: list[str], separator: str, source: Source) -> list[NumberedRow]:
-    rows = _dialect(separator, head, source).rows(head)
-    return [(line, cells) for line, cells in islice(rows, HEADER_ROWS) if cells]
+def _opening(head: list[str], separator: str, source: Source) -> list[tuple[int, list[str]]]:
+    return _dialect(separator, head, source).opening(head)[:HEADER_ROWS]
 
 
 def _find_header(head: list[str], named: str | None, source: Source) -> _Layout:

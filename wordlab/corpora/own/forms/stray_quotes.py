@@ -1,12 +1,12 @@
 """Two stray quotes make one cell of all the rows between them. This tells such a cell from a text of several lines."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from wordlab.corpora.cells import shape
-from wordlab.corpora.own.base import Source
+from wordlab.corpora.own.base import Rows, Source
 from wordlab.corpora.own.forms.headers import Grid, column_of, filled
 from wordlab.runtime.errors import WordlabError
 
@@ -18,10 +18,17 @@ _LINE_END = re.compile(r"\r\n?|\n")
 class StrayQuotes:
     separator: str
     width: int
-    opening: Iterable[list[str]]  # the file's first rows, which show what each column holds
+    opening: Grid  # the file's first rows, which show what each column holds
     source: Source
 
-    def rows_in(self, line: int, cells: list[str]) -> list[tuple[int, list[str]]]:
+    def undo(self, starts: list[int], rows: list[list[str]]) -> Rows:
+        """`starts` has the first line of each row, and then the line after the last."""
+        found = []
+        for (start, end), cells in zip(pairwise(starts), rows, strict=True):
+            found += self._rows_in(start, cells) if end - start > 1 else [(start, cells)]
+        return [line for line, _ in found], [cells for _, cells in found]
+
+    def _rows_in(self, line: int, cells: list[str]) -> list[tuple[int, list[str]]]:
         """The rows that a record of several lines really is. As a rule, that is just itself."""
         counts = self.source.log.counts
         if self.width == 1:  # there is no other column to tell by

@@ -66,23 +66,18 @@ def run(settings: Settings) -> Iterator[str]:
         folder = Path(name)
         versions = [Path.cwd(), *(_unpacked(release, folder) for release in RELEASES)]
         for suffix, size in FILES:
-            rows = [
-                [
-                    f"T{n}",
-                    draw.choice(texts),
-                    draw.choice("abc"),
-                    draw.randrange(9999) / 100,
-                    f"2024-03-{n % 28 + 1:02}",
-                ]
-                for n in range(size)
-            ]
-            file = _saved(folder / f"{size}{suffix}", rows)
+            file = _saved(folder / f"{size}{suffix}", [_row(number, texts, draw) for number in range(size)])
             shown = f"{suffix}, {size:,} rows, {file.stat().st_size / 1e6:.2g} MB"
             for work in ("look over", "store") if suffix in (".csv", ".xlsx") and size > 200 else ("look over",):
                 contenders = [(_WORDLAB, version) for version in versions] + [(_PANDAS, folder)] * (work != "store")
                 rounds = [[_seconds(*each, work, file, size) for each in contenders] for _ in range(settings.rounds)]
                 cells = [f"{statistics.median(times):.2f} s" for times in zip(*rounds, strict=True)]
                 yield f"| {work} | {shown} | {' | '.join([*cells, ''][:4])} |"
+
+
+def _row(number: int, texts: list[str], draw: random.Random) -> list[object]:
+    day = f"2024-03-{number % 28 + 1:02}"
+    return [f"T{number}", draw.choice(texts), draw.choice("abc"), draw.randrange(9999) / 100, day]
 
 
 def _short_texts(settings: Settings) -> list[str]:

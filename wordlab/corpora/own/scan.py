@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from wordlab.corpora.own.base import ReadLog
@@ -75,7 +76,11 @@ class CorpusScan:
     def classes(self, in_test: bool = False) -> Counter[str]:
         """The rows of each class, among the rows to train on or among the test rows."""
         sizes: Counter[str] = Counter()
-        for (labels, side), count in Counter(zip(self.labels.rows, self.sides, strict=False)).items():
+        for (labels, side), count in self._labels_by_side.items():
             if (side == "test") == in_test:
                 sizes.update(dict.fromkeys(labels or (), count))
         return sizes
+
+    @cached_property
+    def _labels_by_side(self) -> Counter[tuple[tuple[str, ...] | None, str | None]]:
+        return Counter(zip(self.labels.rows, self.sides, strict=False))

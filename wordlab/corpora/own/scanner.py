@@ -10,7 +10,7 @@ from hashlib import blake2b
 from itertools import compress
 from typing import Any
 
-from wordlab.corpora.cells import as_category, fold
+from wordlab.corpora.cells import as_category, as_cell, as_text, fold
 from wordlab.corpora.clean import cleaner, decode_entities, tidy
 from wordlab.corpora.dates import holds_dates
 from wordlab.corpora.limits import DOCUMENT_BYTES, MAX_CLASSES
@@ -84,15 +84,16 @@ class Scanner:
         """`side` is train or test for a file that holds only that part."""
         first_number = 1
         for batch in table:
-            ids = batch.ids()
-            if first_number == 1 and 2 * sum(bool(_ROUNDED_ID.fullmatch(each)) for each in ids[:200]) > len(ids[:200]):
-                table.log.notes.append(ROUNDED_IDS)
+            if first_number == 1:
+                _note_rounded_ids(batch)
             raw = batch.joined_texts(self._spec.text)
             texts = self._cleaned(raw, batch)
             if self._store:
-                columns = self._final_columns(batch, raw, ids, first_number, side) | {"text": texts}
-                self._store({name: list(compress(cells, texts)) for name, cells in columns.items()})
-            self._remember(batch, texts, ids, side)
+                columns = self._final_columns(batch, raw, first_number, side) | {"text": texts}
+                self._store({name: _with_text(cells, texts) for name, cells in columns.items()})
+            self._keep_cells(batch, texts)
+            self._draw_samples(batch, texts)
+            self._count(texts, side)
             first_number += len(batch)
         self._scan.has_class_names |= any(table.position(column) in table.class_names for column in self._labels)
 
@@ -117,16 +118,13 @@ class Scanner:
         if max(map(len, texts)) > DOCUMENT_BYTES:
             raise too_long(batch.table.place(batch.places[texts.index(max(texts, key=len))]))
         try:
-            for text in texts:
-                cleaned.append(self._clean(text))
+            cleaned.extend(map(self._clean, texts))  # after a failure, it holds the texts before the bad one
         except WordlabError as error:  # from a step of the user's own
             raise WordlabError(f"{batch.table.place(batch.places[len(cleaned)])}: {error}") from None
         return cleaned
 
-    def _final_columns(
-        self, batch: Batch, raw: list[str], ids: list[str], first_number: int, side: str | None
-    ) -> Columns:
-        table = batch.table
+    def _final_columns(self, batch: Batch, raw: list[str], first_number: int, side: str | None) -> Columns:
+        table, ids = batch.table, batch.ids()
         id_prefix, place_prefix = ("test-", "test file, ") if side == "test" else ("", "")
         columns: Columns = {"id": [given or f"{id_prefix}{number}" for number, given in enumerate(ids, first_number)]}
         for name in self._spec.categories:
@@ -140,44 +138,49 @@ class Scanner:
             columns[own_column(name)] = batch.texts(name) if table.has(name) else [None] * len(batch)
         return columns
 
-    def _remember(self, batch: Batch, texts: list[str], ids: list[str], side: str | None) -> None:
-        """Keeps what is needed of the rows that have a text."""
-        scan, spec, first_row = self._scan, self._spec, len(self._scan)
-        kept = list(compress(range(len(batch)), texts))
-        answers: list[tuple[_Cells, Sequence[Any]]] = [
-            (cells, batch.labels(name)) for name, cells in self._labels.items()
-        ]
+    def _keep_cells(self, batch: Batch, texts: list[str]) -> None:
+        """Of the rows that have a text, the cells that cannot be resolved until the whole column is in."""
+        spec = self._spec
+        for name, cells in self._labels.items():
+            cells.extend(_with_text(batch.labels(name), texts))
         if spec.target:
-            answers.append((self._targets, batch.numbers(spec.target)))
-        others = [
-            (cells, batch.texts(name))
-            for cells, name in ((self._groups, spec.group), (self._splits, spec.split))
-            if name
-        ]
-        for cells, column in (*answers, *others):
-            cells.extend(list(compress(column, texts)))
-        places: list[Any] = list(compress(batch.places, texts))
+            self._targets.extend(_with_text(batch.numbers(spec.target), texts))
+        if spec.group:
+            self._groups.extend(_with_text(batch.texts(spec.group), texts))
+        if spec.split:
+            self._splits.extend(_with_text(batch.texts(spec.split), texts))
+        places = _with_text(batch.places, texts)
         self._places.append((batch.table.place, array("q", places) if isinstance(batch.places[0], int) else places))
+        self._refuse_too_many_labels_early()
 
-        scan.sides += [side] * len(kept)
-        scan.without_text += len(batch) - len(kept)
+    def _draw_samples(self, batch: Batch, texts: list[str]) -> None:
+        kept, first_row = _with_text(range(len(batch)), texts), len(self._scan)
+        self._passages.offer(kept, lambda index: _passage(texts[index]))
+        answers = [self._targets] if self._spec.target else list(self._labels.values())
+        if not answers:
+            return
+        answered: Sequence[int] = range(len(kept))
+        if all("" in cells.distinct for cells in answers):
+            answered = [row for row in answered if any(cells.rows[first_row + row] != "" for cells in answers)]
+        names = [*self._spec.text, batch.table.id_column]
+        columns = [batch.values(name) if name else [""] * len(batch) for name in names]
+
+        def sampled(row: int) -> SampledRow:
+            *cells, given_id = (as_text(as_cell(column[kept[row]]))[:CELL_CHARACTERS] for column in columns)
+            return SampledRow(first_row + row, cells, given_id)
+
+        self._answered.offer(answered, sampled)
+
+    def _count(self, texts: list[str], side: str | None) -> None:
+        scan, without_text = self._scan, texts.count("")
+        scan.sides += [side] * (len(texts) - without_text)
+        scan.without_text += without_text
         scan.characters += sum(map(len, texts))
         scan.has_entities = scan.has_entities or any(decode_entities(text) != text for text in texts if "&" in text)
-        if len(scan.different_texts) < FEWEST_TEXTS:
-            scan.different_texts.update(_words_of(text) for text in set(texts) if text)
-
-        self._passages.offer(kept, lambda index: _passage(texts[index]))
-        if answers:
-            text_columns = [batch.values(name) for name in spec.text]
-
-            def sampled(row: int) -> SampledRow:
-                cells = [str(column[kept[row]] or "").strip()[:CELL_CHARACTERS] for column in text_columns]
-                return SampledRow(first_row + row, cells, ids[kept[row]][:CELL_CHARACTERS])
-
-            blank = ("",) * len(answers)
-            rows = zip(*(cells.rows[first_row:] for cells, _ in answers), strict=True)
-            self._answered.offer([row for row, cells in enumerate(rows) if cells != blank], sampled)
-        self._refuse_too_many_labels_early()
+        for text in dict.fromkeys(filter(None, texts)) if len(scan.different_texts) < FEWEST_TEXTS else ():
+            scan.different_texts.add(_words_of(text))
+            if len(scan.different_texts) == FEWEST_TEXTS:
+                break
 
     def _refuse_too_many_labels_early(self) -> None:
         """Texts that were given as labels show in the first batch, and the rest of the file need not be read."""
@@ -211,6 +214,16 @@ class Scanner:
                     raise WordlabError(f"{describe(places[row])}: {error}") from None
                 row -= len(places)
             raise
+
+
+def _with_text(cells: Sequence[Any], texts: list[str]) -> Sequence[Any]:
+    return cells if all(texts) else list(compress(cells, texts))
+
+
+def _note_rounded_ids(batch: Batch) -> None:
+    opening = [str(each) for each in batch.values(batch.table.id_column)[:200]] if batch.table.id_column else []
+    if 2 * sum(bool(_ROUNDED_ID.fullmatch(each)) for each in opening) > len(opening):
+        batch.table.log.notes.append(ROUNDED_IDS)
 
 
 def _date_columns(batch: Batch, spec: OwnCorpus) -> list[str]:

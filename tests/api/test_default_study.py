@@ -36,7 +36,7 @@ def test_stop_words_follow_the_language_that_is_found_or_given(project):
     wordlab("add", "both", "both.csv", "--no-encoder")
     wordlab("add", "told", "both.csv", "--no-encoder", "--language", "de")
     studies = load_params().studies
-    assert set(studies["both_clusters"].views["words"].stop_words.split("+")) == {"french", "chinese"}
+    assert set(studies["both"].views["words"].stop_words.split("+")) == {"french", "chinese"}
     assert studies["told"].views["words"].stop_words == "german"
 
 

@@ -108,15 +108,15 @@ def test_an_earlier_releases_model_gets_its_metrics_and_no_verdict_on_drift(tmp_
     assert "earlier release" in wordlab("score", folder, file).stdout
 
 
-def test_a_cluster_model_predicts_but_is_neither_scored_nor_explained():
+def test_a_topic_model_predicts_but_is_neither_scored_nor_explained():
     wordlab("add", "themes", "r.csv", "--text", "body", "--no-encoder")
     run_stages("themes", ["read"])
-    run_stages("themes_clusters", ["vectorize", "search", "train"])
-    header = wordlab("predict", "themes_clusters", "new.csv", "--keep-columns").stdout.splitlines()[0]
-    assert header.endswith("Part,label,confidence")
+    run_stages("themes", ["vectorize", "search", "train"])
+    header = wordlab("predict", "themes", "new.csv", "--keep-columns").stdout.splitlines()[0]
+    assert header.endswith("Part,label,theme,confidence")
     for command in ("score", "explain"):
         with pytest.raises(WordlabError, match="not trained on labels"):
-            wordlab(command, "themes_clusters", "new.csv")
+            wordlab(command, "themes", "new.csv")
 
 
 def test_after_training_on_decimal_commas_a_lone_point_is_not_guessed_at():

@@ -62,13 +62,13 @@ def test_a_file_that_git_tracks_brings_a_warning(project):
     assert "git rm -r --cached" in wordlab("add", "mine", "r.csv", *LABELLED).stdout
 
 
-def test_no_labels_give_topics_and_clusters(project):
+def test_no_labels_give_one_study_of_topics(project):
     wordlab("add", "mine", "r.csv", "--text", "body")
-    studies = load_params().studies
-    assert (studies["mine"].task, studies["mine_clusters"].task) == ("topics", "clusters")
-    for name in ("mine", "mine_clusters"):
-        run_stages(name, ["read"] * (name == "mine") + ["vectorize", "search", "train", "evaluate"])
-        assert Path(f"metrics/{name}.json").is_file()
+    assert [(name, study.task) for name, study in load_params().studies.items() if "mine" in name] == [
+        ("mine", "topics")
+    ]
+    run_stages("mine", ["read", "vectorize", "search", "train", "evaluate"])
+    assert Path("metrics/mine.json").is_file()
 
 
 def test_texts_of_emoji_alone_are_counted_by_character(project):

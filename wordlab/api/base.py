@@ -13,7 +13,7 @@ from ruamel.yaml import YAML
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from wordlab.api.default_study import study_entries
+from wordlab.api.default_study import study_entry
 from wordlab.api.inputs import Table
 from wordlab.api.study_options import StudyOptions
 from wordlab.corpora.own.corpus import from_table
@@ -86,8 +86,8 @@ class TextEstimator(BaseEstimator):
         named = None if self.encoder in (None, AUTO) else str(self.encoder)
         options = StudyOptions(encoder=named, no_encoder=self.encoder is None, **self._choices())
         options.check(spec)
-        entries, remarks = study_entries(NAME, scan, options)
-        settings = YAML(typ="safe").load(entries[NAME])[NAME]
+        entry, remarks = study_entry(NAME, scan, options)
+        settings = YAML(typ="safe").load(entry)[NAME]
         if self.encoder == AUTO and not any("encoder" in view for view in settings["views"].values()):
             warnings.warn(_reworded(" ".join(["No pretrained encoder is used.", *remarks])), stacklevel=4)
         return {key: value for key, value in settings.items() if key != "corpus"}, remarks

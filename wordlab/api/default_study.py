@@ -51,8 +51,8 @@ def corpus_entry(name: str, scan: CorpusScan) -> str:
     return _render("corpus", name=name, settings=settings)
 
 
-def study_entries(name: str, scan: CorpusScan, options: StudyOptions) -> tuple[dict[str, str], list[str]]:
-    """Defaults that suit the corpus's size, language and classes, by study; and what to tell the user about them."""
+def study_entry(name: str, scan: CorpusScan, options: StudyOptions) -> tuple[str, list[str]]:
+    """Defaults that suit the corpus's size, language and classes; and what to tell the user about them."""
     spec, rows = scan.spec, len(scan)
     if options.log_target and scan.target_range and (lowest := scan.target_range[0]) < 0:
         raise WordlabError(f"--log needs targets of 0 or more, but one is {lowest:g}. Leave it out.")
@@ -61,7 +61,7 @@ def study_entries(name: str, scan: CorpusScan, options: StudyOptions) -> tuple[d
     remarks = [f"Language: {' and '.join(map(str.title, languages)) or 'not recognised'} (--language names another)."]
     words = _word_view(scan.sample, languages)
     stop_words = with_stop_words(languages or ["english"])
-    metric = None if scan.multilabel or not spec.label else headline_for(scan.classes().values())
+    metric = None if scan.multilabel or spec.classes or not spec.label else headline_for(scan.classes().values())
     encoder, about_encoder = _encoder_view(scan, options, languages)
     remarks += about_encoder
     facts = {
@@ -72,7 +72,7 @@ def study_entries(name: str, scan: CorpusScan, options: StudyOptions) -> tuple[d
         "words": words,
         "content_words": words | ({"stop_words": "+".join(stop_words)} if stop_words else {}) | {"min_df": 2},
         "encoder": with_layers(encoder, rows) if encoder and spec.label else encoder,
-        "classes": len(scan.classes()),
+        "classes": len(scan.class_names),
         "multilabel": scan.multilabel,
         "metric": metric,
         "decision": decision.model_dump(),  # every key, for `dvc exp run -S` to find
@@ -81,13 +81,13 @@ def study_entries(name: str, scan: CorpusScan, options: StudyOptions) -> tuple[d
     }
     if metric:
         remarks.append(f"One class is rare, so the headline is {METRICS[metric].display_name}, not accuracy.")
-    if spec.label or spec.target:
-        tasks = {name: "regress" if spec.target else "classify"}
+    if spec.has_classes or spec.target:
+        task = "regress" if spec.target else "classify"
     else:
-        tasks = {name: "topics", f"{name}_clusters": "clusters"}
+        task = "topics"
         if not stop_words:
             remarks.append("No stop words are known for it. To leave common words out, list them as extra_stop_words.")
-    return {study: _render(task, name=study, **facts) for study, task in tasks.items()}, remarks
+    return _render(task, name=name, **facts), remarks
 
 
 def _word_view(sample: list[str], languages: list[str]) -> dict[str, str]:
@@ -97,7 +97,7 @@ def _word_view(sample: list[str], languages: list[str]) -> dict[str, str]:
 
 
 def _encoder_view(scan: CorpusScan, options: StudyOptions, languages: list[str]) -> Chosen:
-    rows, supervised = len(scan), bool(scan.spec.label or scan.spec.target)
+    rows, supervised = len(scan), bool(scan.spec.has_classes or scan.spec.target)
     if options.no_encoder:
         return None, []
     if not (name := options.encoder):

@@ -64,7 +64,7 @@ def add(
 ) -> None:
     """Add your own texts, and a study of them, to params.yaml.
 
-    With neither --label nor --target, it adds a study of topics and one of clusters.
+    With neither --label nor --target, it adds a study of their topics.
 
     \b
     Examples:
@@ -106,7 +106,7 @@ def add(
         min_precision=min_precision,
         min_recall=min_recall,
     )
-    added = add_corpus(root, name, settings, study_options)
-    print(printable("\n".join(added.remarks)))
-    print(f"Added {' and '.join(added.studies)} to params.yaml. Next:")
-    print("  dvc repro", *(f"evaluate@{study}" for study in added.studies))
+    remarks = add_corpus(root, name, settings, study_options)
+    print(printable("\n".join(remarks)))
+    print(f"Added {name} to params.yaml. Next:")
+    print(f"  dvc repro evaluate@{name}")

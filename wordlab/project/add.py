@@ -1,13 +1,12 @@
 """Adds a corpus of the user's own, and a study of it, to a project."""
 
 import os
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
-from wordlab.api.default_study import corpus_entry, study_entries
+from wordlab.api.default_study import corpus_entry, study_entry
 from wordlab.api.study_options import StudyOptions
 from wordlab.corpora.own.corpus import survey
 from wordlab.corpora.own.remarks import summary
@@ -25,29 +24,22 @@ from wordlab.runtime.errors import WordlabError
 from wordlab.tasks.load import load_params
 
 
-@dataclass
-class Added:
-    studies: list[str]
-    remarks: list[str]
-
-
-def _check_free(names: list[str], root: Path) -> None:
+def _check_free(name: str, root: Path) -> None:
     params = load_params(root / "params.yaml")
     # Names become folders, and many file systems ignore case.
     taken = {name.lower() for name in (*params.corpora, *params.own_corpora, *params.studies, *params.sections)}
-    for name in names:
-        try:
-            check_name(name)
-        except ValueError as error:
-            raise WordlabError(str(error)) from None
-        if name.lower() in taken:
-            raise WordlabError(f"The name '{name}' is taken. Choose another, or edit its entry in params.yaml.")
+    try:
+        check_name(name)
+    except ValueError as error:
+        raise WordlabError(str(error)) from None
+    if name.lower() in taken:
+        raise WordlabError(f"The name '{name}' is taken. Choose another, or edit its entry in params.yaml.")
 
 
-def _check_room(names: list[str], root: Path) -> list[Path]:
+def _check_room(name: str, root: Path) -> list[Path]:
     """Refuse if the new stages would delete a file of the user's. Returns the outputs of all stages, old and new."""
     settings = Settings(root)
-    new = [*corpus_outputs(names[0], built_in=False), *(output for name in names for output in study_outputs(name))]
+    new = [*corpus_outputs(name, built_in=False), *study_outputs(name)]
     check_no_strays(Workspace(root), new, "Move it elsewhere, or choose another name.")
     for corpus in settings.own_corpora:
         for source in settings.inputs(corpus):
@@ -70,12 +62,14 @@ def _stored_path(path: Path, root: Path, outputs: list[Path]) -> str:
     return (full.parent.resolve() / full.name).relative_to(root).as_posix()
 
 
-def add_corpus(root: Path, name: str, settings: dict[str, Any], options: StudyOptions) -> Added:
-    """`settings` are OwnCorpus's, with paths as the user typed them. Nothing is written unless all is well."""
+def add_corpus(root: Path, name: str, settings: dict[str, Any], options: StudyOptions) -> list[str]:
+    """Write a corpus and its study into params.yaml, and return what to tell the user.
+
+    `settings` are OwnCorpus's, with paths as the user typed them. Nothing is written unless all is well.
+    """
     supervised = settings.get("label") or settings.get("classes") or settings.get("target")
-    names = [name] if supervised else [name, f"{name}_clusters"]
-    _check_free(names, root)
-    outputs = _check_room(names, root)
+    _check_free(name, root)
+    outputs = _check_room(name, root)
     paths = {key: _stored_path(settings[key], root, outputs) for key in PATH_KEYS if settings.get(key)}
     try:
         spec = OwnCorpus.model_validate(settings | paths)
@@ -84,17 +78,15 @@ def add_corpus(root: Path, name: str, settings: dict[str, Any], options: StudyOp
         raise WordlabError(": ".join([*map(str, place), message])) from None
     options.check(spec)
     if spec.categories and not supervised:
-        raise WordlabError("--category needs --label or --target: topics and clusters use only the text.")
+        raise WordlabError("--category needs --label or --target: topics use only the text.")
     scan = survey(spec, root)
-    studies, choices = study_entries(name, scan, options)
+    study, choices = study_entry(name, scan, options)
 
     def with_entries(text: str) -> str:
-        _check_free(names, root)  # again: another command may have taken a name while the files were read
+        _check_free(name, root)  # again: another command may have taken a name while the files were read
         text = yaml_editor.append(text, ["own_corpora"], corpus_entry(name, scan))
-        for entry in studies.values():
-            text = yaml_editor.append(text, ["studies"], entry)
-        return text
+        return yaml_editor.append(text, ["studies"], study)
 
     edit_params(root, with_entries)
     ignoring = [remark for path in spec.paths for remark in git.keep_out(root, root / path, at_any_commit=True)]
-    return Added(names, summary(scan) + choices + ignoring)
+    return summary(scan) + choices + ignoring

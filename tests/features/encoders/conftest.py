@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.encoders import tiny_encoder
+from wordlab.features.encoders.runner import Runner
 
 
 @pytest.fixture
@@ -13,3 +14,11 @@ def folder(tmp_path, monkeypatch):
 def no_cache(monkeypatch):
     """Every vector is computed, not looked up."""
     monkeypatch.setenv("WORDLAB_CACHE_MB", "0")
+
+
+@pytest.fixture
+def encoded(monkeypatch):
+    """Every text that goes through a model."""
+    texts, encode = [], Runner.encode
+    monkeypatch.setattr(Runner, "encode", lambda self, task: texts.extend(task) or encode(self, task))
+    return texts

@@ -12,7 +12,6 @@ from tests.support.encoders import PRINT_A_VECTOR, cached_vectors, tiny_encoder
 from wordlab.features.encoders import checkpoint, opening
 from wordlab.features.encoders.encoder import PretrainedEncoder
 from wordlab.features.encoders.params import EncoderView
-from wordlab.features.encoders.runner import Runner
 from wordlab.features.encoders.view import ENCODER
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.imports import PACKAGE
@@ -26,14 +25,6 @@ cache.VectorCache.put = lambda *arguments: (put(*arguments), os._exit(9))
 texts = pyarrow.array([f"the film was good {n}" for n in range(1000)])
 view.ENCODER.encode([texts], params.EncoderView(encoder=sys.argv[1]))
 """
-
-
-@pytest.fixture
-def encoded(monkeypatch):
-    """Every text that goes through a model."""
-    texts, encode = [], Runner.encode
-    monkeypatch.setattr(Runner, "encode", lambda self, task: texts.extend(task) or encode(self, task))
-    return texts
 
 
 def test_each_distinct_text_is_encoded_once(folder, encoded):

@@ -22,6 +22,7 @@ from tests.support.encoders import (
 from wordlab.features.encoders.encoder import PretrainedEncoder
 from wordlab.features.encoders.network import _distance_bias
 from wordlab.features.encoders.params import EncoderView
+from wordlab.features.encoders.sessions import onnx_runtime
 from wordlab.features.encoders.view import ENCODER
 from wordlab.runtime.errors import WordlabError
 
@@ -135,6 +136,7 @@ def test_a_saved_or_pickled_encoder_needs_no_other_file(folder, tmp_path):
         PretrainedEncoder.load(arrays, tmp_path / "saved")
 
 
+@pytest.mark.slow
 def test_weights_in_bfloat16_are_read(folder):
     weights = {
         name: array.astype(ml_dtypes.bfloat16) for name, array in load_file(folder / "model.safetensors").items()
@@ -188,3 +190,12 @@ def test_changed_or_missing_files_are_noticed(folder, tmp_path):
         encoder(folder)
     with pytest.raises(WordlabError, match="is not a folder"):
         encoder(tmp_path / "absent")
+
+
+def test_windows_without_the_visual_cpp_runtime_is_told_to_install_it(tmp_path, monkeypatch):
+    (tmp_path / "onnxruntime.py").write_text("raise ImportError('DLL load failed')")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "onnxruntime", raising=False)
+    monkeypatch.setattr(sys, "platform", "win32")
+    with pytest.raises(WordlabError, match=r"DLL load failed.*Visual C\+\+"):
+        onnx_runtime()

@@ -9,12 +9,11 @@ from itertools import product
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from wordlab.params.decision import Decision
 from wordlab.tasks.supervised.decision.evidence import Evidence
-from wordlab.tasks.supervised.decision.threshold import fit_rule
+from wordlab.tasks.supervised.decision.threshold import Thresholds
 
 GROUPS = (6, 8, 12, 20, 50, 200)
-GOALS = (0.6, 0.8, 0.95)
+GOALS = (0.4, 0.6, 0.8, 0.95)  # a handful of groups can prove only the lowest
 # The share of a row's luck that it has in common with its group. At 1, a group is right or wrong as a whole.
 TOGETHERNESS = (0.3, 1.0)
 SIZE_SPREADS = (0.0, 1.0)  # of the logarithm of the groups' sizes
@@ -46,7 +45,7 @@ def accuracy_promise(units: np.ndarray, goal: float, togetherness: float, random
     """The hardest case: the true accuracy is just under the goal at every threshold, so any promise is false."""
     right = _luck(units, togetherness, random) < ndtri(goal - JUST_UNDER)
     confidence = 0.5 + ndtr(_luck(units, togetherness, random)) / 2
-    return fit_rule(Decision(min_accuracy=goal), None, _evidence(right, confidence, units)).attainable
+    return Thresholds.of("min_accuracy", None, _evidence(right, confidence, units)).rule(goal).attainable
 
 
 def recall_promise(units: np.ndarray, goal: float, togetherness: float, random: np.random.Generator) -> bool:
@@ -54,7 +53,7 @@ def recall_promise(units: np.ndarray, goal: float, togetherness: float, random: 
     found = ndtr(_luck(units, togetherness, random))
     # As many rows of the other class lie below, so that a bolder threshold always gains precision.
     probabilities, y_true = np.r_[found, found * random.random(len(units))], np.repeat([1, 0], len(units))
-    rule = fit_rule(Decision(positive="1", min_recall=goal), 1, _evidence(y_true, probabilities, np.tile(units, 2)))
+    rule = Thresholds.of("min_recall", 1, _evidence(y_true, probabilities, np.tile(units, 2))).rule(goal)
     return rule.attainable and 1 - (rule.threshold or 0) < goal
 
 

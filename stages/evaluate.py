@@ -5,6 +5,7 @@ from contextlib import nullcontext
 
 from wordlab.pipeline.closing_line import SinceLastCommit
 from wordlab.pipeline.headlines import add_headline
+from wordlab.pipeline.stored_answers import versioned_answers
 from wordlab.pipeline.stored_study import StoredStudy
 from wordlab.pipeline.visible_results import show_to_dvc
 from wordlab.report.figures.draw import load_matplotlib
@@ -24,6 +25,10 @@ def main(name: str, draw_apart: bool = False) -> None:
         with cluster(params.cluster):
             outcome = study.evaluate()
         with study.cache():
+            if study.params.task == "classify" and (answers := versioned_answers(study.params.corpus)):
+                from wordlab.labelling.outcome import add_progress
+
+                add_progress(outcome, study, answers)
             publish(study.paths, outcome, study.corpus.about, study.params.title or name, study.params.task, spread)
     show_to_dvc(study.paths.results)
     add_headline(name, params.study_names)

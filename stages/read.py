@@ -23,7 +23,7 @@ def main(name: str) -> None:
             lines = [missing_source_notice(name, missing)]
         else:
             lines = summary(build(spec, project_root(), out))
-        if notes := merge_answers(name, out):
+        if spec.has_classes and (notes := merge_answers(name, out)):
             lines = [lines[0], f"With the answers in {answers_file(name)}:", *notes]
     print(printable("\n".join(lines)))
 

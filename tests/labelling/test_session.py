@@ -96,6 +96,12 @@ def test_several_labels_a_row_are_learnt_and_no_label_is_an_answer(tmp_path):
     assert measure(session.pool, session.labels).curve[-1].value > 0.95
 
 
+def test_answers_with_several_labels_are_refused_once_the_corpus_has_one_class_a_row(tmp_path):
+    session_of(corpus_of(TEXTS[:9], multilabel=True), tmp_path).record([label(TEXTS[0], ("login", "billing"))])
+    with pytest.raises(WordlabError, match="multi_label: true"):
+        session_of(corpus_of(TEXTS[:9]), tmp_path)
+
+
 def test_all_planted_errors_come_first_in_a_review_and_a_random_row_gets_no_hint(tmp_path):
     wrong = {"billing": "login", "login": "delivery", "delivery": "billing"}
     labels = {text: [wrong[TRUTH[text]] if number < 20 else TRUTH[text]] for number, text in enumerate(TEXTS[:299])}

@@ -29,6 +29,10 @@ def add(
     label_separator: Annotated[
         str | None, Option(metavar="CHAR", help="What divides the labels in a cell, such as ';' or space.")
     ] = None,
+    classes: Annotated[
+        str | None, Option(metavar="A,B,C", help="The classes, if rows have yet to be labelled with wordlab label.")
+    ] = None,
+    multi_label: Annotated[bool, Option("--multi-label", help="A row may have several classes, or none.")] = False,
     target: Annotated[str | None, _column("A column of numbers to predict, instead of classes.")] = None,
     log: Annotated[bool, Option("--log", help="Fit log(1 + target), as suits prices and counts.")] = False,
     category: Annotated[list[str] | None, _column("A categorical column to learn from too; repeatable.")] = None,
@@ -64,11 +68,12 @@ def add(
 ) -> None:
     """Add your own texts, and a study of them, to params.yaml.
 
-    With neither --label nor --target, it adds a study of their topics.
+    Without --label, --classes or --target, it adds a study of their topics.
 
     \b
     Examples:
       wordlab add reviews reviews.csv --text review --label stars
+      wordlab add tickets tickets.xlsx --text message --classes billing,delivery,login
       wordlab add letters ~/letters      (a subfolder for each class)
       wordlab add shelf ~/books --metadata books.xlsx --label genre --group author
     """
@@ -86,6 +91,8 @@ def add(
         "text": text or ["text"],
         "label": label or (["label"] if "label" in roles and not target else []),
         "label_separator": label_separator,
+        "classes": [] if classes is None else [name.strip() for name in classes.split(",")],
+        "multi_label": multi_label,
         "target": target,
         "categories": category or [],
         "id": id_column,
@@ -109,4 +116,6 @@ def add(
     remarks = add_corpus(root, name, settings, study_options)
     print(printable("\n".join(remarks)))
     print(f"Added {name} to params.yaml. Next:")
+    if classes:
+        print(f"  wordlab label {name}")
     print(f"  dvc repro evaluate@{name}")

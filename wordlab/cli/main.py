@@ -9,6 +9,7 @@ from wordlab.cli.add import add
 from wordlab.cli.compare import compare
 from wordlab.cli.explain import explain
 from wordlab.cli.init import init
+from wordlab.cli.label import label
 from wordlab.cli.predict import predict
 from wordlab.cli.remove import remove
 from wordlab.cli.results import results
@@ -55,6 +56,7 @@ def wordlab(
 # One line a command, in the order of --help.
 app.command()(init)
 app.command()(add)
+app.command()(label)
 app.command()(remove)
 app.command()(predict)
 app.command()(score)

@@ -11,6 +11,7 @@ from wordlab.corpora.label_names import label_key
 from wordlab.corpora.own.table_columns import TEXT_KEY
 from wordlab.corpora.table import Corpus
 from wordlab.labelling.answers import Answers
+from wordlab.runtime.errors import WordlabError
 
 FILE_LABELS = "file_labels"  # in a table that has answers: the labels as they were without them
 # Until so many random rows have a label, the file's own labels measure the model, if there are more of them.
@@ -53,6 +54,7 @@ class FileLabels:
 
     keys: list[str]  # the digest of every row's text
     classes: list[str]
+    multilabel: bool
     labelled: dict[int, tuple[str, ...]]
     rows_of: dict[str, list[int]]  # by digest
 
@@ -68,7 +70,8 @@ class FileLabels:
                 if names is not None:
                     labelled[row] = tuple(names)
         in_file = sorted({name for names in cells for name in names or ()})
-        return cls(keys, list(dict.fromkeys([*corpus.about.classes, *in_file])), labelled, dict(rows_of))
+        classes = list(dict.fromkeys([*corpus.about.classes, *in_file]))
+        return cls(keys, classes, corpus.about.multilabel, labelled, dict(rows_of))
 
     def joined(self, answers: Answers) -> Labels:
         """An answer replaces the file's labels of its text. If there are none, it labels one copy of the text."""
@@ -77,6 +80,11 @@ class FileLabels:
         names = dict(self.labelled)
         for key, labels in answers.labels.items():
             copies = self.rows_of.get(key, [])
+            if copies and len(labels) != 1 and not self.multilabel:
+                raise WordlabError(
+                    "Some stored answers give a text several labels or none, but this corpus has one class a row. "
+                    "Set multi_label: true in its entry in params.yaml, or add the file under another name."
+                )
             for row in [row for row in copies if row in self.labelled] or copies[:1]:
                 names[row] = tuple(spelt[name] for name in labels)
         reasons = np.array(

@@ -22,13 +22,16 @@ class Pool:
     """Every array has an entry for each row of the corpus table."""
 
     file: FileLabels
-    multilabel: bool
     vectors: np.ndarray  # centred, and of unit length
     encode: Callable[[list[str]], np.ndarray]  # gives other texts such vectors
     copies: np.ndarray  # a number that a row shares with its exact and near copies
     units: np.ndarray  # the same for its copies and its group
     metric: str | None = None  # the study's, if it names one
     _names: dict[tuple[str, ...], np.ndarray] = field(default_factory=dict, repr=False)
+
+    @property
+    def multilabel(self) -> bool:
+        return self.file.multilabel
 
     @cached_property
     def askable(self) -> np.ndarray:

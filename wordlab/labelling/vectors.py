@@ -46,12 +46,13 @@ def pool_of(study: Study[SupervisedStudy]) -> Pool:
     vectors, encode = make(view, study.encoded(name), fitting)
     copies = join(clusters(WordSets.of(corpus.batches()), study.params.search.duplicates), _numbers(corpus, TEXT_KEY))
     units = join(copies, _numbers(corpus, "group"))
-    return Pool(file, corpus.about.multilabel, vectors, encode, copies, units, study.params.search.metric)
+    return Pool(file, vectors, encode, copies, units, study.params.search.metric)
 
 
 def _encoder_vectors(view: Any, encoded: Encoded, fitting: np.ndarray) -> tuple[np.ndarray, Encode]:
     kind = kind_of(view)
-    centring = kind.fit_transform(view, encoded, fitting, Weighting(), None)
+    last_layer = Weighting(layer=max(view.layer_choices, default=None))  # a second one would make each fit slow
+    centring = kind.fit_transform(view, encoded, fitting, last_layer, None)
     vectors = np.empty((encoded.matrix.shape[0], centring.size), np.float32)
     for start in range(0, len(vectors), _ROWS_AT_ONCE):  # all at once would hold the matrix four times
         vectors[start : start + _ROWS_AT_ONCE] = centring.transform(encoded.matrix[start : start + _ROWS_AT_ONCE])
@@ -66,7 +67,7 @@ def _latent_semantics(view: Any, encoded: Encoded, fitting: np.ndarray) -> tuple
     weighter = kind.fit_transform(view, encoded, fitting, Weighting(max_features=LSA_TERMS), None)
     tfidf = weighter.transform(encoded.matrix).astype(np.float32)
     directions = randomized_svd(tfidf[fitting], LSA_DIMENSIONS, n_iter=2, random_state=0)[2].T
-    centring = Centring((tfidf[fitting] @ directions).mean(axis=0))
+    centring = Centring.fit(tfidf[fitting] @ directions, None)
     encoder, (packed,) = kind.pack(view, encoded, [weighter])
 
     def reduced(matrix: Any) -> np.ndarray:

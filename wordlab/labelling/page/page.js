@@ -86,7 +86,7 @@ function show(next) {
   ticked = new Set(row?.labels ?? []);
   document.title = part("title").textContent = `Labelling ${view.title}`;
   part("counts").textContent = `${view.labelled} labelled` + (view.skipped ? `, ${view.skipped} skipped` : "");
-  part("reason").textContent = row ? `${row.id}. ${reason(row)}` : "Done.";
+  part("reason").textContent = row ? `Row ${row.id}. ${reason(row)}` : "Done.";
   const ending = row?.cut ? `\n\n[${row.cut} more characters are not shown]` : "";
   part("text").textContent = row ? row.text + ending : `No text is left to ${isReview() ? "check" : "label"}.`;
   part("text").scrollTop = 0;

@@ -72,7 +72,7 @@ def _summary(held: HeldOut, explainable: bool) -> Outcome:
     if not explainable:
         notes.append("The chosen estimator is not linear, so there are no heaviest words and no shading.")
     if picked := len(held.targets.unrepresentative):
-        notes.append(f"Labelled rows that teach the model but are no random sample, so do not measure it: {picked:,}")
+        notes.append(f"Labelled rows that teach the model but are no random sample, so do not measure it: {picked:,}.")
     groups = len(set(held.groups[headline.rows].tolist())) if held.has_groups else None
     metrics["rows"] = {"train": len(held.training.rows), "evaluated": len(headline.rows), "groups": groups}
     return Outcome({}, metrics | {"notes": notes, "matrices": held.trained.matrices})

@@ -54,7 +54,7 @@ def test_any_number_of_topics_can_be_asked_for(size):
 
 
 def test_no_cut_has_a_fragment_or_lies_outside_the_range():
-    cuts = list(DocumentGraph.of(blobs(1, 600)[0]).cuts(4, 30, 0))
+    cuts = list(DocumentGraph.of(blobs(12, 50, noise=1.5)[0]).cuts(4, 30, 0))
     assert cuts and all(4 <= cut.size <= 30 and np.bincount(cut.groups).min() >= 6 for cut in cuts)
     assert [smallest_topic(documents) for documents in (8, 20, 36, 900, 1500, 10**6)] == [2, 3, 6, 6, 10, 10]
 
@@ -62,3 +62,12 @@ def test_no_cut_has_a_fragment_or_lies_outside_the_range():
 def test_equally_good_cuts_give_the_number_between_them():
     cuts = [Cut(np.arange(size), merit) for size, merit in ((4, 0.3), (16, 0.6), (64, 0.6))]
     assert best_size(cuts) == 32
+
+
+def test_noise_is_not_cut_so_finely_that_most_neighbours_are_parted():
+    graph = DocumentGraph.of(blobs(3, 200, noise=3)[0])
+    links = graph.links.tocoo()
+    kept = [
+        np.average(cut.groups[links.row] == cut.groups[links.col], weights=links.data) for cut in graph.cuts(2, 256, 0)
+    ]
+    assert kept and min(kept) >= 0.5

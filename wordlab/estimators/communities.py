@@ -27,6 +27,8 @@ SKETCH_DIMENSIONS = 256  # sparse rows are projected at random into this many, w
 RESOLUTIONS = 2 ** np.arange(-1.5, 16, 0.5)
 # Cuts whose silhouettes differ by about this much are equally good.
 TOLERANCE = 0.02
+# A cut must keep this share of the links inside its topics. Among noisy texts, far finer ones only seem well separated.
+LEAST_COVERAGE = 0.5
 
 
 def smallest_topic(documents: int) -> int:
@@ -80,7 +82,7 @@ class DocumentGraph:
         """Ever finer cuts into between `fewest` and `most` topics."""
         for resolution in RESOLUTIONS[len(self.smoothed) / 25 + 2 > RESOLUTIONS]:  # a higher one leaves only fragments
             groups = self._without_fragments(louvain(self.links, resolution, seed))
-            if groups.max() >= most:
+            if groups.max() >= most or self._coverage(groups) < LEAST_COVERAGE:
                 return
             if groups.max() + 1 >= fewest:
                 yield Cut(groups, silhouette(self.smoothed, groups))
@@ -103,6 +105,10 @@ class DocumentGraph:
             groups = self._largest(cut(next(enough, RESOLUTIONS[-1])), 2 * size)
         steps = merges(group_sums(self.smoothed, groups), np.bincount(groups))
         return next(parents for parents in steps if parents.max() < size)[groups]
+
+    def _coverage(self, groups: np.ndarray) -> float:
+        crossing = np.repeat(groups, np.diff(self.links.indptr)) != groups[self.links.indices]
+        return 1 - float(self.links.data[crossing].sum() / (self.links.data.sum() or 1))
 
     def _without_fragments(self, groups: np.ndarray, least: int | None = None) -> np.ndarray:
         large = np.bincount(groups) >= (least or smallest_topic(len(groups)))

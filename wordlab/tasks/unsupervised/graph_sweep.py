@@ -38,8 +38,8 @@ def sweep_graph(study: AnyStudy) -> SweepResult:
 
 
 def _nearest_limit(documents: Features, sizes: list[int]) -> int:
-    coarsest = next(documents.graph.cuts(1, documents.documents, 0))
-    return sizes[-1] if coarsest.size > sizes[-1] else sizes[0]
+    coarsest = next(documents.graph.cuts(1, documents.documents, 0), None)
+    return sizes[-1] if coarsest and coarsest.size > sizes[-1] else sizes[0]
 
 
 def _rough_grouping(documents: Features, cut: Cut) -> Grouping:

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from ruamel.yaml import YAML
 
-from tests.support.live_project import git
-from tests.support.own_project import wordlab
+from tests.support.live_project import Dvc, declare, git, git_objects
+from tests.support.own_project import reviews, wordlab, write_table
 from wordlab.project.scaffold import seed
 from wordlab.runtime.errors import WordlabError
 from wordlab.tasks.load import load_params
@@ -130,3 +130,33 @@ def test_a_folder_that_the_repository_ignores_gets_its_own(repository):
     head = git("rev-parse", "HEAD")
     wordlab("init", "scratch/lab", "--empty")
     assert Path("scratch/lab/.git").is_dir() and git("rev-parse", "HEAD") == head
+
+
+def test_a_folder_with_tracked_files_is_told_that_git_now_ignores_new_ones(repository):
+    Path("work").mkdir()
+    Path("work/notes.md").write_text("mine")
+    git("add", "work")
+    assert "now ignores any new file" in wordlab("init", "work", "--empty").output
+    assert "A  work/notes.md" in git("status", "--porcelain")
+
+
+@pytest.mark.slow
+def test_experiments_and_guards_work_in_a_subfolder(repository, tmp_path_factory, monkeypatch):
+    dvc, outside = Dvc(monkeypatch, tmp_path_factory.mktemp("dvc")), git("status", "--porcelain")
+    git("config", "user.name", "Ada")
+    git("config", "user.email", "ada@example.org")
+    wordlab("init", "work/lab", "--empty")
+    monkeypatch.chdir("work/lab")
+    write_table(Path("reviews.csv"), reviews(36))
+    declare(mood="reviews.csv")
+    dvc("repro")
+    git("add", ".")
+    git("commit", "--quiet", "--message", "A run", "--", ".")
+
+    dvc("exp", "run", "--temp", "--name", "smoother", "-S", "studies.mood.model.alpha=50")
+    assert "model.alpha=50" in wordlab("compare", "--rank", "mood").output
+    wordlab("compare", "HEAD", "smoother", "--html", "compare.html")
+    wordlab("predict", "mood", "reviews.csv", "--keep-columns", "--output", "labelled.csv")
+    with pytest.raises(WordlabError, match="would replace"):
+        wordlab("predict", "mood", "reviews.csv", "--output", "reviews.csv")
+    assert git("status", "--porcelain") == outside and b"martini" not in git_objects()

@@ -46,7 +46,7 @@ def touched_systems(study: Mapping[str, Any], keys: Iterable[str]) -> list[str]:
     Any other key, such as a corpus's, is taken to be a change to our model.
     """
     recipes = study.get("recipes") or {}
-    touched = []
+    touched: list[str] = []
     for key in keys:
         section, name, *_ = [*key.split("."), None]
         if section == "recipes":

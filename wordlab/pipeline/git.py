@@ -39,6 +39,11 @@ def commit_new_project(root: Path, files: Sequence[str]) -> list[str]:
     if repository := _enclosing_repository(root):
         notes.append(f"The project uses the git repository at {repository}. Only its own files were committed.")
         notes.append("DVC's experiments save and restore the whole repository, so commit your other work before one.")
+        if tracked_files(root, "."):
+            notes.append(
+                f"git already tracks files in {root}, and goes on tracking them. But it now ignores any new file there "
+                "that .gitignore does not list, since it may hold your texts. To track one, add a line: !/its/path"
+            )
     else:
         run("init", "--quiet")
     if _git(root, "rev-parse", "--verify", "--quiet", "HEAD").returncode:

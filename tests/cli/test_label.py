@@ -7,6 +7,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from tests.support.encoders import tiny_encoder
 from tests.support.labelling import tickets
 from tests.support.live_project import Dvc, commit, git, git_objects, replace_in
 from tests.support.own_project import run_stages, wordlab, write_table
@@ -156,6 +157,35 @@ def test_a_study_of_topics_has_nothing_to_label():
     add()
     with pytest.raises(WordlabError, match="--classes"):
         wordlab("label", "tickets", "--status")
+
+
+@pytest.mark.slow
+def test_an_encoder_groups_and_test_rows_go_through_the_pipeline():
+    texts = list(TRUTH)
+    rows = [[text, TRUTH[text] * (n < 30), "test" if n < 30 else "train", n // 3] for n, text in enumerate(texts)]
+    write_table(Path("tickets.csv"), rows, ["text", "topic", "part", "customer"])
+    options = "--label", "topic", "--split", "part", "--group", "customer", "--encoder", tiny_encoder(Path("tiny"))
+    wordlab("add", "tickets", "tickets.csv", *CLASSES, *options)
+    take(asked := next_rows(60))
+    assert not {row["text"] for row in asked} & set(texts[:30])
+    run_stages("tickets", ["read", "vectorize", "search", "train", "evaluate"])
+    metrics = json.loads(Path("metrics/tickets.json").read_text())
+    assert (metrics["rows"]["train"], metrics["rows"]["evaluated"], metrics["labelling"]["random"]) == (60, 30, 12)
+
+
+def test_two_clones_answers_merge_in_git_without_a_conflict():
+    add(*CLASSES)
+    first, second = next_rows(5), next_rows(5, "second.csv")
+    commit()
+    git("checkout", "-b", "colleague")
+    take(first)
+    commit()
+    git("checkout", "-")
+    AnswerStore(ANSWERS).journal.unlink()  # another clone has not seen those answers
+    take(second)
+    commit()
+    git("merge", "--no-edit", "colleague")
+    assert len(AnswerStore(ANSWERS).versioned().labels) == 10
 
 
 @pytest.mark.slow

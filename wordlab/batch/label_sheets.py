@@ -36,7 +36,7 @@ def write_sheet(session: Session, corpus: Corpus, count: int, path: Path) -> int
     if not (questions := session.questions(count)):
         raise WordlabError("No text is left to label. Add rows to your file to go on.")
     keys, ids = session.pool.file.keys, corpus.rows["id"]
-    rows = []
+    rows: list[tuple[str, ...]] = []
     for question, text in zip(questions, corpus.texts(question.row for question in questions), strict=True):
         guess = "" if question.guess is None else SEPARATOR.join(question.guess) or NO_LABEL
         shown = text if len(text) <= LONGEST_TEXT else f"{text[:LONGEST_TEXT]} [...]"

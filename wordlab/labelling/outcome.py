@@ -1,6 +1,7 @@
 """The labelling part of a study's results."""
 
 from dataclasses import asdict
+from typing import Any
 
 import pandas as pd
 
@@ -11,11 +12,10 @@ from wordlab.labelling.wording import progress_sentences
 from wordlab.runtime.blas import one_blas_thread
 from wordlab.tasks.outcome import Outcome
 from wordlab.tasks.study import Study
-from wordlab.tasks.supervised.params.study import SupervisedStudy
 
 
-def add_progress(outcome: Outcome, study: Study[SupervisedStudy], answers: Answers) -> None:
-    """Add what the labelling page shows for these answers. It is all counts and scores."""
+def add_progress(outcome: Outcome, study: Study[Any], answers: Answers) -> None:
+    """Add to a classifier's results what the labelling page shows for these answers: only counts and scores."""
     if not answers.labels:
         return
     with one_blas_thread():

@@ -51,7 +51,7 @@ def _true_scores(model: Any, others: list[Row], headline: Predictions, metric: s
     answers, probabilities = model.answer([row["text"] for row in others])
     if headline.target.numeric:
         y_true, output = np.array([row["target"] for row in others]), Output(np.array(answers), np.array(answers))
-    elif headline.target.several:
+    elif headline.target.is_multilabel:
         # The headline speaks only for the labels that it could measure.
         columns = np.flatnonzero(measurable(headline.y_true, headline.folds))
         y_true, y_pred = (

@@ -92,7 +92,7 @@ class TextClassifier(ClassifierMixin, SupervisedEstimator):
         table.roles["label"] = [table.add(name_of(y, "label"), codec.cells(y), "y")]
         # The empty separator says that a string is one label, whatever it holds.
         table.roles["label_separator"] = self.label_separator or ""
-        table.label_lists = codec.several and not self.label_separator
+        table.label_lists = codec.is_multilabel and not self.label_separator
         self._fit(table)
         codec.learn(self.model_.classes)
         self._codec, self.classes_ = codec, codec.classes

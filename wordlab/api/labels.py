@@ -18,7 +18,7 @@ _COLLECTIONS = (list, tuple, set, frozenset, np.ndarray)
 class LabelCodec(ABC):
     """Gives `y` as cells of a table. Once it knows a model's classes, it gives that model's answers in `y`'s form."""
 
-    several: bool
+    is_multilabel: bool
 
     def __init__(self, values: list[Any]) -> None:
         self._values: dict[str, Any] = {}
@@ -58,7 +58,7 @@ class LabelCodec(ABC):
 class OneLabel(LabelCodec):
     """One class for each text: a string, a whole number or a truth value."""
 
-    several = False
+    is_multilabel = False
 
     def cells(self, y: Any) -> list[Any]:
         return strings(_rows(y))
@@ -79,7 +79,7 @@ class OneLabel(LabelCodec):
 class LabelLists(LabelCodec):
     """A list, tuple or set of labels for each text."""
 
-    several = True
+    is_multilabel = True
 
     def cells(self, y: Any) -> list[Any]:
         return [strings(_in_order(row)) if isinstance(row, _COLLECTIONS) else strings([row])[0] for row in _rows(y)]
@@ -92,7 +92,7 @@ class LabelLists(LabelCodec):
 class LabelMatrix(LabelCodec):
     """A column of 0 and 1 for each label. A label that no training row has keeps its column, and is never given."""
 
-    several = True
+    is_multilabel = True
 
     def __init__(self, columns: list[Any]) -> None:
         super().__init__(columns)

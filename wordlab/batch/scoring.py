@@ -88,7 +88,7 @@ def _answers_to_compare_by(key: AnswerKey, against: str, no_labels: bool) -> lis
 
 
 def _answer_key(model: TextModel, given: ColumnOverrides, path: Path) -> AnswerKey:
-    key = AnswerKey.like_training(model.labelling, model.trained_classes, model.target.several)
+    key = AnswerKey.like_training(model.labelling, model.trained_classes, model.target.is_multilabel)
     if path.is_dir() and not model.target.numeric and not given.answers and any(map(Path.is_dir, path.iterdir())):
         key = replace(key, columns=["label"])  # the subfolders' names
     changes = {"columns": given.answers, "separator": given.label_separator, "decimal": given.decimal}

@@ -95,7 +95,7 @@ def _margin(predictions: Predictions, system: str) -> np.ndarray:
     """How far each row's scores favour its true labels, in standard deviations, as a recipe's have no fixed scale."""
     scores = predictions.systems[system].scores
     actual = predictions.target.indicator(predictions.y_true, len(predictions.classes))
-    centred = actual - actual.mean(axis=1, keepdims=True) if predictions.target.competing else actual - 0.5
+    centred = actual - actual.mean(axis=1, keepdims=True) if predictions.target.is_multiclass else actual - 0.5
     return (centred * scores).sum(axis=1) / (scores.std() or 1)
 
 

@@ -106,7 +106,7 @@ def share_among(hits: np.ndarray, among: np.ndarray) -> Tally:
 
 def accuracy(rows: ScoredRows) -> Iterator[Tally]:
     right = rows.y_true == rows.y_pred
-    yield mean_over_rows(right.all(axis=1) if rows.target.several else right)
+    yield mean_over_rows(right.all(axis=1) if rows.target.is_multilabel else right)
 
 
 def rmse(rows: ScoredRows) -> Iterator[Tally]:
@@ -119,7 +119,7 @@ def balanced_accuracy(rows: ScoredRows) -> Iterator[Tally]:
 
 def macro_f1(rows: ScoredRows) -> Iterator[Tally]:
     # F1 is a hit rate in which a row counts for its true class and for its predicted one.
-    if not rows.target.several:
+    if not rows.target.is_multilabel:
         yield _hit_rate(np.stack([rows.y_true, rows.y_pred]), rows.y_true == rows.y_pred)
         return
     for column, positive in rows.questions():

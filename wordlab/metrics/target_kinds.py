@@ -10,7 +10,8 @@ from typing import Any, Literal
 import numpy as np
 
 Kind = Literal["binary", "multiclass", "multilabel", "regression"]
-Answers = tuple[np.ndarray, np.ndarray]  # y_pred, and scores with a column for each class; for a number, y_pred twice
+# y_pred, and scores with a column for each class; for a number, y_pred twice
+OutputArrays = tuple[np.ndarray, np.ndarray]
 
 
 def _expit(logits: np.ndarray) -> np.ndarray:
@@ -20,10 +21,12 @@ def _expit(logits: np.ndarray) -> np.ndarray:
 
 
 class TargetKind(ABC):
+    """What a model predicts, and how its raw outputs turn into answers."""
+
     name: Kind
     numeric = False  # a number, with no classes
-    several = False  # a row may have any number of labels
-    competing = False  # the outputs share one probability between them
+    is_multilabel = False  # a row may have any number of labels
+    is_multiclass = False  # the outputs share one probability between them
 
     def outputs(self, classes: int) -> int:
         return classes
@@ -36,23 +39,23 @@ class TargetKind(ABC):
         """Rows by classes: whether the row has the class."""
         return y[:, None] == np.arange(classes)
 
-    def wanted(self, y: np.ndarray, classes: int) -> np.ndarray:
+    def output_targets(self, y: np.ndarray, classes: int) -> np.ndarray:
         """Rows by outputs: what each output is fitted to."""
         return self.indicator(y, classes)
 
     @abstractmethod
     def link(self, logits: np.ndarray) -> np.ndarray:
-        """From the outputs' logits to estimates of `wanted`."""
+        """From the outputs' logits to estimates of `output_targets`."""
 
     @abstractmethod
-    def decide(self, outputs: np.ndarray) -> Answers:
+    def decide(self, outputs: np.ndarray) -> OutputArrays:
         """The answers of an uncalibrated model, whose scores only rank."""
 
-    def decide_calibrated(self, logits: np.ndarray, thresholds: np.ndarray) -> Answers:
+    def decide_calibrated(self, logits: np.ndarray, thresholds: np.ndarray) -> OutputArrays:
         """The answers of a calibrated model, with probabilities."""
         return logits.argmax(axis=1), self.link(logits)
 
-    def constant(self, y: np.ndarray, classes: int, rows: int) -> Answers:
+    def constant(self, y: np.ndarray, classes: int, rows: int) -> OutputArrays:
         """What a model that reads no text would answer for `rows` texts, having learnt from `y`."""
         shares = np.tile(np.bincount(y, minlength=classes) / len(y), (rows, 1))
         return shares.argmax(axis=1), shares
@@ -71,36 +74,36 @@ class Binary(TargetKind):
     def as_outputs(self, scores: np.ndarray) -> np.ndarray:
         return scores[..., 1:] - scores[..., :1] if scores.shape[-1] == 2 else scores
 
-    def wanted(self, y: np.ndarray, classes: int) -> np.ndarray:
+    def output_targets(self, y: np.ndarray, classes: int) -> np.ndarray:
         return y[:, None] == 1
 
     def link(self, logits: np.ndarray) -> np.ndarray:
         return _expit(logits)
 
-    def decide(self, outputs: np.ndarray) -> Answers:
+    def decide(self, outputs: np.ndarray) -> OutputArrays:
         scores = outputs * [-1, 1] if outputs.shape[1] == 1 else outputs
         return scores.argmax(axis=1), scores
 
-    def decide_calibrated(self, logits: np.ndarray, thresholds: np.ndarray) -> Answers:
+    def decide_calibrated(self, logits: np.ndarray, thresholds: np.ndarray) -> OutputArrays:
         return (logits[:, 0] > 0).astype(np.int64), _expit(logits * [-1, 1])
 
 
 class Multiclass(TargetKind):
     name = "multiclass"
-    competing = True
+    is_multiclass = True
 
     def link(self, logits: np.ndarray) -> np.ndarray:
         from scipy.special import softmax
 
         return softmax(logits, axis=1) if len(logits) else logits
 
-    def decide(self, outputs: np.ndarray) -> Answers:
+    def decide(self, outputs: np.ndarray) -> OutputArrays:
         return outputs.argmax(axis=1), outputs
 
 
 class Multilabel(TargetKind):
     name = "multilabel"
-    several = True
+    is_multilabel = True
 
     def indicator(self, y: np.ndarray, classes: int) -> np.ndarray:
         return y.astype(bool)
@@ -108,14 +111,14 @@ class Multilabel(TargetKind):
     def link(self, logits: np.ndarray) -> np.ndarray:
         return _expit(logits)
 
-    def decide(self, outputs: np.ndarray) -> Answers:
+    def decide(self, outputs: np.ndarray) -> OutputArrays:
         return (outputs > 0).astype(np.int8), outputs
 
-    def decide_calibrated(self, logits: np.ndarray, thresholds: np.ndarray) -> Answers:
+    def decide_calibrated(self, logits: np.ndarray, thresholds: np.ndarray) -> OutputArrays:
         probabilities = _expit(logits)
         return (probabilities > thresholds).astype(np.int8), probabilities
 
-    def constant(self, y: np.ndarray, classes: int, rows: int) -> Answers:
+    def constant(self, y: np.ndarray, classes: int, rows: int) -> OutputArrays:
         shares = np.tile(y.mean(axis=0), (rows, 1))
         return (shares > 0.5).astype(np.int8), shares
 
@@ -130,19 +133,19 @@ class Regression(TargetKind):
     def outputs(self, classes: int) -> int:
         return 1
 
-    def wanted(self, y: np.ndarray, classes: int) -> np.ndarray:
+    def output_targets(self, y: np.ndarray, classes: int) -> np.ndarray:
         return y[:, None]
 
     def link(self, logits: np.ndarray) -> np.ndarray:
         return logits
 
-    def decide(self, outputs: np.ndarray) -> Answers:
+    def decide(self, outputs: np.ndarray) -> OutputArrays:
         return outputs[:, 0], outputs[:, 0]
 
-    def decide_calibrated(self, logits: np.ndarray, thresholds: np.ndarray) -> Answers:
+    def decide_calibrated(self, logits: np.ndarray, thresholds: np.ndarray) -> OutputArrays:
         return self.decide(logits)
 
-    def constant(self, y: np.ndarray, classes: int, rows: int) -> Answers:
+    def constant(self, y: np.ndarray, classes: int, rows: int) -> OutputArrays:
         return np.full(rows, y.mean()), np.full(rows, y.mean())
 
     def named(self, y: np.ndarray, classes: list[str]) -> list[Any]:

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from wordlab.metrics.target_kinds import TARGET_KINDS, Answers, TargetKind
+from wordlab.metrics.target_kinds import TARGET_KINDS, OutputArrays, TargetKind
 from wordlab.model.temperature import KNOTS, factors, fit_inverse_temperatures
 
 FITTING_CELLS = 2_000_000  # scores per member; more would not move a handful of weights
@@ -47,7 +47,7 @@ class Blend:
         target, outputs = TARGET_KINDS[kind], scores[0].shape[1]
         rows = _fitting_rows(len(y), outputs)
         sample = np.array([own[rows] for own in scores], np.float64)
-        weights, bias = fit_weights(target, sample, target.wanted(y[rows], outputs))
+        weights, bias = fit_weights(target, sample, target.output_targets(y[rows], outputs))
         non_negative = np.array(float(target.numeric and y.min() >= 0))
         weights = np.outer(weights, np.ones(outputs))
         return replace(cls.alone(kind, outputs), weights=weights, bias=bias, non_negative=non_negative)
@@ -55,9 +55,9 @@ class Blend:
     def calibrate(self, scores: Sequence[np.ndarray], y: np.ndarray) -> Self:
         """The step after `weigh`. It leaves the members' shares as they are."""
         blend, rows = self, _fitting_rows(len(y), len(self.bias))
-        if self.target.several:
+        if self.target.is_multilabel:
             blend = self._calibrate_each_label(scores, y)
-        if self.target.competing and len(rows) >= TEMPERATURE_ROWS:
+        if self.target.is_multiclass and len(rows) >= TEMPERATURE_ROWS:
             logits = self.logits([own[rows] for own in scores])
             blend = replace(self, inverse_temperatures=fit_inverse_temperatures(logits, y[rows]))
         # Targets such as timestamps lie far from zero, and need their digits.
@@ -83,11 +83,11 @@ class Blend:
 
     def confidence_factors(self, logits: np.ndarray) -> np.ndarray:
         """For each row, what its logits are multiplied by."""
-        if not self.target.competing:
+        if not self.target.is_multiclass:
             return np.ones((len(logits), 1))
         return factors(logits, self.knots, self.inverse_temperatures)
 
-    def answer(self, scores: Sequence[np.ndarray]) -> Answers:
+    def answer(self, scores: Sequence[np.ndarray]) -> OutputArrays:
         """Decisions, and a probability for each class. In regression, the prediction twice."""
         logits = self.logits(scores)
         logits = np.maximum(logits, 0) if self.non_negative else logits * self.confidence_factors(logits)

@@ -37,14 +37,14 @@ class FittedEstimator:
     @property
     def classes(self) -> list[str]:
         """The columns of `predict_proba`. Rival classes are sorted, as scikit-learn's metrics take for granted."""
-        return self.trained_classes if self.target.several else sorted(self.trained_classes)
+        return self.trained_classes if self.target.is_multilabel else sorted(self.trained_classes)
 
     @property
     def classes_(self) -> np.ndarray:
         if self.target.numeric:
             raise AttributeError("A regression model has no classes.")
         # This is how scikit-learn tells two labels from two classes.
-        return np.tile([0, 1], (len(self.classes), 1)) if self.target.several else np.array(self.classes, object)
+        return np.tile([0, 1], (len(self.classes), 1)) if self.target.is_multilabel else np.array(self.classes, object)
 
     def fit(self, X: Any, y: Any = None) -> NoReturn:
         """Refused: if it did nothing, cross-validation would score the model on its own training rows."""
@@ -67,5 +67,8 @@ class FittedEstimator:
         if self.target.numeric:
             tags.regressor_tags = RegressorTags()
         else:
-            tags.estimator_type, tags.classifier_tags = "classifier", ClassifierTags(multi_label=self.target.several)
+            tags.estimator_type, tags.classifier_tags = (
+                "classifier",
+                ClassifierTags(multi_label=self.target.is_multilabel),
+            )
         return tags

@@ -46,7 +46,7 @@ class Rule:
             return np.where(confidence(target, y_pred, probabilities) >= threshold, y_pred, DECLINED)
         flagged = probabilities[:, self.positive] >= threshold
         is_positive = np.arange(probabilities.shape[1]) == self.positive
-        if target.several:
+        if target.is_multilabel:
             return np.where(is_positive, flagged[:, None], y_pred).astype(y_pred.dtype)
         return np.where(flagged, self.positive, np.where(is_positive, -1, probabilities).argmax(axis=1))
 
@@ -71,15 +71,15 @@ def confidence(target: TargetKind, y_pred: np.ndarray, probabilities: np.ndarray
 
     A declined row has that of its likeliest class.
     """
-    if target.several:
+    if target.is_multilabel:
         return np.where(y_pred, probabilities, 1 - probabilities).prod(axis=1)
     chosen = np.where(y_pred == DECLINED, probabilities.argmax(axis=1), y_pred)
     return probabilities[np.arange(len(chosen)), chosen]
 
 
-def positive_class(decision: Decision, classes: list[str], several: bool) -> int | None:
+def positive_class(decision: Decision, classes: list[str], is_multilabel: bool) -> int | None:
     """The number of the class that the rule is about. Refuses a rule that does not suit these classes."""
-    if decision.min_accuracy is not None and several:
+    if decision.min_accuracy is not None and is_multilabel:
         raise WordlabError(
             "min_accuracy needs one class for each text: where a text may have several labels or none, an empty "
             "answer already has a meaning. Name one label as positive, and set min_precision or min_recall."

@@ -26,7 +26,7 @@ class Linear:
 
 def label_columns(y: np.ndarray, classes: int) -> np.ndarray:
     """Rows by outputs: whether the row has the label. Two classes need one output, for the second."""
-    return _target(y, classes).wanted(y, classes)
+    return _target(y, classes).output_targets(y, classes)
 
 
 def class_columns(y: np.ndarray, classes: int) -> np.ndarray:

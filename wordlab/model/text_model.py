@@ -86,7 +86,7 @@ class TextModel(FittedEstimator):
         prediction = self._prediction(columns, missing_text(columns))
         if self.target.numeric:
             return [np.nan if number is None else number for number in prediction.labels], None
-        if self.target.several:
+        if self.target.is_multilabel:
             return LabelLists([labels or [] for labels in prediction.labels], self.classes), prediction.shares
         # scikit-learn's metrics cannot compare None with the names of classes.
         labels = [label or "" for label in prediction.labels]
@@ -120,7 +120,7 @@ class TextModel(FittedEstimator):
     def explain(self, text: Any, label: str | None = None) -> Explanation:
         """Each word's share of the score for `label`, by default the answer. `text` may be one row's columns."""
         row = {column: [value] for column, value in text.items()} if hasattr(text, "items") else [text]
-        if label is None and self.rule and self.rule.positive is not None and not self.target.several:
+        if label is None and self.rule and self.rule.positive is not None and not self.target.is_multilabel:
             (label,) = self.predict(row)  # under a threshold, that need not be the likeliest class
         return self._explainer.explain(self.encode(self.cleaned(row)), label)
 

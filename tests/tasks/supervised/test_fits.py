@@ -105,10 +105,10 @@ def test_scores_of_very_many_classes_keep_their_order_at_the_top_in_a_fixed_size
     sizes = []
     for classes in (300, 1000):
         scores = np.random.default_rng(0).normal(size=(40, classes)).astype(np.float32)
-        stored = fits.Scores.of(scores, competing=True)
+        stored = fits.Scores.of(scores, is_multiclass=True)
         sizes.append(sum(array.nbytes for array in stored.arrays.values()))
         top = np.argsort(-scores, axis=1)[:, : fits.LIKELIEST]
         assert np.array_equal(np.argsort(-stored.expand(), axis=1)[:, : fits.LIKELIEST], top)
         assert np.allclose(stored.expand().mean(axis=1), scores.mean(axis=1), atol=1e-5)
-        assert np.array_equal(fits.Scores.of(scores, competing=False).expand(), scores)
+        assert np.array_equal(fits.Scores.of(scores, is_multiclass=False).expand(), scores)
     assert sizes[0] == sizes[1]

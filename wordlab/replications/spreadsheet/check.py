@@ -27,7 +27,7 @@ def workbook_check(study: Study[SupervisedStudy], predictions: Predictions) -> d
     name = next(
         (name for name in predictions.systems if name in recipes and recipes[name].kind == "spreadsheet_nb"), None
     )
-    if name is None or predictions.target.several:
+    if name is None or predictions.target.is_multilabel:
         raise WordlabError(
             f"studies.{study.name}.evaluate.workbook needs one class a text and a recipe with "
             "kind: spreadsheet_nb. Add one, or set workbook to false."

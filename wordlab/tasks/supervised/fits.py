@@ -39,12 +39,12 @@ class Scores:
     arrays: dict[str, np.ndarray]
 
     @classmethod
-    def of(cls, scores: np.ndarray, competing: bool) -> Self:
+    def of(cls, scores: np.ndarray, is_multiclass: bool) -> Self:
         classes = scores.shape[1]
         if classes <= 2:  # double precision: a target may lie far from zero, as timestamps do
             return cls({"all": scores})
         scores = scores.astype(np.float32)
-        if classes <= MANY_CLASSES or not competing:
+        if classes <= MANY_CLASSES or not is_multiclass:
             return cls({"all": scores})
         by_rank = np.argsort(-scores, axis=1, kind="stable")
         ranked = np.take_along_axis(scores, by_rank, axis=1)
@@ -146,4 +146,4 @@ def _score(
         if len(candidates) == 1:
             return [error]
         return [_score(([candidate], split), problem, tolerated)[0] for candidate in candidates]  # which of them?
-    return [Scores.of(each, problem.targets.target.competing) for each in scores]
+    return [Scores.of(each, problem.targets.target.is_multiclass) for each in scores]

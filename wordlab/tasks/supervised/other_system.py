@@ -90,7 +90,7 @@ class Contest:
                 f"None of the answers in '{self.other.name}', such as {min(named)[:40]!r}, is a class, such as "
                 f"{classes[0]!r}. Name the right column with --against, or spell its answers as the labels are."
             )
-        if target.several:
+        if target.is_multilabel:
             y_pred = np.array([[name in answer for name in classes] for answer in answers], np.int8)
         else:
             y_pred = np.array([numbers.get(_as_one(answer), DECLINED) for answer in answers])
@@ -111,7 +111,7 @@ class Contest:
         if unanswered := np.count_nonzero(self.labelled & ~self._compared):
             notes.append(f"Labelled rows with no answer in '{name}', left out for both systems: {unanswered:,}.")
         if strays := self._strays():
-            fate = "left out" if self.scored.target.several else "counted as wrong"
+            fate = "left out" if self.scored.target.is_multilabel else "counted as wrong"
             shown = ", ".join(repr(answer[:40]) for answer, _ in strays.most_common(NAMED))
             notes.append(f"Answers in '{name}' that are not one of the classes, {fate}: {strays.total():,} ({shown}).")
         if rule := self.model.rule:
@@ -123,7 +123,7 @@ class Contest:
         target, classes = self.scored.target, set(self.scored.classes)
         if target.numeric:
             return Counter()
-        given = (name for answer in self._answers for name in (answer if target.several else [_as_one(answer)]))
+        given = (name for answer in self._answers for name in (answer if target.is_multilabel else [_as_one(answer)]))
         return Counter(name for name in given if name not in classes)
 
 

@@ -36,7 +36,7 @@ class Problem:
         names = sorted({view for candidate in candidates for view in candidate.views})
         views = {name: study.params.views[name] for name in names}
         hinted = {view for each in candidates if each.model_kind.fit_with_hints for view in each.views}
-        class_names = {name: _encode_names(views[name], targets) for name in hinted if targets.target.competing}
+        class_names = {name: _encode_names(views[name], targets) for name in hinted if targets.target.is_multiclass}
         return cls(views, {name: study.encoded(name) for name in names}, targets, class_names)
 
     @property
@@ -56,7 +56,7 @@ class Problem:
         )
         if not (weighting.contrast and isinstance(transform, TermWeighter)):
             return transform
-        positive = self.targets.target.wanted(self.targets.y[rows], len(self.targets.classes))
+        positive = self.targets.target.output_targets(self.targets.y[rows], len(self.targets.classes))
         X, group_ids = transform.transform(encoded.matrix, rows), None if groups is None else groups[rows]
         strength = contrasts(X, positive, group_ids, weighting.contrast_alpha) ** weighting.contrast
         return replace(transform, idf=transform.idf * strength)

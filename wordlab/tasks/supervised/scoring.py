@@ -109,7 +109,7 @@ class NewRows:
                 f"None of the file's labels, such as {min(named)[:40]!r}, is a class of the model, such as "
                 f"{model.trained_classes[0]!r}. Name the right column with --label, or pass --no-labels."
             )
-        if model.target.several:
+        if model.target.is_multilabel:
             return np.array(
                 [[name in (answer or ()) for name in model.trained_classes] for answer in self.answers], np.int8
             )
@@ -124,7 +124,7 @@ class NewRows:
         scored = Predictions(
             model.target.name, model.trained_classes, "given", rows, self._y_true, 0 * rows, {"ours": self._ours}
         )
-        return scored if model.target.several else with_unseen_classes(scored, self._unknown_classes)
+        return scored if model.target.is_multilabel else with_unseen_classes(scored, self._unknown_classes)
 
     def _suitable(self, headline: str | None) -> str:
         # A plug-in's metric may not be loaded here, and one for two classes does not suit a file that adds a third.
@@ -178,7 +178,7 @@ class NewRows:
         if self.model.log_target:
             notes.append("Errors and means are on the scale of log(1 + target).")
         if unknown := self._unknown_classes:
-            fate = "left out" if self.model.target.several else "and so always wrong"
+            fate = "left out" if self.model.target.is_multilabel else "and so always wrong"
             shown = ", ".join(repr(name[:40]) for name in unknown[:5])
             notes.append(f"Classes that the model does not know, {fate}: {len(unknown):,} ({shown}).")
         if 0 < len(np.unique(self._units[self._labelled])) < MIN_UNITS:

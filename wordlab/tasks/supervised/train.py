@@ -45,7 +45,7 @@ def train(study: Study[SupervisedStudy], searched: SearchResult) -> TrainingResu
     candidates = [*recipes.values(), *ours]  # recipes first: they are the slow ones
     fitter = Fitter(problem := Problem.of(study, candidates))
     targets, decision = problem.targets, study.params.decision
-    positive = positive_class(decision, targets.classes, targets.target.several)
+    positive = positive_class(decision, targets.classes, targets.target.is_multilabel)
     members = fitter.members(candidates, targets.train)
     blend = Blend.from_parts(targets.kind, chosen["blend"])
     final = _Fitted(problem, members[len(recipes) :], blend, dict(zip(recipes, members, strict=False)))

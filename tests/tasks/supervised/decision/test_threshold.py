@@ -167,8 +167,8 @@ def test_a_rule_that_makes_no_sense_is_refused(settings, message):
 
 def test_the_class_is_found_as_people_and_yaml_spell_it():
     for written, classes in [("SPAM ", ["ham", "spam"]), (1, ["0", "1"]), (1.0, ["0", "1"]), (True, ["False", "True"])]:
-        assert positive_class(Decision(positive=written, min_recall=0.9), classes, several=False) == 1
+        assert positive_class(Decision(positive=written, min_recall=0.9), classes, is_multilabel=False) == 1
     with pytest.raises(WordlabError, match="Did you mean 'spam'"):
-        positive_class(Decision(positive="spm", min_recall=0.9), ["ham", "spam"], several=False)
+        positive_class(Decision(positive="spm", min_recall=0.9), ["ham", "spam"], is_multilabel=False)
     with pytest.raises(WordlabError, match="one class for each text"):
-        positive_class(ACCURACY, ["a", "b"], several=True)
+        positive_class(ACCURACY, ["a", "b"], is_multilabel=True)

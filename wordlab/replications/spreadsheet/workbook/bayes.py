@@ -117,7 +117,7 @@ def _sheet_view(model: TextModel, name: str) -> View:
     """The model's one view, if formulas can repeat it."""
     view = next(iter(model.views.values()))
     assert isinstance(view, View)
-    if model.blend.target.several:
+    if model.blend.target.is_multilabel:
         problem = SEVERAL_LABELS
     elif len(model.views) > 1:
         problem = "joins several views, and the sheet counts one. Give it a single view"

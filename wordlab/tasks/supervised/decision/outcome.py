@@ -43,10 +43,10 @@ class UnderRule:
 
     def outcome(self) -> Outcome:
         target, rule = self.held.scored.target, self.held.trained.rule
-        if target.numeric or (target.several and rule is None):
+        if target.numeric or (target.is_multilabel and rule is None):
             return Outcome({})
         tables = {"goals": self._goals(sorted({*GOALS, rule.goal}) if rule else list(GOALS))}
-        if not target.several:
+        if not target.is_multilabel:
             tables["coverage"] = _coverage(self._rehearsal.evidence)
         if rule is None or self.decided is None:
             return Outcome({}, tables=tables)

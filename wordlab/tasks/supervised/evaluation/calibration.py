@@ -29,7 +29,7 @@ def calibration(predictions: Predictions, units: np.ndarray) -> Outcome:
                 f"Where the model finds {worst['label']} likely, it states {worst['stated']:.2f} on average, "
                 f"which comes true {worst['came_true']:.2f} of the time."
             )
-    if predictions.target.several:
+    if predictions.target.is_multilabel:
         # Most labels are plainly absent from most texts, and those easy cases drown the rest.
         likely = reliability(predictions, least=LIKELY)
         figures["error_when_likely"] = calibration_error(likely) if len(likely) else None
@@ -39,7 +39,7 @@ def calibration(predictions: Predictions, units: np.ndarray) -> Outcome:
 def reliability(predictions: Predictions, least: float = 0.0) -> pd.DataFrame:
     """The chosen class's probability against how often it is right; with several labels, every label's."""
     ours = predictions.systems["ours"]
-    if predictions.target.several:
+    if predictions.target.is_multilabel:
         confidence, right = ours.scores.ravel(), predictions.y_true.ravel() == 1
     else:
         confidence = ours.scores[np.arange(len(ours.y_pred)), ours.y_pred]

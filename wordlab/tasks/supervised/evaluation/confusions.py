@@ -26,7 +26,7 @@ def confused_pairs(mistakes: pd.DataFrame, predictions: Predictions, quoted: Col
     fresh_first = mistakes.iloc[np.argsort(mistakes["row"].isin(quoted).to_numpy(), kind="stable")]
     examples = ways[ways["pair"] <= PAIRS].merge(fresh_first, on=way).groupby(way, sort=False).head(EXAMPLES_EACH_WAY)
     support = _support(predictions)
-    if predictions.target.several:
+    if predictions.target.is_multilabel:
         with_label = support[examples["label"]].to_numpy()
         return examples.assign(out_of=np.where(examples["sign"] < 0, with_label, len(predictions.rows) - with_label))
     return examples.assign(out_of=support[examples["actual"]].to_numpy())
@@ -35,7 +35,7 @@ def confused_pairs(mistakes: pd.DataFrame, predictions: Predictions, quoted: Col
 def mistakes_by_class(mistakes: pd.DataFrame, predictions: Predictions) -> pd.DataFrame:
     """How often each class was missed and wrongly given, and what it was most often taken for."""
     table = pd.DataFrame(index=pd.Index(predictions.classes, name="label"))
-    if predictions.target.several:
+    if predictions.target.is_multilabel:
         missed, given = (mistakes["label"][mistakes["sign"] == sign] for sign in (-1, 1))
     else:
         missed, given = mistakes["actual"], mistakes["predicted"]

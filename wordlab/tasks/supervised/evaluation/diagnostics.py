@@ -25,16 +25,16 @@ def diagnose(predictions: Predictions, metric: str, decided: np.ndarray | None =
         return Outcome({}, tables={"residuals": residuals(predictions)})
     classes = class_figures(predictions)
     tables = {"classes": classes}
-    if not target.several:
+    if not target.is_multilabel:
         tables["confusion"] = confusion(predictions)
-    if not target.competing and len(points := curve_points(predictions)):
+    if not target.is_multiclass and len(points := curve_points(predictions)):
         tables["roc"] = points[["label", "fpr", "tpr", "threshold"]]
         curve = points[["label", "tpr", "precision", "threshold"]].dropna().reset_index(drop=True)
         tables["precision_recall"] = curve.rename(columns={"tpr": "recall"})
 
     absent = classes["label"][classes["support"] == 0].tolist()
     metrics: dict[str, Any] = {"notes": [f"No held-out row has the label {_listed(absent)}."] if absent else []}
-    if target.several or (target.competing and METRICS[metric].reads == "scores"):
+    if target.is_multilabel or (target.is_multiclass and METRICS[metric].reads == "scores"):
         measured = measurable(target.indicator(predictions.y_true, len(classes)), predictions.folds)
         metrics["labels"] = {"measured": int(measured.sum()), "too_rare": int((~measured).sum())}
         if not measured.all():
@@ -43,7 +43,7 @@ def diagnose(predictions: Predictions, metric: str, decided: np.ndarray | None =
                 f"means over labels: {_listed(classes['label'][~measured].tolist())}. "
                 f"A label needs {MIN_LABEL_ROWS} held-out texts that have it, and as many that lack it."
             )
-    if not target.several and (rare := rare_class(classes["support"])) is not None:
+    if not target.is_multilabel and (rare := rare_class(classes["support"])) is not None:
         as_saved = classes if decided is None else class_figures(predictions, decided)
         metrics["rare_class"] = as_saved[["label", "precision", "recall", "support"]].iloc[rare].to_dict()
     return Outcome({}, metrics, tables)
@@ -52,7 +52,7 @@ def diagnose(predictions: Predictions, metric: str, decided: np.ndarray | None =
 def class_figures(predictions: Predictions, decided: np.ndarray | None = None) -> pd.DataFrame:
     """A figure with nothing to divide by is left empty. A declined row is not found, and is given no class."""
     y_true, y_pred = predictions.y_true, predictions.systems["ours"].y_pred if decided is None else decided
-    if predictions.target.several:
+    if predictions.target.is_multilabel:
         support, chosen, hits = ((marks == 1).sum(axis=0) for marks in (y_true, y_pred, y_true * y_pred))
     else:
         support, chosen, hits = (
@@ -89,7 +89,7 @@ def curve_points(predictions: Predictions) -> pd.DataFrame:
     scores, curves = predictions.systems["ours"].scores, []
     has_label = predictions.target.indicator(predictions.y_true, scores.shape[1])
     shown = 0 if rare_class(has_label.sum(axis=0)) == 0 else 1  # of two classes: the second, unless the first is rare
-    for column in range(scores.shape[1]) if predictions.target.several else [shown]:
+    for column in range(scores.shape[1]) if predictions.target.is_multilabel else [shown]:
         positive = has_label[:, column]
         if positive.all() or not positive.any():
             continue

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from wordlab.metrics.intervals import MIN_UNITS
+from wordlab.metrics.evidence import MIN_UNITS
 from wordlab.metrics.predictions import Predictions
 from wordlab.metrics.table import default_metric
 from wordlab.params.changes import usual_recipe

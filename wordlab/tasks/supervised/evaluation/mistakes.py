@@ -54,7 +54,7 @@ def errors(predictions: Predictions) -> pd.DataFrame:
     if predictions.target.numeric:
         actual, predicted = y_true[at], ours.y_pred[at]
         label, confidence = None, np.abs(actual - predicted)
-    elif predictions.target.several:
+    elif predictions.target.is_multilabel:
         label, missed, probability = names[labels[0]], y_true[at, labels[0]] == 1, ours.scores[at, labels[0]]
         actual, predicted = np.where(missed, label, "not " + label), np.where(missed, "not " + label, label)
         sign, confidence = np.where(missed, -1, 1), np.where(missed, 1 - probability, probability)
@@ -91,7 +91,7 @@ def predictions_table(held: HeldOut) -> pd.DataFrame:
 
 def _spelled(predictions: Predictions, answers: np.ndarray) -> np.ndarray:
     names = np.array(predictions.classes, object)
-    if not predictions.target.several:
+    if not predictions.target.is_multilabel:
         return answers if predictions.target.numeric else names[answers]
     # Each distinct set of labels is joined once. Its bits, as one value, find the distinct sets quickly.
     packed = np.ascontiguousarray(np.packbits(answers == 1, axis=1))

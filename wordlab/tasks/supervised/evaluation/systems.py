@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wordlab.metrics.intervals import MIN_UNITS, Bootstrap, Estimate
+from wordlab.metrics.evidence import MIN_UNITS
+from wordlab.metrics.intervals import Bootstrap, Estimate
 from wordlab.metrics.predictions import Predictions
 from wordlab.metrics.table import METRICS, REPORTED
 from wordlab.metrics.units import LEFT_OUT, UNIT_FILES, unit_file

@@ -89,7 +89,7 @@ def _fit(fitter: Fitter, candidates: list[Candidate], samples: Sequence[Sample])
 def _weigh(targets: Targets, member_outputs: list[np.ndarray], rows: np.ndarray) -> Blend:
     blend = Blend.weigh(targets.kind, member_outputs, targets.y[rows])
     # Only with several labels does calibration change an answer.
-    return blend.calibrate(member_outputs, targets.y[rows]) if targets.target.several else blend
+    return blend.calibrate(member_outputs, targets.y[rows]) if targets.target.is_multilabel else blend
 
 
 def _points(system: str, sample: Sample, outputs: dict[str, Output], targets: Targets, metric: str) -> Iterator[Point]:

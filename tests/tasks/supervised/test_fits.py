@@ -68,7 +68,7 @@ def test_a_change_to_one_row_refits_everything(tmp_path, fitted, change):
 
 def test_a_change_of_code_refits_everything(tmp_path, fitted, monkeypatch):
     searched(counted(tmp_path, made_rows(), search={}))
-    monkeypatch.setattr(fits, "_code_digest", lambda module: "edited")
+    monkeypatch.setattr(fits.memo, "code", lambda *given: "edited")
     searched(counted(tmp_path, made_rows(), search={}))
     assert len(fitted) == 2 * 15
 

@@ -82,7 +82,8 @@ def _row(number: int, texts: list[str], draw: random.Random) -> list[object]:
 
 def _short_texts(settings: Settings) -> list[str]:
     """The first sentence of each film review."""
-    return [text.partition(". ")[0][:300] for text in data.texts(settings.mirror, "imdb") if "&" not in text[:300]]
+    sentences = (text.partition(". ")[0][:300] for text in data.texts(settings.mirror, "imdb"))
+    return [sentence for sentence in sentences if " " in sentence.strip() and "&" not in sentence]
 
 
 def _unpacked(release: str, folder: Path) -> Path:

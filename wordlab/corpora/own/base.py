@@ -58,7 +58,7 @@ class Chunk(NamedTuple):
 
     @classmethod
     def of_rows(cls, places: Sequence[Place], rows: Sequence[Sequence[Any]]) -> Self:
-        return cls(places, cache(lambda position: list(map(itemgetter(position), rows))))
+        return cls(places, lambda position: list(map(itemgetter(position), rows)))
 
 
 def batched(rows: Iterable[tuple[Place, Row]], size: Callable[[Row], int]) -> Iterator[tuple[list[Place], list[Row]]]:
@@ -135,6 +135,9 @@ class Batch:
     table: Table
     chunk: Chunk
 
+    def __post_init__(self) -> None:
+        self._column = cache(self.chunk.column)
+
     def __len__(self) -> int:
         return len(self.places)
 
@@ -144,11 +147,11 @@ class Batch:
 
     def values(self, column: str) -> Sequence[Any]:
         """As the file has them: strings, numbers, dates, lists or None."""
-        return self.chunk.column(self.table.position(column))
+        return self._column(self.table.position(column))
 
     def whole_columns(self) -> list[Sequence[Any]]:
         """The values under each name of the header, untouched and with their types."""
-        return [self.chunk.column(position) for position in range(len(self.table.header))]
+        return [self._column(position) for position in range(len(self.table.header))]
 
     def texts(self, column: str) -> list[str]:
         """Each cell as a person would write it, with no space around it. A list's items are joined by spaces."""

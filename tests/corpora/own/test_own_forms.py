@@ -6,6 +6,8 @@ import gzip
 import io
 import json
 import lzma
+import subprocess
+import sys
 import zipfile
 
 import pyarrow as pa
@@ -200,3 +202,14 @@ def test_limits_stop_the_reading(tmp_path, monkeypatch):
     monkeypatch.setattr(compressed, "unpacked_limit", lambda packed: 100 * packed)
     with pytest.raises(WordlabError, match="expands past"):
         read(saved(tmp_path, "t.csv.gz", gzip.compress(b"text,label\n" + b"a,b\n" * 500_000)))
+
+
+@pytest.mark.slow
+def test_looking_a_csv_file_over_loads_no_other_forms_library(tmp_path):
+    saved(tmp_path, "t.csv", table([HEADER, *ROWS * 2]))
+    program = """import sys, pathlib
+from wordlab.corpora.own.corpus import survey
+from wordlab.params.own import OwnCorpus
+survey(OwnCorpus(path="t.csv", label=["label"]), pathlib.Path(sys.argv[1]))
+print({"pandas", "pyarrow.compute", "python_calamine", "mailbox", "dateutil"} & set(sys.modules))"""
+    assert subprocess.check_output([sys.executable, "-c", program, tmp_path], text=True) == "set()\n"

@@ -74,3 +74,9 @@ def test_a_model_that_learnt_the_numbers_is_still_scored_by_them(save, classes):
     with open_table(save("t.parquet", shard([1, 0, -1])), ReadOptions([["text", "label"]])) as table:
         batches = list(table)
     assert AnswerKey(["label"], classes).read(batches, [True] * 3) == [classes[1:], classes[:1], None]
+
+
+def test_a_damaged_parquet_file_is_refused_by_name(opened):
+    content = shard([0, 1])
+    with pytest.raises(WordlabError, match="t.parquet is not a readable Parquet file"):
+        opened("t.parquet", content[:4] + b"\xff" * 40 + content[44:])

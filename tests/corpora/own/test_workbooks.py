@@ -85,7 +85,8 @@ def test_workbooks_as_other_programs_write_them(opened, changes):
     assert opened("t.xlsx", rewritten(content, *changes))[0] == ROWS
 
 
-def test_a_cell_far_from_the_table_is_refused_before_it_fills_the_memory(opened):
-    content = rewritten(workbook([["text", "label"], ["a", "b"], ["x"]]), (rb'r="A3"', b'r="XFD1048576"'))
+@pytest.mark.parametrize("table", [[["text", "label"], ["a", "b"]], [[], []]])
+def test_a_cell_far_from_the_table_is_refused_before_it_fills_the_memory(opened, table):
+    content = rewritten(workbook([*table, ["x"]]), (rb'r="A3"', b'r="XFD1048576"'))
     with pytest.raises(WordlabError, match="no cell far from the table"):
         opened("t.xlsx", content)

@@ -34,8 +34,12 @@ def open_parquet(path: Path, source: Source) -> Iterator[Table]:
 
             table = read_arrow(schema, batches(), source)
             yield table
-    except pa.ArrowInvalid as error:
-        raise WordlabError(f"{source.name} is not a readable Parquet file ({error}). Save it again.") from None
+    except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
+        if getattr(error, "errno", None):  # from the system, not from the file's content
+            raise
+        raise WordlabError(
+            f"{source.name} is not a readable Parquet file ({str(error).strip()}). Save it again."
+        ) from None
 
 
 def read_arrow(schema: pa.Schema, batches: Iterable[pa.RecordBatch], source: Source) -> Table:

@@ -1,6 +1,6 @@
 """A folder of tables, such as monthly exports or the shards of a data set, read as one table."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -36,7 +36,7 @@ def open_tables(listing: FolderListing, source: Source, open_file: OpenFile) -> 
         for chunk in table.chunks:
             yield _aligned(chunk, table, positions, [constants[name] for name in added])
 
-    def chunks() -> Any:
+    def chunks() -> Generator[Chunk, None, None]:
         yield from chunks_in(listing.tables[0], first)
         for file in listing.tables[1:]:
             with opened(file) as table:

@@ -1,5 +1,6 @@
 """The sheets of a workbook. The library calamine reads Excel's formats and OpenDocument's."""
 
+import math
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,8 +18,8 @@ from wordlab.corpora.own.forms.grid import ABOVE_HEADER, read_grid
 from wordlab.corpora.own.forms.headers import HEADER_ROWS, filled, is_header, lacks_header, no_header_error, numbered
 from wordlab.runtime.errors import WordlabError, choices
 
+MOST_CELLS = 100_000_000  # from A1. calamine has this limit too, but counts from the first cell that is filled
 SHOWN_DIGITS = 15  # a spreadsheet keeps no more of a number
-Rows = list[list[Any]]
 
 
 @contextmanager
@@ -52,6 +53,8 @@ def _first_with_columns(workbook: CalamineWorkbook, has_merges: bool, source: So
     names, openings = _sheet_names(workbook, source), []
     for number, name in enumerate(names, 1):
         sheet = workbook.get_sheet_by_name(name, load_merged_cells=has_merges)
+        if sheet.end and math.prod(each + 1 for each in sheet.end) > MOST_CELLS:
+            raise CalamineError(f"the sheet '{name}' spans more than {MOST_CELLS:,} cells")
         stored = sheet.to_python(skip_empty_area=False, preserve_errors=True)
         rows = [[cell if type(cell) is str else _shown(cell) for cell in row] for row in stored]
         openings.append([list(map(str, row)) for row in rows[:HEADER_ROWS]])
@@ -88,7 +91,7 @@ def _find_header(opening: list[list[str]], source: Source) -> tuple[int, list[st
     return min(headers, key=lambda header: filled(header[1]) < 2, default=None)
 
 
-def _fill_merged(rows: Rows, ranges: list[Any], first: int, source: Source) -> None:
+def _fill_merged(rows: list[list[Any]], ranges: list[Any], first: int, source: Source) -> None:
     """A merged cell stores its value in its first row alone, but shows it beside every row that it spans."""
     # A row that has nothing of its own is only the lower half of the row above.
     fills = [

@@ -19,9 +19,9 @@ from benchmarks.honesty_samples import Row, prices, snippets, subjectivity
 from wordlab.corpora.table import CorpusInfo, InMemoryCorpus
 from wordlab.metrics.table import METRICS
 from wordlab.tasks.study import Study
+from wordlab.tasks.supervised.evaluation.curves import learning_curves
+from wordlab.tasks.supervised.evaluation.forecast import forecast
 from wordlab.tasks.supervised.params.study import SupervisedStudy
-from wordlab.tasks.supervised.selection.curves import learning_curves
-from wordlab.tasks.supervised.selection.forecast import forecast
 from wordlab.tasks.supervised.selection.search import search
 from wordlab.tasks.supervised.train import train
 

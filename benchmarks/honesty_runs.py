@@ -7,7 +7,8 @@ import numpy as np
 
 from benchmarks.honesty_samples import LABELS, REGRESS, Row, Setting
 from wordlab.corpora.table import CorpusInfo, InMemoryCorpus
-from wordlab.metrics.predictions import Output, Predictions
+from wordlab.metrics.output import Output
+from wordlab.metrics.predictions import Predictions
 from wordlab.metrics.table import REPORTED, score
 from wordlab.metrics.tallies import measurable
 from wordlab.tasks.study import Study

@@ -18,10 +18,10 @@ from benchmarks.harness import Peer, Settings, race
 from wordlab.features.views import count_view
 from wordlab.model.candidate import Candidate
 from wordlab.params.features import View
+from wordlab.tasks.supervised.evaluation.curve_samples import Sample
+from wordlab.tasks.supervised.evaluation.curves import candidate_points
 from wordlab.tasks.supervised.fits import Fitter
 from wordlab.tasks.supervised.problem import Problem
-from wordlab.tasks.supervised.selection.curve_samples import Sample
-from wordlab.tasks.supervised.selection.curves import candidate_points
 from wordlab.tasks.supervised.selection.grid import GridScores
 from wordlab.tasks.supervised.splits.folds import assign_folds
 from wordlab.tasks.supervised.targets import Targets

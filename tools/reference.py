@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 import wordlab
-from wordlab.model.answering import Answers
 from wordlab.model.explain import Explanation
 from wordlab.model.group_model import GroupModel
+from wordlab.model.prediction import Prediction
 from wordlab.model.text_model import TextModel
 
 PAGE = Path(__file__).parents[1] / "docs/reference.md"
@@ -23,7 +23,7 @@ docstrings by `python -m tools.reference`. To get started, read [the Python tuto
 RETURNED = {
     TextModel: ("predict", "predict_proba", "decide", "explain", "without_rule", "score"),
     GroupModel: ("predict", "decide"),
-    Answers: (),
+    Prediction: (),
     Explanation: (),
 }
 

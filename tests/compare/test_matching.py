@@ -3,7 +3,8 @@ import pytest
 
 from wordlab.compare.alignment import LOG_SCALE, on_scale, with_same_classes
 from wordlab.compare.matching import RowKeys, label_numbers, shared_rows
-from wordlab.metrics.predictions import Output, Predictions
+from wordlab.metrics.output import Output
+from wordlab.metrics.predictions import Predictions
 
 LABELS = np.random.default_rng(0).integers(2, size=200)
 TEXTS = [f"text {number}" for number in range(200)]

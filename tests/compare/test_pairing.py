@@ -12,7 +12,8 @@ from wordlab.compare.held_out import HeldOutRows
 from wordlab.compare.pairing import Pairing
 from wordlab.compare.row_changes import examples
 from wordlab.corpora.table import CorpusInfo, write_corpus
-from wordlab.metrics.predictions import Output, Predictions
+from wordlab.metrics.output import Output
+from wordlab.metrics.predictions import Predictions
 from wordlab.metrics.table import METRICS
 
 PRICES = np.arange(1.0, 601.0)

@@ -3,7 +3,8 @@ import pytest
 
 from wordlab.compare.pairing import Pairing
 from wordlab.compare.row_changes import ClassChange, classes_that_moved, fixed_and_broken
-from wordlab.metrics.predictions import Output, Predictions
+from wordlab.metrics.output import Output
+from wordlab.metrics.predictions import Predictions
 
 
 def pairing(kind, classes, y_true, *outputs):

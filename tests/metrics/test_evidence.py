@@ -4,7 +4,8 @@ from scipy.stats import binomtest
 
 from wordlab.metrics.evidence import Shares
 from wordlab.metrics.intervals import Bootstrap
-from wordlab.metrics.predictions import Output, Predictions
+from wordlab.metrics.output import Output
+from wordlab.metrics.predictions import Predictions
 
 
 def share(hits, units):

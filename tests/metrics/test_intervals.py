@@ -4,7 +4,8 @@ from scipy import stats
 from sklearn.metrics import f1_score, roc_auc_score
 
 from wordlab.metrics.intervals import Bootstrap
-from wordlab.metrics.predictions import Output, Predictions
+from wordlab.metrics.output import Output
+from wordlab.metrics.predictions import Predictions
 
 
 def bootstrap(y_true, groups=None, kind="binary", resamples=1000, seed=0):

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from wordlab.metrics.predictions import Output
+from wordlab.metrics.output import Output
 from wordlab.metrics.table import METRICS, Metric, default_metric, score
 from wordlab.metrics.tallies import mean_over_rows
 from wordlab.runtime.errors import WordlabError

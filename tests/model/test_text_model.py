@@ -76,7 +76,7 @@ def test_contributions_add_up_to_the_score_behind_the_probability(study, text):
 def test_the_planted_words_carry_the_weight(study):
     model = wordlab.load(study.paths.model)
     assert max(model.explain("w1 w2 cat3 w4", "cat").words, key=lambda word: word[3])[0] == "cat3"
-    assert all(label[:2] in term or label[1:] in term for label, _, term, _ in model.heaviest(2))
+    assert all(label[:2] in term or label[1:] in term for label, _, term, _ in model.top_terms(2))
 
 
 def test_a_model_that_has_predicted_can_be_pickled(study):

@@ -8,7 +8,7 @@ import pytest
 from tests.support.supervised import contents, made_rows, trained
 from wordlab import WordlabError
 from wordlab.runtime import workers
-from wordlab.tasks.supervised.selection.curves import learning_curves
+from wordlab.tasks.supervised.evaluation.curves import learning_curves
 
 distributed = pytest.importorskip("distributed")
 

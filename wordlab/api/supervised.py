@@ -14,9 +14,9 @@ from wordlab.model.text_model import TextModel
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.rounding import rounded
 from wordlab.tasks.study import Study
-from wordlab.tasks.supervised.decision.outcome import UnderRule
 from wordlab.tasks.supervised.evaluation.held_out import HeldOut
 from wordlab.tasks.supervised.evaluation.systems import estimates
+from wordlab.tasks.supervised.evaluation.under_rule import UnderRule
 
 
 class SupervisedEstimator(TextEstimator):

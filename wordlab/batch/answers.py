@@ -11,7 +11,7 @@ import numpy as np
 from wordlab.batch.new_rows import model_columns
 from wordlab.corpora.cells import fold
 from wordlab.corpora.own.base import Batch, Table, count_notes
-from wordlab.model.answering import Answers, Predictor
+from wordlab.model.prediction import Prediction, Predictor
 from wordlab.runtime.errors import WordlabError
 
 DIGITS = 6
@@ -106,7 +106,7 @@ class AnswerTable:
             names |= {f"top_{rank}": Holds.LABEL, f"p_top_{rank}": Holds.SHARE}
         return names
 
-    def _answer_columns(self, answers: Answers) -> list[Sequence[Any]]:
+    def _answer_columns(self, answers: Prediction) -> list[Sequence[Any]]:
         labels = answers.labels
         if not self.model.trained_classes:
             labels = [shown_number(label) if isinstance(label, float) else label for label in labels]

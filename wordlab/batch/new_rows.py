@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from wordlab.corpora.own.base import Batch, ReadLog
-from wordlab.model.answering import Predictor
 from wordlab.model.new_texts import Columns
+from wordlab.model.prediction import Predictor
 
 
 def categories(model: Predictor) -> list[str]:

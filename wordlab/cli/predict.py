@@ -89,7 +89,7 @@ def predict(
     from wordlab.batch.new_rows import reading_notes, usual_encodings, wanted_columns
     from wordlab.corpora.own.opening import STANDARD_INPUT, open_table
     from wordlab.corpora.own.options import ReadOptions
-    from wordlab.model.answering import Predictor
+    from wordlab.model.prediction import Predictor
     from wordlab.pipeline.home import open_model, project_cache
     from wordlab.pipeline.outputs import check_output
 

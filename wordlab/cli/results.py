@@ -58,7 +58,7 @@ def results(
         remark(f"Note: these are SVG, because their labels need fonts that the viewer supplies: {', '.join(as_svg)}")
 
 
-def _finished(root: Path, wanted: list[str] | None) -> list[str]:
+def _finished(root: Path, asked_for: list[str] | None) -> list[str]:
     """The studies to show. One that was asked for by name must have finished; any other is left out with a note."""
     from wordlab.pipeline.freshness import Workspace
     from wordlab.runtime.layout import StudyPaths
@@ -67,7 +67,7 @@ def _finished(root: Path, wanted: list[str] | None) -> list[str]:
     params, workspace, finished = load_params(root / "params.yaml"), Workspace(root), []
     if not params.study_names:
         raise WordlabError("There are no studies yet. Add one with: wordlab add NAME PATH --text COL --label COL")
-    for name in dict.fromkeys(wanted or params.study_names):
+    for name in dict.fromkeys(asked_for or params.study_names):
         if name not in params.study_names:
             raise WordlabError(f"There is no study '{name}'. {choices(name, params.study_names)}")
         paths = StudyPaths(name)
@@ -77,7 +77,7 @@ def _finished(root: Path, wanted: list[str] | None) -> list[str]:
             if not (root / paths.results).is_dir():
                 raise WordlabError(f"Study {name} has no results yet. Run: dvc repro")
         except WordlabError as error:
-            if wanted:
+            if asked_for:
                 raise
             remark(f"Left out: {str(error).splitlines()[0]}")
         else:

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from wordlab.metrics.predictions import Output, Predictions
+from wordlab.metrics.output import Output
+from wordlab.metrics.predictions import Predictions
 from wordlab.metrics.target_kinds import Kind
 
 LOG_SCALE = "log(1 + target)"

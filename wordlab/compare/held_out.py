@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 
 from wordlab.compare.revisions import Run
-from wordlab.metrics.predictions import Output, Predictions
+from wordlab.metrics.output import Output
+from wordlab.metrics.predictions import Predictions
 from wordlab.metrics.units import DECIDED_FILE, LEFT_OUT, UNIT_FILES
 from wordlab.params.changes import OURS
 from wordlab.runtime.layout import StudyPaths, corpus_folder

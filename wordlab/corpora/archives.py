@@ -35,22 +35,22 @@ def verify(path: Path) -> None:
         pass
 
 
-def _zip_members(path: Path, wanted: re.Pattern[str]) -> Iterator[tuple[re.Match[str], bytes]]:
+def _zip_members(path: Path, pattern: re.Pattern[str]) -> Iterator[tuple[re.Match[str], bytes]]:
     with zipfile.ZipFile(path) as archive:
         # zipfile never yields more than a member declares, so the declared sizes can be trusted.
         _check_expansion(sum(member.file_size for member in archive.infolist()), path, path.stat().st_size)
         for member in archive.infolist():
-            if not member.is_dir() and (match := wanted.search(member.filename)):
+            if not member.is_dir() and (match := pattern.search(member.filename)):
                 limits.check_document(member.file_size, f"{member.filename!r} in {path}")
                 with archive.open(member) as content:
                     yield match, content.read(member.file_size)
 
 
-def _tar_members(path: Path, wanted: re.Pattern[str]) -> Iterator[tuple[re.Match[str], bytes]]:
+def _tar_members(path: Path, pattern: re.Pattern[str]) -> Iterator[tuple[re.Match[str], bytes]]:
     with _unpacked(path) as stream, tarfile.open(fileobj=stream, mode="r:") as archive:  # type: ignore[call-overload]
         while member := archive.next():
             archive.members.clear()  # tarfile would keep every header
-            if member.isreg() and not member.issparse() and (match := wanted.search(member.name)):
+            if member.isreg() and not member.issparse() and (match := pattern.search(member.name)):
                 limits.check_document(member.size, f"{member.name!r} in {path}")
                 content = stream.read(member.size)
                 if len(content) < member.size:

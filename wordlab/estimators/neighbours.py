@@ -22,14 +22,14 @@ def nearest(queries: Any, documents: Any, count: int, skip: np.ndarray | None = 
     Rows must have length 1. `skip` names a document to leave out for each query, usually itself.
     Documents that share no term with a query are not its neighbours, so a row may hold fewer.
     """
-    wanted = min(count + 1, documents.shape[0])
+    kept = min(count + 1, documents.shape[0])
     if issparse(queries):
         columns, step = documents.T.tocsr(), QUERY_ROWS
     else:
         columns, step = documents.T, min(max(DENSE_CELLS // len(documents), 1), QUERY_ROWS)
     batches = (queries[start : start + step] for start in range(0, queries.shape[0], step))
     with one_blas_thread():
-        cosines = vstack(list(threads(_largest_products, batches, columns, wanted)), "csr")
+        cosines = vstack(list(threads(_largest_products, batches, columns, kept)), "csr")
     if skip is not None:
         cosines.data[cosines.indices == np.repeat(skip, np.diff(cosines.indptr))] = 0
     return largest_in_rows(cosines, count)

@@ -9,7 +9,8 @@ from wordlab.labelling.labels import Labels
 from wordlab.labelling.pool import UNLABELLED_ROWS, Pool
 from wordlab.labelling.quick_model import decide
 from wordlab.metrics.intervals import Bootstrap
-from wordlab.metrics.predictions import Output, Predictions
+from wordlab.metrics.output import Output
+from wordlab.metrics.predictions import Predictions
 from wordlab.metrics.table import default_metric, suitable_metric
 from wordlab.metrics.target_kinds import Kind
 

@@ -16,7 +16,8 @@ from wordlab.metrics.evidence import (
     effective_trials,
     wilson_interval,
 )
-from wordlab.metrics.predictions import Output, Predictions
+from wordlab.metrics.output import Output
+from wordlab.metrics.predictions import Predictions
 from wordlab.metrics.table import SHARE, Metric, suitable_metric
 from wordlab.metrics.tallies import ScoredRows, Tally, mean_of_defined, mean_value
 

@@ -1,41 +1,18 @@
 """Held-out predictions of a supervised study: what training hands to evaluation."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, Self
 
 import numpy as np
 
+from wordlab.metrics.output import Output
 from wordlab.metrics.table import score
 from wordlab.metrics.target_kinds import TARGET_KINDS, Kind, TargetKind
 from wordlab.runtime.files import read_json, write_json
 
 # `wordlab compare` reads these files from earlier commits too, so their names are fixed.
 _FILES = {"rows": "rows.npy", "y_true": "truth.npy", "folds": "folds.npy"}
-
-
-@dataclass
-class Output:
-    """One system's answers. `y_pred` has the form of the truth; `scores` has a column for each class.
-
-    Our model's scores are probabilities. A recipe's only rank, unless its estimator gives probabilities.
-    In regression both hold the prediction, on the scale of the fitted target.
-    """
-
-    y_pred: np.ndarray
-    scores: np.ndarray
-
-    @classmethod
-    def from_folds(cls, parts: Sequence[Self], folds: np.ndarray) -> Self:
-        """The answers for each fold in turn, put back in the order of the rows."""
-        y_pred, scores = [part.y_pred for part in parts], [part.scores for part in parts]
-        return cls(in_row_order(y_pred, folds), in_row_order(scores, folds))
-
-
-def in_row_order(by_fold: Sequence[np.ndarray], folds: np.ndarray) -> np.ndarray:
-    """`by_fold` has the rows of each fold in turn, and `folds` the fold of each row."""
-    return np.concatenate(by_fold)[np.argsort(np.argsort(folds, kind="stable"))]
 
 
 @dataclass

@@ -14,7 +14,7 @@ from wordlab.runtime.registry import Registry
 if TYPE_CHECKING:
     import numpy as np
 
-    from wordlab.metrics.predictions import Output
+    from wordlab.metrics.output import Output
     from wordlab.metrics.tallies import ScoredRows, Tally
     from wordlab.metrics.target_kinds import Kind
 

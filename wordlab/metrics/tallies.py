@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from wordlab.metrics.imbalance import MIN_LABEL_ROWS
-from wordlab.metrics.predictions import Output
+from wordlab.metrics.output import Output
 from wordlab.metrics.target_kinds import TARGET_KINDS, Kind, TargetKind
 
 

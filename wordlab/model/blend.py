@@ -17,6 +17,8 @@ PARTS = ("weights", "bias", "thresholds", "inverse_temperatures", "knots", "non_
 
 @dataclass
 class Blend:
+    """A weighted sum of several members' scores, scaled so that its probabilities come true as often as they say."""
+
     kind: str  # binary, multiclass, multilabel or regression
     weights: np.ndarray  # members by outputs
     bias: np.ndarray

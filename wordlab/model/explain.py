@@ -22,7 +22,10 @@ _NEGLIGIBLE = 1e-6
 
 @dataclass
 class Explanation:
-    """`bias` plus every contribution is `score`: the label's logit, or the fitted number in regression."""
+    """What `explain` gives. `words` lists each word of `text` with its start, its end and its contribution.
+
+    The contributions and `bias` add up to `score`, the log-odds of `label` or, in regression, the fitted number.
+    """
 
     text: str  # as cleaned
     label: str
@@ -91,7 +94,7 @@ class Explainer:
         shares_an_output = len(by_class) > logits.shape[1]
         return (label, 0, 2 * number - 1) if shares_an_output else (label, number, 1)
 
-    def heaviest(self, count: int) -> list[tuple[str, str, str, float]]:
+    def top_terms(self, count: int) -> list[tuple[str, str, str, float]]:
         """Label, view, term and weight. Nothing if no view has terms."""
         counted = {name: encoder for name, encoder in self.encoders.items() if isinstance(encoder, TermEncoder)}
         if not counted:

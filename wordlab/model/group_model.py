@@ -9,10 +9,10 @@ from scipy.sparse import issparse
 from scipy.sparse.linalg import norm as sparse_norm
 
 from wordlab.features.view_kinds import Encoder, Matrix, Transform, kind_of, view_type
-from wordlab.model.answering import Answers
 from wordlab.model.migrations import upgraded_group_description
 from wordlab.model.model_files import FORMAT, prefixed, read_arrays, under, write_model
 from wordlab.model.new_texts import Columns, NewTexts, without_text
+from wordlab.model.prediction import Prediction
 from wordlab.params.features import Weighting
 from wordlab.params.view import ViewParams
 from wordlab.runtime.errors import WordlabError
@@ -73,13 +73,13 @@ class GroupModel:
         """Each text's group; None for a text that is empty, or of which the model can read nothing."""
         return self.decide(texts).labels
 
-    def decide(self, texts: Any) -> Answers:
+    def decide(self, texts: Any) -> Prediction:
         """The confidence is the text's cosine with its group's mean."""
         columns = self._cleaned(texts)
         X = self._features(columns)
         empty, rows = without_text(columns), np.arange(X.shape[0])
         if not self.classes:
-            return Answers([None] * len(rows), empty, np.empty((len(rows), 0)), np.zeros(len(rows)))
+            return Prediction([None] * len(rows), empty, np.empty((len(rows), 0)), np.zeros(len(rows)))
         groups, known = (X @ self.coef + self.intercept).argmax(axis=1), (_lengths(X) > 0) & ~empty
 
         def named(names: list[str]) -> list[str | None]:
@@ -87,7 +87,7 @@ class GroupModel:
 
         confidence = self.cosines(X)[rows, groups].clip(0, 1)
         themes = named(self.themes) if self.themes else None
-        return Answers(named(self.classes), empty, np.empty((len(rows), 0)), confidence, themes)
+        return Prediction(named(self.classes), empty, np.empty((len(rows), 0)), confidence, themes)
 
     def features(self, texts: Any) -> Matrix:
         """The texts as rows of the space in which the groups were found."""

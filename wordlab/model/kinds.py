@@ -9,7 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from wordlab.features.view_kinds import kind_of
-from wordlab.params.messages import Misplaced
+from wordlab.params.messages import ParamError
 from wordlab.params.view import ViewParams
 from wordlab.runtime.deferred import Deferred
 from wordlab.runtime.registry import Registry
@@ -41,7 +41,7 @@ class ModelKind:
     tasks: tuple[str, ...] = ("classify",)
     probabilities: bool = False  # its scores are log-odds, and not only a ranking
     takes_dense: bool = False  # otherwise the features of a dense view reach it as a sparse matrix
-    check: Callable[[Any, Mapping[str, ViewParams]], None] | None = None  # given a candidate; raises `Misplaced`
+    check: Callable[[Any, Mapping[str, ViewParams]], None] | None = None  # given a candidate; raises `ParamError`
     # Gives the class of its members, for a kind that scores, saves or explains in its own way.
     member: Callable[[], Any] = Deferred("wordlab.model.member:Member").load
     # Used in place of `fit` wherever there are hints. The kind's views must be dense.
@@ -50,7 +50,7 @@ class ModelKind:
 
 def _needs_vectors(candidate: Any, views: Mapping[str, ViewParams]) -> None:
     for name in (name for name in candidate.views if kind_of(views[name]).sparse):
-        raise Misplaced(
+        raise ParamError(
             ("kind",),
             f"{candidate.kind} needs an encoder's vectors, and view '{name}' has counts. Choose another kind.",
         )
@@ -58,7 +58,7 @@ def _needs_vectors(candidate: Any, views: Mapping[str, ViewParams]) -> None:
 
 def _needs_counts(candidate: Any, views: Mapping[str, ViewParams]) -> None:
     for name in (name for name in candidate.views if not kind_of(views[name]).sparse):
-        raise Misplaced(("kind",), f"{candidate.kind} needs counts, and view '{name}' has none. Choose another kind.")
+        raise ParamError(("kind",), f"{candidate.kind} needs counts, and view '{name}' has none. Choose another kind.")
 
 
 def _built_in() -> Iterator[ModelKind]:

@@ -44,6 +44,8 @@ def features(transforms: Mapping[str, Transform], inputs: Inputs) -> Matrix:
 
 @dataclass
 class Member:
+    """One fitted candidate of a blend: how it weighs each view's rows, and the model that scores them."""
+
     candidate: Candidate
     views: Mapping[str, ViewParams]
     transforms: dict[str, Transform]

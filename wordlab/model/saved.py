@@ -43,7 +43,7 @@ MODEL_READERS = Registry[ModelReader]("task", "wordlab.model_readers", _built_in
 
 
 def load(path: str | Path, allow_code: bool = False) -> Any:
-    """Open the model in a folder such as data/models/<study>.
+    """Open the model in a folder such as `data/models/NAME`.
 
     A model that was trained with your own cleaning step or tokeniser needs that code again. It is imported only if
     `allow_code` is true, and refused if it has been edited since.

@@ -10,13 +10,13 @@ import numpy as np
 from wordlab.features.term_encoder import TermEncoder
 from wordlab.features.view_kinds import Encoder
 from wordlab.metrics.target_kinds import TargetKind
-from wordlab.model.answering import Answers
 from wordlab.model.blend import Blend
 from wordlab.model.drift_reference import Reference
 from wordlab.model.estimator import FittedEstimator, LabelLists
 from wordlab.model.explain import Explainer, Explanation
 from wordlab.model.member import Inputs, Member
 from wordlab.model.new_texts import Columns, NewTexts, missing_text, without_text
+from wordlab.model.prediction import Prediction
 from wordlab.model.rule import DECLINED, Rule, confidence
 from wordlab.params.view import ViewParams
 from wordlab.runtime.errors import WordlabError
@@ -92,12 +92,12 @@ class TextModel(FittedEstimator):
         labels = [label or "" for label in prediction.labels]
         return labels, prediction.shares.take(np.argsort(np.array(self.trained_classes, object)), axis=1)
 
-    def decide(self, texts: Any) -> Answers:
+    def decide(self, texts: Any) -> Prediction:
         """What `wordlab predict` writes. An empty text gets no label here, just as a missing one gets none."""
         columns = self.cleaned(texts)
         return self._prediction(columns, np.flatnonzero(without_text(columns)).tolist())
 
-    def _prediction(self, columns: Columns, empty_rows: list[int]) -> Answers:
+    def _prediction(self, columns: Columns, empty_rows: list[int]) -> Prediction:
         y_pred, probabilities = self.outputs(columns)
         decided, empty = self.under_rule(y_pred, probabilities), np.zeros(len(y_pred), bool)
         empty[empty_rows] = True
@@ -106,8 +106,8 @@ class TextModel(FittedEstimator):
         for row in np.flatnonzero(empty | (decided == DECLINED) if may_decline else empty):
             labels[row] = None
         if self.target.numeric:
-            return Answers(labels, empty, np.empty((len(labels), 0)), None)
-        return Answers(labels, empty, probabilities, confidence(self.target, decided, probabilities))
+            return Prediction(labels, empty, np.empty((len(labels), 0)), None)
+        return Prediction(labels, empty, probabilities, confidence(self.target, decided, probabilities))
 
     def outputs(self, columns: Columns) -> tuple[np.ndarray, np.ndarray]:
         """From what `cleaned` gave: the answers and scores as evaluation holds them, before any rule."""
@@ -124,9 +124,9 @@ class TextModel(FittedEstimator):
             (label,) = self.predict(row)  # under a threshold, that need not be the likeliest class
         return self._explainer.explain(self.encode(self.cleaned(row)), label)
 
-    def heaviest(self, count: int) -> list[tuple[str, str, str, float]]:
+    def top_terms(self, count: int) -> list[tuple[str, str, str, float]]:
         """The label, view, term and weight of the terms that speak most for each class."""
-        return self._explainer.heaviest(count)
+        return self._explainer.top_terms(count)
 
     def cleaned(self, texts: Any) -> Columns:
         return NewTexts(self.columns, self.text_columns, self.cleaning, self._categories).cleaned(texts)

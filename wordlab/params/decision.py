@@ -5,7 +5,7 @@ from typing import Any, Self
 from pydantic import field_validator, model_validator
 
 from wordlab.params.base import Section
-from wordlab.params.messages import Misplaced
+from wordlab.params.messages import ParamError
 
 GOALS = ("min_accuracy", "min_precision", "min_recall")
 
@@ -43,10 +43,10 @@ class Decision(Section):
     def _one_rule(self) -> Self:
         goals = [key for key in GOALS if getattr(self, key) is not None]
         if len(goals) > 1:
-            raise Misplaced((goals[1],), f"A threshold can keep one promise. Keep either {goals[0]} or {goals[1]}.")
+            raise ParamError((goals[1],), f"A threshold can keep one promise. Keep either {goals[0]} or {goals[1]}.")
         about_a_class = self.rule in ("min_precision", "min_recall")
         if about_a_class and self.positive is None:
-            raise Misplaced((goals[0],), "It is about one class. Name that class as positive.")
+            raise ParamError((goals[0],), "It is about one class. Name that class as positive.")
         if self.positive is not None and not about_a_class:
-            raise Misplaced(("positive",), "It goes with min_precision or min_recall. Set one, or remove it.")
+            raise ParamError(("positive",), "It goes with min_precision or min_recall. Set one, or remove it.")
         return self

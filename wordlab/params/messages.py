@@ -13,7 +13,7 @@ Place = tuple[str | int, ...]
 M = TypeVar("M", bound=BaseModel)
 
 
-class Misplaced(ValueError):
+class ParamError(ValueError):
     """Raised by a check of a whole section, to point at one key inside it."""
 
     def __init__(self, place: Place, message: str) -> None:
@@ -26,8 +26,8 @@ def within(place: Place) -> Iterator[None]:
     """Puts `place` in front of the place of a fault that the block finds."""
     try:
         yield
-    except Misplaced as error:
-        raise Misplaced((*place, *error.place), str(error)) from None
+    except ParamError as error:
+        raise ParamError((*place, *error.place), str(error)) from None
 
 
 class _NestedFaults(ValueError):

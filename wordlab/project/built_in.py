@@ -25,7 +25,7 @@ class BuiltInStudies:
     corpora: Mapping[str, Any]  # the entries of those that they read
 
     @classmethod
-    def named(cls, wanted: Sequence[str] | None) -> Self:
+    def named(cls, asked_for: Sequence[str] | None) -> Self:
         """The studies with these names, or all of them for None."""
         released = YAML(typ="safe").load(seed("params.yaml"))
         corpora = released["corpora"]
@@ -33,10 +33,10 @@ class BuiltInStudies:
         reads = {name: [study["corpus"]] for name, study in released["studies"].items() if study["corpus"] in corpora}
         if released.get(BASELINES):
             reads[BASELINES] = BASELINES_CORPORA
-        for name in wanted or ():
+        for name in asked_for or ():
             if name not in reads:
                 raise WordlabError(f"There is no built-in study '{name}'. {choices(name, reads)}")
-        names = [name for name in reads if wanted is None or name in wanted]
+        names = [name for name in reads if asked_for is None or name in asked_for]
         needed = {corpus for name in names for corpus in reads[name]}
         return cls(names, {name: entry for name, entry in corpora.items() if name in needed})
 

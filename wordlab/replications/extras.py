@@ -3,7 +3,7 @@
 from typing import Literal
 
 from wordlab.runtime.deferred import Deferred
-from wordlab.tasks.supervised.evaluation.extras import Extra
+from wordlab.tasks.supervised.extras import Extra
 
 GROUP_RANKINGS = Extra("group_rankings", outcome=Deferred("wordlab.replications.rankings:rank_groups"))
 KAGGLE_FILE = Extra("kaggle_file", outcome=Deferred("wordlab.replications.kaggle:submission"))

@@ -21,9 +21,9 @@ def thread_count() -> int:
     """Every core, unless WORDLAB_THREADS says otherwise or the caller is itself one of many tasks."""
     if _inside_pool.get():
         return 1
-    wanted = os.environ.get("WORDLAB_THREADS", "")
-    if wanted.isdigit() and int(wanted) > 0:
-        return int(wanted)
+    setting = os.environ.get("WORDLAB_THREADS", "")
+    if setting.isdigit() and int(setting) > 0:
+        return int(setting)
     from joblib import cpu_count  # it also knows a container's share of the cores
 
     return int(cpu_count())

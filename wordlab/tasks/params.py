@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, SerializeAsAny
 from wordlab.features.view_kinds import view_type
 from wordlab.params.base import Name, Section
 from wordlab.params.features import View, Weighting
-from wordlab.params.messages import Misplaced, validate_nested
+from wordlab.params.messages import ParamError, validate_nested
 from wordlab.params.view import ViewParams
 from wordlab.runtime.errors import choices
 
@@ -30,20 +30,20 @@ class StudyParams(Section):
 
 
 def check_weighting(weighting: Weighting, views: Mapping[str, ViewParams]) -> None:
-    """Raises `Misplaced` unless the study has the weighting's views, and they allow its filters."""
+    """Raises `ParamError` unless the study has the weighting's views, and they allow its filters."""
     for name in weighting.views:
         if name not in views:
-            raise Misplaced(("view",), f"The study has no view '{name}'. {choices(name, views)}")
+            raise ParamError(("view",), f"The study has no view '{name}'. {choices(name, views)}")
         layers = views[name].layer_choices
         if weighting.layer and layers and weighting.layer not in layers:
-            raise Misplaced(("layer",), f"View '{name}' has only the layers {list(layers)}. Add it to those.")
+            raise ParamError(("layer",), f"View '{name}' has only the layers {list(layers)}. Add it to those.")
         if not isinstance(view := views[name], View):
             continue
         if weighting.max_ngram and not view.counts_words:
-            raise Misplaced(("max_ngram",), f"It counts words, and view '{name}' does not. Remove it.")
+            raise ParamError(("max_ngram",), f"It counts words, and view '{name}' does not. Remove it.")
         longest = min(view.ngrams[1], weighting.max_ngram or view.ngrams[1])
         if longest > 1 and (weighting.stop_words or weighting.extra_stop_words):
-            raise Misplaced(
+            raise ParamError(
                 ("stop_words",),
                 "Stop words must go before n-grams are formed. Set max_ngram: 1, or set stop_words on a view.",
             )

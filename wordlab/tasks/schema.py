@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, ConfigDict, SerializeAsAny, model_validato
 
 from wordlab.params.base import Name, Profile, Section
 from wordlab.params.corpora import CorpusParams
-from wordlab.params.messages import Misplaced, validate_nested
+from wordlab.params.messages import ParamError, validate_nested
 from wordlab.params.own import OwnCorpus
 from wordlab.runtime.errors import WordlabError, choices
 from wordlab.runtime.registry import Registry
@@ -33,9 +33,9 @@ def _study(settings: Any) -> StudyParams:
     if not isinstance(settings, dict):
         raise ValueError(f"Expected keys with values; got {settings!r}.")
     if "task" not in settings:
-        raise Misplaced(("task",), "This is required. Add it.")
+        raise ParamError(("task",), "This is required. Add it.")
     if not isinstance(task := settings["task"], str) or task not in TASKS:
-        raise Misplaced(("task",), f"{task!r} is not allowed. {choices(task, TASKS)}")
+        raise ParamError(("task",), f"{task!r} is not allowed. {choices(task, TASKS)}")
     return validate_nested(TASKS[task].params, settings)
 
 
@@ -79,7 +79,7 @@ class Params(Section):
                 for module in plugins:
                     import_user_module(str(module))
             except WordlabError as error:
-                raise Misplaced(("plugins",), str(error)) from None
+                raise ParamError(("plugins",), str(error)) from None
         return {key: value if key in cls.model_fields else cls._section(key, value) for key, value in values.items()}
 
     @classmethod
@@ -87,18 +87,18 @@ class Params(Section):
         if value is None:
             return None
         if key not in STANDALONE_STUDIES:
-            raise Misplaced((key,), f"Unknown key. {choices(key, [*cls.model_fields, *STANDALONE_STUDIES])}")
+            raise ParamError((key,), f"Unknown key. {choices(key, [*cls.model_fields, *STANDALONE_STUDIES])}")
         return validate_nested(STANDALONE_STUDIES[key].params, value, (key,))
 
     @model_validator(mode="after")
     def _linked(self) -> Self:
         for name in self.own_corpora.keys() & self.corpora.keys():
-            raise Misplaced(("own_corpora", name), "A built-in corpus has this name. Choose another.")
+            raise ParamError(("own_corpora", name), "A built-in corpus has this name. Choose another.")
         known = [*self.corpora, *self.own_corpora]
         for name, study in self.studies.items():
             if name.lower() in self.sections:
-                raise Misplaced(("studies", name), "A study with a section of its own has this name. Choose another.")
+                raise ParamError(("studies", name), "A study with a section of its own has this name. Choose another.")
             if study.corpus not in known:
                 message = f"There is no corpus '{study.corpus}'. {choices(study.corpus, known)}"
-                raise Misplaced(("studies", name, "corpus"), message)
+                raise ParamError(("studies", name, "corpus"), message)
         return self

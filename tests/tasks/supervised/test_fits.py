@@ -6,7 +6,7 @@ import pytest
 from tests.support.supervised import GRID, contents, counted, made_rows, searched, trained
 from wordlab.model.member import Member
 from wordlab.tasks.supervised import fits
-from wordlab.tasks.supervised.selection.curves import learning_curves
+from wordlab.tasks.supervised.evaluation.curves import learning_curves
 from wordlab.tasks.supervised.splits.word_sets import WordSets
 
 RECIPES = {"published": {"kind": "logistic", "solver": "sklearn"}}

@@ -43,8 +43,8 @@ def _dictionaries(languages: tuple[str, ...]) -> tuple[str, ...]:
 
     names = (_DICTIONARY_NAMES.get(code, code) for code in languages)
     if not (known := tuple(name for name in names if name in SUPPORTED_LANGUAGES)):
-        wanted = " or ".join(language_name(code).title() for code in languages)
-        raise WordlabError(f"There is no dictionary of lemmas for {wanted}. Use tokens: unicode.")
+        named = " or ".join(language_name(code).title() for code in languages)
+        raise WordlabError(f"There is no dictionary of lemmas for {named}. Use tokens: unicode.")
     return known
 
 

@@ -9,7 +9,8 @@ import pyarrow as pa
 import simplemma
 
 from wordlab.features.views import count_view
-from wordlab.metrics.predictions import Output, Predictions
+from wordlab.metrics.output import Output
+from wordlab.metrics.predictions import Predictions
 from wordlab.params.features import View
 from wordlab.replications.lexicons.scores import read_sentiwordnet, vader_scores
 from wordlab.runtime import memo

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from wordlab.metrics.intervals import RESAMPLES, Bootstrap
-from wordlab.metrics.predictions import Output, Predictions
+from wordlab.metrics.output import Output
+from wordlab.metrics.predictions import Predictions
 from wordlab.metrics.table import METRICS, REPORTED, Metric
 from wordlab.model.rule import DECLINED
 from wordlab.model.text_model import TextModel

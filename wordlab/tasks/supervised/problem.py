@@ -25,6 +25,8 @@ _BETWEEN_WORDS = re.compile(r"[\s_./-]+|(?<=[a-z])(?=[A-Z])")  # of card_lost, r
 
 @dataclass
 class Problem:
+    """The encoded rows and their targets. It fits candidates to any subset of the rows, here or on a cluster."""
+
     views: Mapping[str, ViewParams]
     encoded: Mapping[str, Encoded]
     targets: Targets

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wordlab.metrics.predictions import Output
+from wordlab.metrics.output import Output
 from wordlab.model.blend import Blend
 from wordlab.model.candidate import Candidate
 from wordlab.runtime.errors import WordlabError

@@ -9,7 +9,8 @@ import pyarrow as pa
 
 from wordlab.metrics.evidence import MIN_UNITS
 from wordlab.metrics.intervals import RESAMPLES, Bootstrap
-from wordlab.metrics.predictions import Output, Predictions
+from wordlab.metrics.output import Output
+from wordlab.metrics.predictions import Predictions
 from wordlab.metrics.table import METRICS, default_metric
 from wordlab.model.new_texts import Columns
 from wordlab.model.text_model import TextModel

@@ -7,7 +7,8 @@ import numpy as np
 
 from wordlab.features.view_kinds import kind_of
 from wordlab.features.weighting import TermWeighter, frequencies
-from wordlab.metrics.predictions import Output, Predictions
+from wordlab.metrics.output import Output
+from wordlab.metrics.predictions import Predictions
 from wordlab.model.blend import PARTS, Blend
 from wordlab.model.candidate import Candidate
 from wordlab.model.member import Member

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from wordlab.metrics.predictions import Output, Predictions
+from wordlab.metrics.output import Output
+from wordlab.metrics.predictions import Predictions
 
 
 def with_unseen_classes(predictions: Predictions, unseen: list[str]) -> Predictions:

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from wordlab.metrics.predictions import Output, Predictions
+from wordlab.metrics.output import Output
+from wordlab.metrics.predictions import Predictions
 from wordlab.tasks.supervised.evaluation.calibration import calibration
 from wordlab.tasks.supervised.evaluation.diagnostics import diagnose
 from wordlab.tasks.supervised.evaluation.mistakes import errors, likely_wrong_labels

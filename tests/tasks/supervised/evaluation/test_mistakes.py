@@ -5,7 +5,8 @@ import pytest
 
 from tests.support.evaluated import invented_rows, trained_study
 from tests.support.supervised import held_out, made_rows, trained
-from wordlab.metrics.predictions import Output, Predictions
+from wordlab.metrics.output import Output
+from wordlab.metrics.predictions import Predictions
 from wordlab.runtime.errors import WordlabError
 from wordlab.tasks.supervised.evaluation.confusions import confused_pairs, mistakes_by_class
 from wordlab.tasks.supervised.evaluation.fold_models import answering_models

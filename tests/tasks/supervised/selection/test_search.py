@@ -12,9 +12,9 @@ from tests.support.supervised import GRID, contents, counted, made_rows, searche
 from wordlab import WordlabError
 from wordlab.corpora.table import CorpusInfo
 from wordlab.metrics.predictions import Predictions
+from wordlab.tasks.supervised.evaluation.curves import learning_curves
 from wordlab.tasks.supervised.problem import Problem
 from wordlab.tasks.supervised.selection import grid
-from wordlab.tasks.supervised.selection.curves import learning_curves
 
 
 def noisy_rows(**settings):

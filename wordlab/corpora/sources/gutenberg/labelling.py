@@ -31,9 +31,9 @@ def select_with_wikipedia(
     asked = 0
     while True:
         # Whole batches, so that a run with another limit finds them in the cache.
-        wanted = BATCH * math.ceil(max(asked * GROWTH, asked + 1) / BATCH) if source.limit else len(links)
-        table |= look_up(links[asked:wanted], source.wikipedia, client)
-        asked = wanted
+        to_ask = BATCH * math.ceil(max(asked * GROWTH, asked + 1) / BATCH) if source.limit else len(links)
+        table |= look_up(links[asked:to_ask], source.wikipedia, client)
+        asked = to_ask
         labelled = _until_an_unknown_author(usable, table)
         selection = join([*dropped, *labelled], table, overrides)
         draw(selection, source.limit, source.per_author, source.seed)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from wordlab.metrics.predictions import Output
+from wordlab.metrics.output import Output
 from wordlab.model.drift_reference import Reference
 from wordlab.model.rule import confidence
 from wordlab.model.text_model import TextModel

@@ -3,25 +3,25 @@
 from dataclasses import asdict
 from typing import Any
 
-from wordlab.metrics.predictions import Output
+from wordlab.metrics.output import Output
 from wordlab.metrics.table import METRICS
 from wordlab.runtime.errors import WordlabError
 from wordlab.tasks.outcome import Outcome
 from wordlab.tasks.profile import profile
 from wordlab.tasks.study import Study
-from wordlab.tasks.supervised.decision.outcome import UnderRule
 from wordlab.tasks.supervised.evaluation.audit import audit
 from wordlab.tasks.supervised.evaluation.calibration import calibration
+from wordlab.tasks.supervised.evaluation.curves import learning_curves
 from wordlab.tasks.supervised.evaluation.diagnostics import diagnose
+from wordlab.tasks.supervised.evaluation.forecast import forecast
 from wordlab.tasks.supervised.evaluation.held_out import HeldOut
 from wordlab.tasks.supervised.evaluation.mistakes import error_analysis
 from wordlab.tasks.supervised.evaluation.search_effects import search_effects
 from wordlab.tasks.supervised.evaluation.systems import compare_systems
+from wordlab.tasks.supervised.evaluation.under_rule import UnderRule
 from wordlab.tasks.supervised.evaluation.words import informative_words, linear_model
 from wordlab.tasks.supervised.params.study import SupervisedStudy
 from wordlab.tasks.supervised.search_result import SearchResult
-from wordlab.tasks.supervised.selection.curves import learning_curves
-from wordlab.tasks.supervised.selection.forecast import forecast
 from wordlab.tasks.supervised.training_result import TrainingResult
 
 

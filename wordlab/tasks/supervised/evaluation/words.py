@@ -37,7 +37,7 @@ def informative_words(held: HeldOut, model: TextModel | None) -> Outcome:
             (system, *word)
             for system, each in models.items()
             if each is not None
-            for word in each.heaviest(study.params.evaluate.words)
+            for word in each.top_terms(study.params.evaluate.words)
         ],
         columns=["system", "label", "view", "term", "weight"],
     )
@@ -70,9 +70,9 @@ def _uses(held: HeldOut, words: pd.DataFrame) -> Uses:
     """For each view and term: which of the training rows hold it, and how often."""
     uses: Uses = {}
     for view in words["view"].unique():
-        counts, wanted = held.study.counts(view), words["term"][words["view"] == view].unique().tolist()
+        counts, listed = held.study.counts(view), words["term"][words["view"] == view].unique().tolist()
         # The few words are hashed and the vocabulary is scanned, not the other way round.
-        columns = np.flatnonzero(pc.is_in(counts.terms, pa.array(wanted, counts.terms.type)))
+        columns = np.flatnonzero(pc.is_in(counts.terms, pa.array(listed, counts.terms.type)))
         matrix = counts.matrix[:, columns][held.training.rows].tocsc()
         for number, term in enumerate(counts.terms.take(columns).to_pylist()):
             entries = slice(*matrix.indptr[number : number + 2])
@@ -98,8 +98,8 @@ def _passages(held: HeldOut, words: pd.DataFrame, uses: Uses) -> Iterator[tuple[
             for term in terms:
                 holders = uses[view, term][0]
                 chosen.append((label, term, view, rows[holders[cost[holders].argmin()]]))
-    wanted = sorted({row for *_, row in chosen})
-    texts = dict(zip(wanted, held.study.corpus.texts(wanted), strict=True))
+    quoted_rows = sorted({row for *_, row in chosen})
+    texts = dict(zip(quoted_rows, held.study.corpus.texts(quoted_rows), strict=True))
     for label, term, view, row in chosen:
         if quoted := passage(texts[row], term, cast(View, views[view])):
             yield label, term, *quoted

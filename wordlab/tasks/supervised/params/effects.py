@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from wordlab.features.view_kinds import kind_of
 from wordlab.model.candidate import Candidate, LabelledWeighting
-from wordlab.params.messages import Misplaced, Place
+from wordlab.params.messages import ParamError, Place
 from wordlab.params.view import ViewParams
 
 NO_EFFECT = "This has no effect"
@@ -48,4 +48,4 @@ def require_effect(
             message = f"{NO_EFFECT} on a view that counts no terms. Remove it."
         else:
             message = f"{NO_EFFECT} on {' or '.join(kinds)}. Remove it, or add a kind that reads it."
-        raise Misplaced((*place, key), message)
+        raise ParamError((*place, key), message)

@@ -5,9 +5,9 @@ from typing import Annotated, Any
 from pydantic import ConfigDict, Field, create_model, model_validator
 
 from wordlab.params.base import Section, Seed
-from wordlab.params.messages import Misplaced, validate_nested
+from wordlab.params.messages import ParamError, validate_nested
 from wordlab.runtime.errors import choices
-from wordlab.tasks.supervised.evaluation.extras import EXTRAS, Extra
+from wordlab.tasks.supervised.extras import EXTRAS, Extra
 
 
 class Curve(Section):
@@ -42,6 +42,6 @@ class Evaluate(Section):
     @classmethod
     def _extra(cls, key: str, value: Any) -> Any:
         if key not in EXTRAS:
-            raise Misplaced((key,), f"Unknown key. {choices(key, [*cls.model_fields, *EXTRAS])}")
+            raise ParamError((key,), f"Unknown key. {choices(key, [*cls.model_fields, *EXTRAS])}")
         fields: dict[str, Any] = {key: (EXTRAS[key].value_type, ...)}
         return getattr(validate_nested(create_model("Extra", **fields), {key: value}), key)

@@ -6,7 +6,7 @@ from itertools import product
 from typing import Any
 
 from wordlab.model.candidate import Candidate
-from wordlab.params.messages import Misplaced, Place, validate_nested
+from wordlab.params.messages import ParamError, Place, validate_nested
 
 Line = dict[str, list[Any]]
 
@@ -28,7 +28,7 @@ def follows_model(line: Line, key: str) -> bool:
 def line_candidates(line: Line, model: dict[str, Any], place: Place) -> Iterator[Candidate]:
     """`model` with each combination of the line's values laid over it."""
     for key in (key for key, values in line.items() if not values):
-        raise Misplaced((*place, key), "The list is empty. Give at least one value, or remove the key.")
+        raise ParamError((*place, key), "The list is empty. Give at least one value, or remove the key.")
     for values in product(*line.values()):
         settings = dict(zip(line, values, strict=True))
         for key, value in settings.items():

@@ -6,7 +6,7 @@ from typing import Any
 from wordlab.features.view_kinds import view_type
 from wordlab.model.candidate import Candidate
 from wordlab.params.features import NgramSize, View
-from wordlab.params.messages import Misplaced, Place, validate_nested
+from wordlab.params.messages import ParamError, Place, validate_nested
 from wordlab.params.recipe_counting import COUNTING_KEYS, own_counting
 from wordlab.runtime.errors import choices
 
@@ -32,7 +32,7 @@ def with_recipe_views(study: Mapping[str, Any]) -> Mapping[str, Any]:
             # This name sorts after the original's, so it never becomes the view by which copies are found.
             recipes[name]["view"] = own_view = f"{recipe.view}_for_{name}"
             if own_view in views:
-                raise Misplaced(("views", own_view), f"The recipe {name} needs this name. Choose another.")
+                raise ParamError(("views", own_view), f"The recipe {name} needs this name. Choose another.")
             views[own_view] = _own_view(recipe, study["views"], ("recipes", name))
     return {**study, "views": views, "recipes": recipes}
 
@@ -41,7 +41,7 @@ def _own_view(recipe: Recipe, views: Mapping[str, Any], place: Place) -> View:
     counted = [name for name, view in views.items() if view_type(view) is View]
     if recipe.view not in counted:
         message = f"A recipe with ngrams needs one view that counts terms. {choices(recipe.view, counted)}"
-        raise Misplaced((*place, "view"), message)
+        raise ParamError((*place, "view"), message)
     original = validate_nested(View, views[recipe.view], ("views", recipe.view))
     lists = [each for each in (original.stop_words, recipe.stop_words) if each]
     stop_words = lists[0] if lists else None

@@ -12,7 +12,7 @@ from wordlab.model.candidate import Candidate
 from wordlab.model.kinds import MODEL_KINDS
 from wordlab.params.base import Name, Section, Seed
 from wordlab.params.decision import Decision
-from wordlab.params.messages import Misplaced, Place, within
+from wordlab.params.messages import ParamError, Place, within
 from wordlab.runtime.errors import choices
 from wordlab.tasks.params import StudyParams, check_weighting
 from wordlab.tasks.supervised.params.effects import NO_EFFECT, affects, require_effect
@@ -98,7 +98,7 @@ class SupervisedStudy(StudyParams):
         has_dense_view = not all(kind_of(view).sparse for view in self.views.values())
         for name, recipe in self.recipes.items():
             if name in RESERVED_SYSTEMS or (name == "ngrams" and has_dense_view):
-                raise Misplaced(("recipes", name), "The results use this name themselves. Choose another.")
+                raise ParamError(("recipes", name), "The results use this name themselves. Choose another.")
             self._check(recipe, ("recipes", name))
             require_effect(recipe.model_fields_set, [recipe], self.views, ("recipes", name))
         for key in sorted(self.model.model_fields_set):
@@ -108,15 +108,15 @@ class SupervisedStudy(StudyParams):
         if self.search.metric:
             self._check_metric(self.search.metric)
         if self.decision.rule and self.task == "regress":
-            raise Misplaced(("decision", self.decision.rule), "It needs task: classify. Remove it.")
+            raise ParamError(("decision", self.decision.rule), "It needs task: classify. Remove it.")
         if self.model.log_target and self.task != "regress":
-            raise Misplaced(("model", "log_target"), "It needs task: regress. Remove it.")
+            raise ParamError(("model", "log_target"), "It needs task: regress. Remove it.")
         return self
 
     def _check_not_overridden(self, key: str, lines: list[tuple[Place, Line, list[Candidate]]]) -> None:
         reading = [line for _, line, own in lines if any(affects(key, candidate, self.views) for candidate in own)]
         if reading and not any(follows_model(line, key) for line in reading):
-            raise Misplaced(
+            raise ParamError(
                 ("model", key),
                 f"{NO_EFFECT}, because search.grid sets {key} for every candidate that reads it. "
                 "Change it there, or remove it from the grid.",
@@ -126,7 +126,7 @@ class SupervisedStudy(StudyParams):
         suited = [each.name for each in METRICS.values() if ("regression" in each.targets) == (self.task == "regress")]
         if name not in suited:
             cause = f"It does not suit task {self.task}." if name in METRICS else f"'{name}' is not allowed."
-            raise Misplaced(("search", "metric"), f"{cause} {choices(name, suited)}")
+            raise ParamError(("search", "metric"), f"{cause} {choices(name, suited)}")
 
     def _check(self, candidate: Candidate, place: Place) -> None:
         kind = candidate.model_kind
@@ -134,8 +134,8 @@ class SupervisedStudy(StudyParams):
             check_weighting(candidate, self.views)
             if self.task not in kind.tasks:
                 suited = [each.name for each in MODEL_KINDS.values() if self.task in each.tasks]
-                raise Misplaced(("kind",), f"'{kind.name}' does not suit task {self.task}. {choices('', suited)}")
+                raise ParamError(("kind",), f"'{kind.name}' does not suit task {self.task}. {choices('', suited)}")
             if candidate.contrast and self.task == "regress":
-                raise Misplaced(("contrast",), f"It does not go with kind: {kind.name}. Remove it.")
+                raise ParamError(("contrast",), f"It does not go with kind: {kind.name}. Remove it.")
             if kind.check:
                 kind.check(candidate, self.views)

@@ -6,7 +6,8 @@ from importlib import import_module
 
 import numpy as np
 
-from wordlab.metrics.predictions import Kind, Output
+from wordlab.metrics.output import Output
+from wordlab.metrics.predictions import Kind
 from wordlab.metrics.table import METRICS, score
 from wordlab.metrics.target_kinds import TARGET_KINDS
 from wordlab.model.blend import Blend

@@ -7,7 +7,8 @@ from typing import Literal
 
 import numpy as np
 
-from wordlab.metrics.predictions import Output, Predictions
+from wordlab.metrics.output import Output
+from wordlab.metrics.predictions import Predictions
 from wordlab.metrics.table import REPORTED, default_metric, score
 from wordlab.model.candidate import Candidate
 from wordlab.runtime.rounding import rounded

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from wordlab.features.weighting import EmptyVocabulary
-from wordlab.metrics.predictions import in_row_order
+from wordlab.metrics.output import in_row_order
 from wordlab.model.candidate import Candidate
 from wordlab.tasks.supervised.fits import Fitter, Scores, Split
 from wordlab.tasks.supervised.problem import Problem

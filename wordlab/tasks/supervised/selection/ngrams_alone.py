@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from wordlab.features.view_kinds import kind_of
-from wordlab.metrics.predictions import Output, Predictions
+from wordlab.metrics.output import Output
+from wordlab.metrics.predictions import Predictions
 from wordlab.model.blend import Blend
 from wordlab.model.candidate import Candidate
 from wordlab.tasks.study import Study

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from wordlab.metrics.predictions import Output
+from wordlab.metrics.output import Output
 from wordlab.metrics.table import score
 from wordlab.model.candidate import Candidate
 from wordlab.runtime.errors import WordlabError

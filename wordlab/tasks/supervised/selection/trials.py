@@ -8,7 +8,8 @@ import numpy as np
 from wordlab.features.view_kinds import Encoded, kind_of
 from wordlab.features.weighting import EmptyVocabulary
 from wordlab.metrics.intervals import Bootstrap, Paired
-from wordlab.metrics.predictions import Output, Predictions
+from wordlab.metrics.output import Output
+from wordlab.metrics.predictions import Predictions
 from wordlab.metrics.table import METRICS, default_metric, score
 from wordlab.params.base import Profile
 from wordlab.params.changes import OURS

@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 from wordlab.features.view_kinds import kind_of
 from wordlab.params.base import Name, Seed
 from wordlab.params.features import Weighting
-from wordlab.params.messages import Misplaced, Place, within
+from wordlab.params.messages import ParamError, Place, within
 from wordlab.runtime.errors import choices
 from wordlab.tasks.params import StudyParams, check_weighting
 
@@ -51,9 +51,9 @@ class GroupingStudy(StudyParams, Generic[G]):
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         if self.model.size is None and not self.sweep:
-            raise Misplaced(("search",), "The list is empty. Give some numbers to try, or set one under model.")
+            raise ParamError(("search",), "The list is empty. Give some numbers to try, or set one under model.")
         if "ours" in self.recipes:
-            raise Misplaced(("recipes", "ours"), "The results use this name themselves. Choose another.")
+            raise ParamError(("recipes", "ours"), "The results use this name themselves. Choose another.")
         self._check(self.model, ("model",))
         for name, recipe in self.recipes.items():
             self._check(recipe, ("recipes", name))
@@ -62,8 +62,8 @@ class GroupingStudy(StudyParams, Generic[G]):
     def _check(self, grouper: Grouper, place: Place) -> None:
         with within(place):
             if len(grouper.views) > 1:
-                raise Misplaced(("view",), f"A method reads one view. {choices(grouper.view, self.views)}")
+                raise ParamError(("view",), f"A method reads one view. {choices(grouper.view, self.views)}")
             check_weighting(grouper, self.views)
             if grouper.method not in _ON_VECTORS and not kind_of(self.views[grouper.view]).sparse:
                 message = f"{grouper.method} needs counts, and view '{grouper.view}' has none. Name a view of words."
-                raise Misplaced(("view",), message)
+                raise ParamError(("view",), message)

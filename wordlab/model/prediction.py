@@ -7,8 +7,11 @@ import numpy as np
 
 
 @dataclass
-class Answers:
-    """A model's answers for some rows."""
+class Prediction:
+    """What a model's `decide` gives. `labels` has the answer for each text, or None if it gives none.
+
+    `confidence` says how sure each answer is, from 0 to 1. A topic model also gives each text's theme in `themes`.
+    """
 
     labels: list[Any]  # a name, a list of names or a number; None for an empty text, or one that the model declines
     empty: np.ndarray  # true for a row with no text, whose shares and confidence mean nothing
@@ -39,5 +42,5 @@ class Predictor(Protocol):
     def caveats(self) -> list[str]:
         """What anyone who uses its answers should be told first."""
 
-    def decide(self, texts: Any) -> Answers:
+    def decide(self, texts: Any) -> Prediction:
         """`texts` is raw: whatever `tasks.new_texts.NewTexts.cleaned` takes."""

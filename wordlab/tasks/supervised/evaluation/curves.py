@@ -6,19 +6,19 @@ from importlib import import_module
 import numpy as np
 import pandas as pd
 
-from wordlab.metrics.predictions import Output
+from wordlab.metrics.output import Output
 from wordlab.metrics.table import score
 from wordlab.model.blend import Blend
 from wordlab.model.candidate import Candidate
 from wordlab.runtime.blas import one_blas_thread
 from wordlab.runtime.errors import WordlabError
 from wordlab.tasks.study import Study
+from wordlab.tasks.supervised.evaluation.curve_samples import Sample, curve_samples
 from wordlab.tasks.supervised.fits import Fitter, Scores
 from wordlab.tasks.supervised.params.study import SupervisedStudy
 from wordlab.tasks.supervised.problem import Problem
 from wordlab.tasks.supervised.recipe_scores import counted_recipes
 from wordlab.tasks.supervised.search_result import SearchResult
-from wordlab.tasks.supervised.selection.curve_samples import Sample, curve_samples
 from wordlab.tasks.supervised.selection.search import counted_candidates
 from wordlab.tasks.supervised.targets import Targets
 from wordlab.tasks.supervised.train import training_evidence

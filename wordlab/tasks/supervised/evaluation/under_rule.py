@@ -8,14 +8,15 @@ import numpy as np
 import pandas as pd
 
 from wordlab.metrics.evidence import Shares
-from wordlab.metrics.predictions import Output, Predictions
+from wordlab.metrics.output import Output
+from wordlab.metrics.predictions import Predictions
 from wordlab.metrics.units import DECIDED_FILE, unit_file
 from wordlab.model.rule import Rule
 from wordlab.tasks.outcome import Outcome
 from wordlab.tasks.supervised.decision.evidence import Evidence
 from wordlab.tasks.supervised.decision.figures import KEPT, NOT_MEASURED, in_words, rule_figures, rule_rates, verdict
-from wordlab.tasks.supervised.decision.rehearsal import Rehearsal
 from wordlab.tasks.supervised.evaluation.held_out import HeldOut
+from wordlab.tasks.supervised.evaluation.rehearsal import Rehearsal
 
 COVERAGE_POINTS = 100
 GOALS = (0.7, 0.8, 0.9, 0.95, 0.98, 0.99)

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.supervised import made_rows, trained
 from wordlab.metrics.table import METRICS
-from wordlab.tasks.supervised.selection.forecast import forecast
+from wordlab.tasks.supervised.evaluation.forecast import forecast
 
 SIZES = np.array([1000, 2000, 4000, 8000])
 

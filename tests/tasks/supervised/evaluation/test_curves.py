@@ -6,11 +6,11 @@ import pytest
 from tests.support.supervised import held_out, made_rows, trained
 from wordlab.corpora.table import CorpusInfo
 from wordlab.model.blend import Blend
+from wordlab.tasks.supervised.evaluation.curve_samples import curve_samples
+from wordlab.tasks.supervised.evaluation.curves import blend_points, learning_curves
 from wordlab.tasks.supervised.fits import Fitter
 from wordlab.tasks.supervised.params.evaluate import Curve
 from wordlab.tasks.supervised.problem import Problem
-from wordlab.tasks.supervised.selection.curve_samples import curve_samples
-from wordlab.tasks.supervised.selection.curves import blend_points, learning_curves
 from wordlab.tasks.supervised.targets import Targets
 
 

@@ -7,8 +7,8 @@ import wordlab
 from tests.support.evaluated import invented_rows
 from tests.support.supervised import contents, held_out, made_rows, trained
 from wordlab.corpora.table import CorpusInfo
-from wordlab.tasks.supervised.decision.outcome import UnderRule
 from wordlab.tasks.supervised.decision.threshold import Thresholds
+from wordlab.tasks.supervised.evaluation.under_rule import UnderRule
 
 PLAIN = {"views": {"words": {}}, "search": {}}
 

@@ -1,6 +1,7 @@
 """What `wordlab add` chooses for a study."""
 
 import subprocess
+from pathlib import Path
 
 import pytest
 from ruamel.yaml import YAML
@@ -98,3 +99,11 @@ def test_without_the_hub_the_entry_has_no_encoder():
     output = wordlab("add", "mail", "mail.csv", "--text", "text", "--label", "kind").output
     assert "multilingual" in output and "written without an encoder" in output
     assert "meaning" not in load_params().studies["mail"].views
+
+
+@pytest.mark.parametrize(("classes", "candidates"), [(200, 15), (201, 5)])
+def test_hundreds_of_small_classes_get_a_smaller_grid(project, classes, candidates):
+    rows = (f"about thing{number % classes} number {number},class{number % classes}\n" for number in range(6 * classes))
+    Path("many.csv").write_text("text,label\n" + "".join(rows), "utf-8")
+    wordlab("add", "many", "many.csv", "--label", "label", "--no-encoder")
+    assert len(load_params().studies["many"].candidates()) == candidates

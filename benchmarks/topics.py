@@ -30,7 +30,7 @@ STUDY = {
     "corpus": "texts",
     "views": {
         "words": {"tokens": "unicode", "language": "english", "stop_words": "english", "min_df": 2},
-        "meaning": {"encoder": MINILM.name, "max_tokens": 128},
+        "meaning": {"encoder": MINILM.name, "max_tokens": 256},
     },
     "model": {"view": "meaning", "method": "graph", "seeds": 1},  # one fit, as BERTopic makes
 }

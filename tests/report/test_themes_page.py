@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.browser import CHROMIUM, browser
 from tests.support.themes import themed_texts, trained
+from wordlab.corpora.table import CorpusInfo
 from wordlab.report.page.render import write_page
 from wordlab.report.publish import publish
 from wordlab.report.results import Results
@@ -16,7 +17,7 @@ QUOTES_SHOWN = "[...document.querySelectorAll('blockquote')].filter(quote => quo
 @pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
 def test_twenty_themes_fit_on_the_first_screen_and_open_to_topics_and_texts(tmp_path):
     study = trained(tmp_path, "topics", themed_texts(600, 50)[0], model={"method": "graph", "seeds": 1})
-    publish(study.paths, study.evaluate(), study.corpus.about, "Made", "topics")
+    publish(study.paths, study.evaluate(), CorpusInfo(private=True), "Made", "topics")
     write_page([Results(study.paths)], page := tmp_path / "page.html", tmp_path)
     with browser(tmp_path / "profile") as tab:
         for width in (1280, 390):

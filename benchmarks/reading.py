@@ -52,10 +52,11 @@ print(time.process_time() - start, work == "store" and pq.read_metadata("table.p
 _PANDAS = """
 import sys, time
 start = time.process_time()
+from functools import partial
 import pandas as pd
 file = sys.argv[2]
-read = {"csv": pd.read_csv, "xlsx": pd.read_excel, "parquet": pd.read_parquet}.get(file.rpartition(".")[2])
-rows = len(read(file) if read else pd.read_json(file, lines=True))
+readers = {"csv": pd.read_csv, "xlsx": partial(pd.read_excel, engine="calamine"), "parquet": pd.read_parquet}
+rows = len(readers.get(file.rpartition(".")[2], partial(pd.read_json, lines=True))(file))
 print(time.process_time() - start, rows)
 """
 

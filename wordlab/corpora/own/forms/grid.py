@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, compress, pairwise
-from operator import itemgetter
 from typing import Any, NamedTuple, cast
 
 from wordlab.corpora.own.base import Chunk, Place, Rows, Source, Table
@@ -79,8 +78,7 @@ def _without_fillers(places: Sequence[Place], rows: list[list[Any]], text_positi
 
     header = names(table.header)
     longest = len(header[text_position]) + SHORT_TEXT
-    texts = map(str, map(itemgetter(text_position), rows))
-    short = {index: text for index, text in enumerate(texts) if len(text) <= longest}
+    short = {index: text for index, row in enumerate(rows) if len(text := str(row[text_position])) <= longest}
     suspects = [index for index, text in short.items() if text.strip(_AROUND_A_NAME) in ("", header[text_position])]
     repeats = {index for index in suspects if names(rows[index]) == header}
     table.log.counts["Repeats of the header, left out"] += len(repeats)

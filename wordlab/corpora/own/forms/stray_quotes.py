@@ -23,28 +23,33 @@ class StrayQuotes:
 
     def undo(self, starts: list[int], rows: list[list[str]]) -> Rows:
         """`starts` has the first line of each row, and then the line after the last."""
-        found = []
-        for (start, end), cells in zip(pairwise(starts), rows, strict=True):
-            found += self._rows_in(start, cells) if end - start > 1 else [(start, cells)]
-        return [line for line, _ in found], [cells for _, cells in found]
+        places: list[int] = []
+        kept: list[list[str]] = []
+        done = 0
+        for index in [index for index, (start, end) in enumerate(pairwise(starts)) if end - start > 1]:
+            for line, cells in self._rows_in(starts[index], rows[index]):
+                places += [*starts[done:index], line]
+                kept += [*rows[done:index], cells]
+                done = index + 1
+        return places + starts[done:-1], kept + rows[done:]
 
     def _rows_in(self, line: int, cells: list[str]) -> list[tuple[int, list[str]]]:
-        """The rows that a record of several lines really is. As a rule, that is just itself."""
+        """The rows that a record of several lines really is. As a rule it is one row, and the list is empty."""
         counts = self.source.log.counts
         if self.width == 1:  # there is no other column to tell by
             counts["Quoted texts of several lines, each read as one (--no-quotes divides them)"] += 1
-            return [(line, cells)]
+            return []
+        if "".join(cells).count(self.separator) + len(cells) < 2 * self.width - 1:  # too few for two rows
+            return []
         is_plain = ["\n" not in cell and "\r" not in cell for cell in cells]
         quoted = (
             cell if plain else '"' + cell.replace('"', '""') + '"' for cell, plain in zip(cells, is_plain, strict=True)
         )
         written = self.separator.join(quoted)
-        if written.count(self.separator) < 2 * (self.width - 1):
-            return [(line, cells)]
         lines = [(at, text.split(self.separator)) for at, text in enumerate(_LINE_END.split(written), line) if text]
         rows = [row for _, row in lines if len(row) == self.width]
         if len(rows) < max(2, MOST * len(lines)):
-            return [(line, cells)]
+            return []
         like_rows = any(self._are_usual(rows, at) for at, plain in enumerate(is_plain[: self.width]) if plain)
         rare_in_prose = self.separator not in ",;"  # such as a tab
         if like_rows and rare_in_prose:
@@ -56,7 +61,7 @@ class StrayQuotes:
                 "between look like rows. If they are, use --no-quotes. If they are one text, use --quotes "
                 "(quotes: false or true in params.yaml)."
             )
-        return [(line, cells)]
+        return []
 
     def _are_usual(self, rows: Grid, position: int) -> bool:
         """Whether the lines hold in this column what other rows hold there: a known label, a number, a code."""

@@ -9,7 +9,7 @@ from typing import Any
 from wordlab.batch.new_rows import model_columns, reading_notes, usual_encodings, wanted_columns
 from wordlab.corpora.own.answer_key import AnswerKey
 from wordlab.corpora.own.base import count_notes
-from wordlab.corpora.own.opening import open_table
+from wordlab.corpora.own.opening import implied_columns, open_table
 from wordlab.corpora.own.options import ReadOptions
 from wordlab.model.new_texts import without_text
 from wordlab.model.text_model import TextModel
@@ -89,7 +89,7 @@ def _answers_to_compare_by(key: AnswerKey, against: str, no_labels: bool) -> lis
 
 def _answer_key(model: TextModel, given: ColumnOverrides, path: Path) -> AnswerKey:
     key = AnswerKey.like_training(model.labelling, model.trained_classes, model.target.is_multilabel)
-    if path.is_dir() and not model.target.numeric and not given.answers and any(map(Path.is_dir, path.iterdir())):
+    if path.is_dir() and not model.target.numeric and not given.answers and "label" in implied_columns(path):
         key = replace(key, columns=["label"])  # the subfolders' names
     changes = {"columns": given.answers, "separator": given.label_separator, "decimal": given.decimal}
     return replace(key, **{name: value for name, value in changes.items() if value is not None})  # type: ignore[arg-type]

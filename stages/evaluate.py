@@ -17,11 +17,11 @@ from wordlab.runtime.workers import cluster
 from wordlab.tasks.load import load_params
 
 
-def main(name: str, draw_apart: bool = False) -> None:
+def main(name: str, own_process: bool = False) -> None:
     params = load_params()
     study = StoredStudy(name, params.studies[name])
     # Loading matplotlib and drawing are a third of a small study's time, so other processes do both.
-    with helper_processes(load_matplotlib) if draw_apart else nullcontext(map) as spread:
+    with helper_processes(load_matplotlib) if own_process else nullcontext(map) as spread:
         with cluster(params.cluster):
             outcome = study.evaluate()
         with study.cache():
@@ -39,4 +39,4 @@ def main(name: str, draw_apart: bool = False) -> None:
 
 if __name__ == "__main__":
     with plain_errors():
-        main(sys.argv[1], draw_apart=True)
+        main(sys.argv[1], own_process=True)

@@ -2,15 +2,20 @@
 
 import sys
 
+from wordlab.pipeline.quick_start import spare_pandas
 from wordlab.pipeline.stored_study import StoredStudy
 from wordlab.runtime.errors import plain_errors
 from wordlab.tasks.load import load_params
 
 
-def main(name: str) -> None:
-    StoredStudy(name, load_params().studies[name]).train()
+def main(name: str, own_process: bool = False) -> None:
+    params = load_params()
+    study = StoredStudy(name, params.studies[name])
+    if own_process:
+        spare_pandas(study, params.plugins)
+    study.train()
 
 
 if __name__ == "__main__":
     with plain_errors():
-        main(sys.argv[1])
+        main(sys.argv[1], own_process=True)

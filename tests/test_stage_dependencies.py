@@ -87,6 +87,11 @@ def test_code_that_no_plain_import_names_counts_too(closures, path, stage):
     assert stage in stages_running(closures, path)
 
 
+def test_the_stages_that_hide_pandas_from_pyarrow_never_use_it(closures):
+    fitting = {name: code for name, code in closures.items() if name.startswith(("search", "train"))}
+    assert fitting and [name for name, code in fitting.items() if "pandas" in code.libraries] == []
+
+
 def test_every_library_has_a_version(closures):
     libraries = set().union(*(code.libraries for code in closures.values())) - fingerprints.WITHOUT_EFFECT
     assert {"sklearn", "numba", "pyarrow"} <= libraries

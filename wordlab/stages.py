@@ -6,4 +6,7 @@ editable install, where the one copy lies beside the library.
 
 from pathlib import Path
 
+from wordlab.runtime.garbage import collect_rarely
+
 __path__ = [str(Path(__file__).resolve().parents[1] / "stages")]
+collect_rarely()  # as that folder's __init__.py does

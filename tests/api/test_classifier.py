@@ -3,9 +3,10 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn import config_context
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
-from sklearn.model_selection import GridSearchCV, cross_val_predict, cross_val_score
+from sklearn.model_selection import GridSearchCV, GroupKFold, cross_val_predict, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, MultiLabelBinarizer
 
@@ -82,7 +83,8 @@ def test_fitting_writes_no_file(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("cat", "dog", "no_label"), [(2, 10, -1), (-1, 1, -2), (False, True, -1), (0.0, 1.0, -1), ("1", "2", "")]
+    ("cat", "dog", "no_label"),
+    [(2, 10, -1), (-1, 1, -2), (False, True, -1), (0.0, 1.0, -1), ("1", "2", ""), (" a", " b", "")],
 )
 def test_classes_come_back_as_they_were_given(cat, dog, no_label):
     texts, labels = data()
@@ -158,6 +160,9 @@ def test_groups_are_never_split_between_training_and_scoring():
     texts = [" ".join([f"name{author}"] * 2 + [f"w{n}" for n in random.integers(500, size=8)]) for author in authors]
     assert small().fit(texts, authors % 2).scores_["accuracy"]["value"] > 0.9
     assert small().fit(texts, authors % 2, groups=authors).scores_["accuracy"]["value"] < 0.7
+    with config_context(enable_metadata_routing=True):
+        grid = GridSearchCV(small(), {}, cv=GroupKFold(3)).fit(texts, authors % 2, groups=authors)
+    assert grid.best_estimator_.scores_["accuracy"]["value"] < 0.7
 
 
 def test_the_columns_of_a_frame_are_joined_or_are_categories():
@@ -169,6 +174,21 @@ def test_the_columns_of_a_frame_are_joined_or_are_categories():
         small().fit(frame, labels)
     with pytest.raises(WordlabError, match="copy of what is to be predicted"):
         small().fit(pd.DataFrame({"text": texts, "mood": labels}), labels)
+    with pytest.raises(WordlabError, match="reads title and text"):
+        model.predict(pd.DataFrame({"shop": 1, "text": "w1", "headline": NEW}))
+    with pytest.raises(WordlabError, match="No view of settings reads the category shop"):
+        small(categories=["shop"]).fit(frame, labels)
+
+
+def test_records_are_columns_and_never_text():
+    texts, labels = data()
+    records = [{"review": text, "mood": label} for text, label in zip(texts, labels, strict=True)]
+    with pytest.raises(WordlabError, match="copy of what is to be predicted"):
+        small().fit(records, labels)
+    with pytest.raises(WordlabError, match="not a tuple"):
+        small().fit(list(zip(texts, labels, strict=True)), labels)
+    model = small().fit(({"review": text} for text in texts), iter(labels))
+    assert model.predict(records[:2]).tolist() == labels[:2]
 
 
 def test_a_rule_declines_texts_and_its_figures_are_among_the_scores():

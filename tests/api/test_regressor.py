@@ -24,7 +24,7 @@ def test_it_answers_on_the_scale_of_its_targets(tmp_path):
 
 def test_it_can_be_cross_validated():
     model = TextRegressor(settings={"views": {"words": {}}, "model": {"kind": "ridge"}})
-    assert cross_val_score(model, TEXTS, PRICES, cv=2).min() > 0.4
+    assert cross_val_score(model, [None, *TEXTS, "w1"], [1, *PRICES, np.nan], cv=2).min() > 0.4
 
 
 def test_classes_are_refused():

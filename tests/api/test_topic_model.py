@@ -40,6 +40,7 @@ def test_it_is_pickled_and_saved_with_its_answers(fitted, tmp_path):
 
 def test_its_topics_are_features_for_another_model(fitted):
     assert np.array_equal(np.array(fitted.topics_)[fitted.transform(TEXTS).argmax(axis=1)], fitted.predict(TEXTS))
+    assert topic_model(3).fit_transform(iter(TEXTS)).shape == (len(TEXTS), 3)
     assert make_pipeline(topic_model(3), LogisticRegression()).fit(TEXTS, THEMES).score(TEXTS, THEMES) == 1
 
 

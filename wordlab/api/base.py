@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from copy import deepcopy
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from pydantic import ValidationError
 from ruamel.yaml import YAML
@@ -19,6 +19,7 @@ from wordlab.api.study_options import StudyOptions
 from wordlab.corpora.own.corpus import from_table
 from wordlab.corpora.own.remarks import summary
 from wordlab.corpora.own.scan import CorpusScan
+from wordlab.corpora.own.table_columns import own_column
 from wordlab.model.model_folder import replacing_model
 from wordlab.params.messages import describe
 from wordlab.params.own import OwnCorpus
@@ -35,6 +36,7 @@ _PYTHON_NAMES = {"--no-encoder": "encoder=None", "--label": "y", "--target": "Te
 class TextEstimator(BaseEstimator):
     """A subclass names its task, says which of its parameters shape the default study, and keeps the scores."""
 
+    __metadata_request__fit: ClassVar = {"groups": True}  # so that a grid search which routes groups passes them on
     _tasks: tuple[str, ...]  # that its settings may name; the first is the default
     _task_choices: tuple[str, ...] = ()  # its parameters that are options of `wordlab add` for this task alone
     encoder: str | Path | None
@@ -75,6 +77,7 @@ class TextEstimator(BaseEstimator):
             task = TASKS[settings["task"]]
             # Recipes are there to be compared with in a report. They have no part in the model.
             params = _checked(task.params, settings | {"corpus": NAME, "recipes": {}})
+            _check_categories_are_read(spec, params)
             study = Study.of(NAME, params, corpus)
             searched = task.search(study)
             trained = task.train(study, searched)
@@ -123,6 +126,14 @@ def _checked(params: Any, settings: dict[str, Any]) -> Any:
         raise WordlabError(f"{'.'.join(map(str, ['settings', *place]))}: {message}") from None
 
 
+def _check_categories_are_read(spec: OwnCorpus, params: Any) -> None:
+    viewed = {view.column for view in params.views.values()}
+    for column in map(own_column, spec.categories):
+        if column not in viewed:
+            view = {"tokens": "whole", "column": column}
+            raise WordlabError(f"No view of settings reads the category {column}. Add one, such as {view}.")
+
+
 @contextmanager
 def _in_python_terms() -> Iterator[None]:
     """The checks are those of `wordlab add`, whose messages name its options."""
@@ -133,6 +144,9 @@ def _in_python_terms() -> Iterator[None]:
 
 
 def _reworded(message: str) -> str:
+    """Options become parameters, and advice about labelling in a project goes."""
+    message = re.sub(r" To label [a-z ]+, give --classes\.", "", message)
+
     def parameter(option: re.Match[str]) -> str:
         return "`" + _PYTHON_NAMES.get(option[0], option[0][2:].replace("-", "_")) + "`"
 

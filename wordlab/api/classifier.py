@@ -14,7 +14,7 @@ from wordlab.api.labels import codec_for
 from wordlab.api.supervised import SupervisedEstimator
 from wordlab.corpora.label_names import label_key
 from wordlab.model.explain import Explanation
-from wordlab.model.new_texts import strings
+from wordlab.model.new_texts import reusable, strings
 from wordlab.runtime.errors import WordlabError
 
 
@@ -41,7 +41,8 @@ class TextClassifier(ClassifierMixin, SupervisedEstimator):
 
     Attributes
     ----------
-    classes_ : the classes, sorted. They are the columns of `predict_proba`.
+    classes_ : the classes, sorted. They are the columns of `predict_proba`. If `y` was a matrix, those are its
+        columns, and `classes_` holds 0 and 1 for each, as in scikit-learn.
     scores_ : each metric's `value` on held-out rows, with the `low` and `high` ends of its 95% interval. The headline
         metric comes first. A decision rule adds what it achieved, such as `rule_answered` and `rule_accuracy`.
     settings_ : the study that was run.
@@ -88,6 +89,7 @@ class TextClassifier(ClassifierMixin, SupervisedEstimator):
         """
         if y is None:
             raise WordlabError("A classifier needs y, the labels. For texts without labels, use TopicModel.")
+        y = reusable(y)
         table, codec = Table.of(X, self.categories, groups), codec_for(y, bool(self.label_separator))
         table.roles["label"] = [table.add(name_of(y, "label"), codec.cells(y), "y")]
         # The empty separator says that a string is one label, whatever it holds.

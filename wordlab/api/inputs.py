@@ -6,7 +6,7 @@ from numbers import Number
 from typing import Any, Self
 
 from wordlab.corpora.cells import fold
-from wordlab.model.new_texts import as_table, strings
+from wordlab.model.new_texts import as_table, reusable, strings
 from wordlab.runtime.errors import WordlabError, choices
 
 
@@ -22,7 +22,7 @@ class Table:
     def of(cls, X: Any, categories: Sequence[str] = (), groups: Any = None) -> Self:
         """Every column of `X` is part of the text, except those named as `categories`."""
         given = {name_of(X, "text"): X} if getattr(X, "ndim", None) == 1 else as_table(X)
-        given = {str(header): list(values) if iter(values) is values else values for header, values in given.items()}
+        given = {str(header): reusable(values) for header, values in given.items()}
         categories = [categories] if isinstance(categories, str) else list(categories)
         for column in categories:
             if column not in given:

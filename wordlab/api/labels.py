@@ -21,9 +21,8 @@ class LabelCodec(ABC):
     is_multilabel: bool
 
     def __init__(self, values: list[Any]) -> None:
-        self._values: dict[str, Any] = {}
-        for name, value in dict(zip(strings(values), values, strict=True)).items():
-            self._values.setdefault(label_key(name.strip()), value)
+        self._spelt = {name.strip(): value for name, value in zip(strings(values), values, strict=True)}
+        self._values = {label_key(name): value for name, value in self._spelt.items()}
         self.names: list[str] = []  # the model's classes, in the order of `classes`
 
     @abstractmethod
@@ -39,8 +38,7 @@ class LabelCodec(ABC):
 
     def value(self, name: str) -> Any:
         """A name that `y` held only as a part of a cell stands for itself."""
-        value = self._values.get(label_key(name), name)
-        return name if isinstance(value, str) else value
+        return self._spelt[name] if name in self._spelt else self._values.get(label_key(name), name)
 
     def name(self, value: Any) -> str:
         spelling = strings([value])[0]

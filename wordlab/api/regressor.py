@@ -6,13 +6,14 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import RegressorMixin
+from sklearn.metrics import r2_score
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from wordlab.api.base import AUTO
 from wordlab.api.inputs import Table, name_of
 from wordlab.api.supervised import SupervisedEstimator
 from wordlab.model.explain import Explanation
-from wordlab.model.new_texts import strings
+from wordlab.model.new_texts import reusable, strings
 from wordlab.runtime.errors import WordlabError
 
 
@@ -78,6 +79,13 @@ class TextRegressor(RegressorMixin, SupervisedEstimator):
         check_is_fitted(self)
         return np.array(self.model_.predict(X), np.float64)
 
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """R², the share of the variance that the model explains. Rows that lack a text or a number are left out."""
+        y_true, y_pred = _numbers(y), self.predict(X)
+        kept = ~np.isnan(y_true + y_pred)
+        weights = None if sample_weight is None else np.asarray(sample_weight)[kept]
+        return float(r2_score(y_true[kept], y_pred[kept], sample_weight=weights))
+
     def explain(self, text: Any) -> Explanation:
         """How much each word of one text raises or lowers its number."""
         return self._explain(text, None)
@@ -85,6 +93,6 @@ class TextRegressor(RegressorMixin, SupervisedEstimator):
 
 def _numbers(y: Any) -> np.ndarray:
     try:
-        return column_or_1d(y, dtype=np.float64)
+        return column_or_1d(reusable(y), dtype=np.float64)
     except (TypeError, ValueError):
         raise WordlabError("y must hold one number for each text. For classes, use TextClassifier.") from None

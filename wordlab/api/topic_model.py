@@ -14,7 +14,7 @@ from wordlab.api.base import AUTO, TextEstimator
 from wordlab.api.inputs import Table
 from wordlab.model import group_model
 from wordlab.model.group_model import GroupModel
-from wordlab.model.new_texts import strings
+from wordlab.model.new_texts import reusable, strings
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.rounding import rounded
 from wordlab.tasks.registry import TASKS
@@ -90,7 +90,13 @@ class TopicModel(TransformerMixin, TextEstimator):
 
     def fit_predict(self, X: Any, y: Any = None, groups: Any = None) -> np.ndarray:
         """Find the topics of `X`, and give each of its texts one."""
+        X = reusable(X)
         return self.fit(X, groups=groups).predict(X)
+
+    def fit_transform(self, X: Any, y: Any = None, groups: Any = None) -> np.ndarray:
+        """Find the topics of `X`, and give what `transform` gives for it."""
+        X = reusable(X)
+        return self.fit(X, groups=groups).transform(X)
 
     def transform(self, X: Any) -> np.ndarray:
         """How near each text is to each topic, as the cosine with the topic's mean. Another model can learn from it."""
@@ -108,6 +114,7 @@ class TopicModel(TransformerMixin, TextEstimator):
         With labels, it is the adjusted Rand index, which measures their agreement with the topics. Without, it is the
         silhouette, which says how much nearer a text is to its own topic than to the next.
         """
+        X = reusable(X)
         topics = self.predict(X)
         if y is not None:
             return float(adjusted_rand_score(strings(y), topics))

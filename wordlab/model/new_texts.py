@@ -1,6 +1,6 @@
 """From whatever a caller hands a saved model to columns of cleaned strings."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -49,15 +49,19 @@ class NewTexts:
         if parts == [column] and column in table:
             return strings(table[column])
         if not parts or any(fold(part) not in headers for part in parts):
-            verb = "reads" if column == "text" else "also reads"
-            raise WordlabError(f"The model {verb} {column}. Pass a table with {self.columns}.")
+            verb, lacking = "reads" if column == "text" else "also reads", " and ".join(parts) or column
+            raise WordlabError(f"The model {verb} {lacking}. Pass a table with those columns, or with {self.columns}.")
         rows = zip(*(strings(table[headers[fold(part)]]) for part in parts), strict=True)
         return [_joined(cells) for cells in rows]
 
     def _text_headers(self, headers: list[str]) -> list[str]:
         """The columns that make up the text: the training file's, or else one named text, or else the only one."""
-        if all(fold(header) in headers for header in self.text_columns):
-            return self.text_columns
+        trained_on = list(map(fold, self.text_columns))
+        if set(headers) == set(map(fold, self.columns)):  # the text has been joined already
+            return ["text"]
+        # Where text was one of several columns, it cannot stand in for them all.
+        if set(trained_on) <= set(headers) or "text" in trained_on:
+            return self.text_columns if len(headers) > 1 else headers
         if "text" in headers:
             return ["text"]
         return headers if len(headers) == len(self.columns) == 1 else self.text_columns
@@ -101,7 +105,16 @@ def as_table(texts: Any) -> Any:
         if texts.shape[1:] != (1,):
             raise WordlabError(f"Expected one column of texts, not an array of shape {texts.shape}. Pass a data frame.")
         return {"text": texts[:, 0]}
+    texts = reusable(texts)
+    if isinstance(texts, list | tuple) and texts and all(isinstance(row, Mapping) for row in texts):
+        headers = dict.fromkeys(header for row in texts for header in row)
+        return {header: [row.get(header) for row in texts] for header in headers}
     return {"text": texts}
+
+
+def reusable(values: Any) -> Any:
+    """A generator can be gone through only once, so it becomes a list."""
+    return list(values) if isinstance(values, Iterator) else values
 
 
 def strings(values: Any) -> list[str]:
@@ -116,6 +129,8 @@ def _text_of(value: Any) -> str:
     """As the training file's reader wrote it: the 12.0 of a column with a blank is 12."""
     if isinstance(value, bytes):
         raise WordlabError("Expected text, not bytes. Decode it first.")
+    if isinstance(value, Mapping | tuple):  # as a string, a record would bring its label into the text
+        raise WordlabError(f"Expected a text, not a {type(value).__name__}. Pass strings, or a data frame.")
     # pandas' missing value refuses to be compared, so it is known by its name.
     if value is None or type(value).__name__ == "NAType" or (np.isscalar(value) and value != value):
         return MISSING

@@ -50,14 +50,14 @@ def test_of_several_lists_the_user_must_name_one(opened):
 
 @pytest.mark.parametrize("name", ["t.json", "t.parquet"])
 def test_nested_keys_are_columns_and_a_record_is_refused_with_its_keys(opened, save, name):
-    records = [{"data": {"text": text}, "marks": [{"name": label, "at": 0}]} for text, label in ROWS]
+    records = [{"data": {"text": text}, "marks": [{"at": 0, "name": label}]} for text, label in ROWS]
     path = save(name, json.dumps(records))
     if name == "t.parquet":
         pq.write_table(pa.Table.from_pylist(records), path)
     assert opened(path, None, "data.text", "marks.name")[0] == [[text, (label,)] for text, label in ROWS]
-    with pytest.raises(WordlabError, match=r"'marks' holds a record or a list of records.*marks\.name, marks\.at"):
+    with pytest.raises(WordlabError, match=r"'marks' holds a record or a list of records.*marks\.at, marks\.name"):
         opened(path, None, "data.text", "marks")
-    with pytest.raises(WordlabError, match=r"Allowed: data\.text, marks\.name, marks\.at\."):
+    with pytest.raises(WordlabError, match=r"Allowed: data\.text, marks\.at, marks\.name\."):
         opened(path, None, "text")
 
 

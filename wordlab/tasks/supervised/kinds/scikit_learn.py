@@ -8,13 +8,14 @@ from threading import Lock
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_matrix
+from scipy.sparse import csr_matrix, issparse
 from sklearn.base import BaseEstimator, clone, is_classifier
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression, Ridge, SGDClassifier
 from sklearn.svm import LinearSVC
 
 from wordlab.estimators.margin import Weights
+from wordlab.estimators.ridge import sparse_ridge
 from wordlab.model.candidate import Candidate
 from wordlab.model.scorers import Linear, Scorer, label_columns
 from wordlab.runtime.blas import one_blas_thread
@@ -93,6 +94,10 @@ def fit_sgd(candidate: Candidate, X: csr_matrix, y: np.ndarray, classes: int) ->
 
 
 def fit_ridge(candidate: Candidate, X: Any, y: np.ndarray, classes: int) -> Scorer:
+    if issparse(X) and not candidate.options:
+        with one_blas_thread():
+            coef, intercept = sparse_ridge(X, y, candidate.alpha, candidate.intercept)
+        return Linear(coef[:, None].astype(np.float32), np.array([intercept]))
     return _fit_estimator(Ridge(candidate.alpha, fit_intercept=candidate.intercept), candidate, X, y, 0)
 
 

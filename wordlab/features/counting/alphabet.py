@@ -84,7 +84,8 @@ class Alphabet:
                 return self._look_up([self._normalizer.settle(text) for text in plain])
             else:
                 with self._lock:
-                    met = np.flatnonzero(self._met)
+                    # Other threads go on marking characters, and NumPy can crash if they do so while it lists them.
+                    met = np.flatnonzero(self._met.copy())
                     self._learn(met[self._entries[met] == 0].tolist())
 
     def _learn(self, code_points: list[int]) -> None:

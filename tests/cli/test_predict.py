@@ -91,6 +91,13 @@ def test_standard_input_is_a_table_or_lines(stdin, labels):
     assert [row["label"] for row in predicted("mood", stdin=stdin)] == labels
 
 
+def test_a_column_called_text_does_not_stand_in_beside_one_of_the_trained_columns(tmp_path):
+    file = write_table(tmp_path / "new.csv", [["lovely", "perfect"]], ["title", "text"])
+    with pytest.raises(WordlabError, match="no column 'body'.*--text"):
+        predicted("mood", file)
+    assert predicted("mood", file, "--text", "title", "--text", "text")[0]["label"] == "good"
+
+
 def test_a_model_folder_scores_files_with_no_project_around(project, tmp_path, monkeypatch):
     shutil.copytree(project / "data/models/mood", tmp_path / "model")
     monkeypatch.chdir(tmp_path)

@@ -6,6 +6,8 @@ import json
 from datetime import datetime
 
 import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from tests.support.own_project import COMMON, reviews, trained_project, wordlab, write_table
@@ -152,3 +154,31 @@ def test_every_row_of_data_gets_a_row_whatever_its_words(tmp_path):
     rows = [["average", "lovely", 60], ["total", "", 40], ["Media", "Total Gym bench", 100], ["", "total", 5]]
     (_, *lines), _ = table(write_table(tmp_path / "new.csv", rows, ["rating", "body", "price"]))
     assert [line[0] for line in lines] == ["1", "2", "3", "4"]
+
+
+def test_nested_values_and_long_numbers_come_back_as_they_came(tmp_path):
+    own = '"data": {"body": "lovely", "e": {}}, "spans": [{"l": ["a", "b"]}, "u"], "n": 12345678901234567.89, "v": 1.10'
+    (file := tmp_path / "new.jsonl").write_text(f"{{{own}}}\n")
+    options = file, "--keep-columns", "--text", "data.body"
+    assert wordlab("predict", "mood", *options, "--format", "jsonl").stdout.startswith(f'{{{own}, "label": "good"')
+    assert table(*options)[0][1][1:4] == ['[{"l": ["a", "b"]}, "u"]', "12345678901234567.89", "1.10"]
+    table(*options, "-o", tmp_path / "out.xlsx")
+    assert [cell.value for cell in sheet_of(tmp_path / "out.xlsx")[2]][2:4] == ["12345678901234567.89", 1.1]
+
+
+def test_parquet_cells_come_back_as_they_came(tmp_path):
+    columns = {"body": ["lovely"], "x": pa.array([19.99], pa.float32()), "tags": [["a;b", "c"]], "by": [{"n": 1}]}
+    pq.write_table(pa.table(columns), tmp_path / "new.parquet")
+    assert table(tmp_path / "new.parquet", "--keep-columns")[0][1][1:4] == ["19.99", '["a;b", "c"]', '{"n": 1}']
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cells"),
+    [
+        ("new.json", '[["body", "n"], ["lovely", 1, "note"]]', ["lovely", "1", "note"]),
+        ("new.csv", 'id,body\n1, "lovely, lamp"\n', ["1", "lovely, lamp"]),
+    ],
+)
+def test_loosely_written_rows_come_back(tmp_path, name, content, cells):
+    (tmp_path / name).write_text(content)
+    assert table(tmp_path / name, "--keep-columns")[0][1][: len(cells)] == cells

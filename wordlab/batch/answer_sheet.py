@@ -15,6 +15,7 @@ from xlsxwriter.exceptions import FileCreateError
 
 from wordlab.batch.answer_text import cell_text
 from wordlab.batch.answers import AnswerTable
+from wordlab.corpora.cells import WrittenNumber
 from wordlab.corpora.own.base import Batch
 from wordlab.runtime.errors import WordlabError
 
@@ -115,7 +116,9 @@ class Sheet:
 
 
 def _is_sheet_number(value: Any) -> bool:
-    """A longer whole number is an id, and would lose its last digits."""
+    """A number with more digits than a sheet keeps, such as a long id, is written as text."""
+    if isinstance(value, WrittenNumber):
+        return Decimal(value.written) == Decimal(repr(float(value)))
     if isinstance(value, float):
         return isfinite(value)
     return isinstance(value, int | Decimal) and isfinite(value) and abs(value) < 10**MAX_DIGITS

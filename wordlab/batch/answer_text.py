@@ -8,17 +8,31 @@ from types import SimpleNamespace
 from typing import Any
 
 from wordlab.batch.answers import DIGITS, AnswerTable, Holds
+from wordlab.corpora.cells import WrittenNumber
 from wordlab.runtime.spreadsheet import safe_cell
 
 GUARDED = "Cells that a spreadsheet would run as formulas, given a leading ' (.xlsx and .jsonl output need none)"
+_encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
 
 def cell_text(value: Any) -> str:
-    if isinstance(value, list):
+    """A list is joined by semicolons where that loses nothing. Any other list, and a record, is written as JSON."""
+    if isinstance(value, list) and not any(isinstance(item, list | dict) or ";" in str(item) for item in value):
         return ";".join(map(cell_text, value))
-    if isinstance(value, bool | dict):
-        return json.dumps(value, ensure_ascii=False, default=str)
+    if isinstance(value, bool | dict | list):
+        return _json_text(value)
     return "" if value is None or value != value else str(value)
+
+
+def _json_text(value: Any) -> str:
+    """Unlike json.dumps, it keeps every digit of a number from a JSON file, and writes null for NaN."""
+    if isinstance(value, dict):
+        return f"{{{', '.join(f'{_encode(str(key))}: {_json_text(item)}' for key, item in value.items())}}}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_json_text, value))}]"
+    if isinstance(value, WrittenNumber):
+        return value.written
+    return "null" if isinstance(value, float) and not isfinite(value) else _encode(value)
 
 
 def csv_blocks(table: AnswerTable) -> Iterator[str]:
@@ -58,11 +72,6 @@ def json_blocks(table: AnswerTable) -> Iterator[str]:
     keys = [
         name if name not in table.names[:place] else f"{name}_{place + 1}" for place, name in enumerate(table.names)
     ]
-    encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
     for block in table.blocks(table.source):
-        block.columns[: table.inputs] = [list(map(_as_json, column)) for column in block.columns[: table.inputs]]
-        yield "".join([f"{encode(dict(zip(keys, row, strict=True)))}\n" for row in table.rows_of(block)])
-
-
-def _as_json(value: Any) -> Any:
-    return None if isinstance(value, float) and not isfinite(value) else value
+        records = (dict(zip(keys, row, strict=True)) for row in table.rows_of(block))
+        yield "".join([f"{text}\n" for text in map(_json_text if table.keep_columns else _encode, records)])

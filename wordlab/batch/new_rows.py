@@ -2,9 +2,13 @@
 
 from collections.abc import Sequence
 
-from wordlab.corpora.own.base import Batch, ReadLog
+from wordlab.corpora.cells import fold
+from wordlab.corpora.own.base import Batch, ReadLog, Table
 from wordlab.model.new_texts import Columns
 from wordlab.model.prediction import Predictor
+from wordlab.runtime.errors import WordlabError
+
+_NO_TEXT = ("", "label", "split")  # columns that cannot be a part of the text under another name
 
 
 def categories(model: Predictor) -> list[str]:
@@ -15,6 +19,18 @@ def wanted_columns(model: Predictor, text: Sequence[str] | None) -> list[list[st
     """The lists of columns that would do, the preferred one first."""
     texts = [text] if text else [model.text_columns or ["text"], ["text"]]
     return [[*columns, *categories(model)] for columns in texts]
+
+
+def check_text_is_whole(model: Predictor, table: Table) -> None:
+    """A column called text may stand in for the training file's, but not where it seems to be just one of them."""
+    trained_on = model.text_columns
+    absent = [column for column in trained_on if not table.has(column)]
+    others = {fold(name) for name in table.header} - set(map(fold, [*table.columns, table.id_column or "", *_NO_TEXT]))
+    if 0 < len(absent) < len(trained_on) and others:
+        raise WordlabError(
+            f"{table.name} has no column '{absent[0]}', and the model was trained on {' and '.join(trained_on)}. "
+            "Name the columns to use with --text, once for each."
+        )
 
 
 def usual_encodings(model: Predictor) -> list[str]:

@@ -6,7 +6,7 @@ from itertools import compress, product
 from pathlib import Path
 from typing import Any
 
-from wordlab.batch.new_rows import model_columns, reading_notes, usual_encodings, wanted_columns
+from wordlab.batch.new_rows import check_text_is_whole, model_columns, reading_notes, usual_encodings, wanted_columns
 from wordlab.corpora.own.answer_key import AnswerKey
 from wordlab.corpora.own.base import count_notes
 from wordlab.corpora.own.opening import implied_columns, open_table
@@ -50,6 +50,8 @@ def read_new_rows(
         alternatives, usual_encodings=usual_encodings(model), plain_text=not given.text, **file_options
     )
     with open_table(path, options) as table:
+        if not given.text:
+            check_text_is_whole(model, table)
         inputs, labels, group = layouts[alternatives.index(list(table.columns))]
         batches = list(table)
 

@@ -86,7 +86,7 @@ def predict(
     """
     from wordlab.batch.answer_text import csv_blocks, json_blocks
     from wordlab.batch.answers import AnswerTable
-    from wordlab.batch.new_rows import reading_notes, usual_encodings, wanted_columns
+    from wordlab.batch.new_rows import check_text_is_whole, reading_notes, usual_encodings, wanted_columns
     from wordlab.corpora.own.opening import STANDARD_INPUT, open_table
     from wordlab.corpora.own.options import ReadOptions
     from wordlab.model.prediction import Predictor
@@ -115,6 +115,8 @@ def predict(
     )
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     with project_cache(study), open_table(path, read_options) as source:
+        if not text:
+            check_text_is_whole(model, source)
         # An endless stream never reaches the notes at the end.
         for note in (first_notes := list(source.log.notes)):
             remark(note)

@@ -128,3 +128,11 @@ def test_titles_fences_and_repeats_of_the_header_are_left_out(opened):
     read, notes = opened("t.csv", f"```csv\n{part}\ufeff{part}```\n")
     assert read == ROWS + ROWS
     assert notes == "Rows above the header, left out: 1. Repeats of the header, left out: 1."
+
+
+def test_a_header_that_is_like_the_data_is_read_with_the_option_that_the_refusal_names(opened):
+    rows = [[text, "spam" if label == "bad" else "ham"] for text, label in ROWS]
+    content = delimited([["text", "spam", "How did it reach you"], *([*row, "mail"] for row in rows)])
+    with pytest.raises(WordlabError, match="--header-rows 1"):
+        opened("t.csv", content, "text", "spam")
+    assert opened("t.csv", content, "text", "spam", header_rows=1)[0] == rows

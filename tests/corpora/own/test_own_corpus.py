@@ -63,6 +63,7 @@ def test_several_labels_a_row(built, files, settings, labels):
     [
         (["1.234", "-2", "0.5", "1e3", "NA", ""], None, [1.234, -2, 0.5, 1000, None, None]),
         (["1.231 €", "950 €"], ",", [1231, 950]),
+        (["1'234'567", "€ 12 500", "- 3"], None, [1234567, 12500, -3]),
         (["1.234", "1,234", "12,5 €"], None, [1234, 1.234, 12.5]),
         (["1,234", "$1,234.50", "−.5"], None, [1234, 1234.5, -0.5]),
         (["1,234", "0,125"], None, [1.234, 0.125]),
@@ -125,6 +126,8 @@ def test_subfolders_give_the_split_and_the_classes(built):
         ("text,y\nt,cheap\n", {"target": "y"}, "line 2: the target 'cheap' is not a number"),
         ("text;y\nt;1,234\n", {"target": "y"}, "'1,234' can be read in two ways"),
         ("text;y\nt;950 €\nu;1.231 €\n", {"target": "y"}, "line 3: .* as 1.231 or as 1231.*--decimal"),
+        ("text;y\nt;5'10\n", {"target": "y"}, "is not a number"),
+        ("text;y\nt;5 10\n", {"target": "y"}, "is not a number"),
         ("text;y\nt;1.5\nu;2,5\n", {"target": "y"}, "line 3: .* decimal mark"),
         ("text,s\nt,tset\n", {"split": "s"}, "line 2: the split is 'tset'.*Did you mean 'test'"),
         ("text,s\nt,train\n", {"split": "s"}, "no usable test row"),

@@ -37,6 +37,11 @@ def test_tables_of_any_form_and_column_order_are_one_table(opened, save):
         opened(folder, None)
 
 
+def test_a_json_file_is_a_table_like_the_others(opened, save):
+    save("months/1.csv", "text\none\n")
+    assert opened(save("months/2.json", '[{"text": "two"}]').parent, None, "text")[0] == [["one"], ["two"]]
+
+
 def test_shards_give_their_class_names_and_their_split(built, tmp_path):
     files = {"hub/train-0-of-2.parquet": shard([0, 1]), "hub/train-1-of-2.parquet": shard([1, -1])}
     files |= {"hub/test-0-of-1.parquet": shard([0]), "hub/dataset_info.json": "{}"}

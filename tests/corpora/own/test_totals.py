@@ -68,6 +68,7 @@ def test_a_product_called_total_is_data(opened):
     [
         ([*PRICED, ["Total", "19.99"]], 26),
         ([["Total", "522"], *PRICED], 2),
+        ([*PRICED[:2], ["Subtotal", "21.5"], *PRICED[2:], ["Total", "522"]], 4),
         ([*PRICED[:9], ["Subtotal", "128.25"], *PRICED[9:], ["Total", "522"]], 11),
     ],
 )

@@ -51,7 +51,7 @@ def missing_column(rows: Iterable[Sequence[str]], options: ReadOptions, file: st
         return MissingColumn(f"{file} is empty. It needs a header row and rows of text.")
     names = min(named, key=lambda names: (len(absent(names)), len(names) < 2))
     if not absent(names):  # the row has the words, but is prose or lies among the texts
-        return MissingColumn(f"{file} seems to have no header row.{hint}")
+        return MissingColumn(f"{file} seems to have no header row. If it has one, use --header-rows 1.{hint}")
     column = absent(names)[0]
     if inner := [name for name in names if fold(name).startswith(f"{fold(column)}.")]:
         return MissingColumn(f"{file}: {holds_records(column, inner)}")

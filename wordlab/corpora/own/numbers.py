@@ -10,7 +10,8 @@ from wordlab.corpora.own.base import BadCell
 
 MISSING = frozenset({"", "-", "–", "—", "na", "n/a", "nan", "none", "null"})
 LONGEST_NUMBER = 60
-_DECORATION = re.compile(r"[\s$€£¥₩₹'’]")
+# Between digits, a space or an apostrophe is dropped only where it sets off thousands: 5'10 is not 510.
+_DECORATION = re.compile(r"[$€£¥₩₹]|(?<![\d\s])\s+|\s+(?![\d\s])|(?<=\d)[\s'’](?=\d{3}(?!\d))")
 _AS_PROGRAMS_WRITE = re.compile(r"-?\d+\.(?:\d{1,2}|\d{4,})", re.ASCII)
 _FORMS = {
     mark: re.compile(

@@ -29,6 +29,7 @@ STANDARD_INPUT = Path("-")
 HEAD_CHARACTERS = 1_000_000  # the header and the kind of quoting are looked for in this much of a file
 _PIPED = "standard input"
 _JSON_OPENING = re.compile(r'\s*(?:\[\s*\{|\{\s*")')
+_MAILBOX_OPENING = re.compile(rb"From \S+ .*\d\d:\d\d.*\n[\w-]+: ")
 # The forms whose library opens the file itself. Each is imported only when it is needed.
 _OPENED_BY_PATH = {
     **dict.fromkeys(suffixes.WORKBOOKS, Deferred("wordlab.corpora.own.forms.workbook:open_workbook")),
@@ -51,7 +52,7 @@ def open_table(path: Path, options: ReadOptions, log: ReadLog | None = None) -> 
     elif not path.is_dir():
         with _open_file(path, source) as table:
             yield table
-    elif (listing := FolderListing.of(path)).holds_tables:
+    elif (listing := FolderListing.of(path)).holds_tables():
         with open_tables(listing, source, _open_file) as table:
             yield table
     else:
@@ -82,7 +83,7 @@ def _check_options(path: Path, options: ReadOptions) -> None:
 
 @contextmanager
 def _open_file(path: Path, source: Source) -> Iterator[Table]:
-    suffix = path.suffix.lower()
+    suffix = path.suffix.lower() or (suffixes.MAILBOX if _starts_like_a_mailbox(path) else "")
     if suffix in _OPENED_BY_PATH:
         with _OPENED_BY_PATH[suffix](path, source) as table:
             yield table
@@ -96,6 +97,14 @@ def _open_file(path: Path, source: Source) -> Iterator[Table]:
                 remedy = suffixes.UNREAD[inner] or "Give a table such as a CSV file, or a folder of text files."
                 raise WordlabError(f"{source.name}: wordlab does not read {inner} files. {remedy}")
             yield _read_text(blocks, inner, source)
+
+
+def _starts_like_a_mailbox(path: Path) -> bool:
+    """Thunderbird's and Apple Mail's have no suffix."""
+    if not path.is_file():  # a pipe can be read only once
+        return False
+    with path.open("rb") as file:
+        return bool(_MAILBOX_OPENING.match(file.read(1000)))
 
 
 def _read_text(blocks: Iterator[bytes], suffix: str, source: Source) -> Table:

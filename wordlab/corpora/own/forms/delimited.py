@@ -5,6 +5,7 @@ quote for one cell without a word, and cannot say on which line a row stands.
 """
 
 import csv
+import re
 import shlex
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -143,10 +144,14 @@ def _batches(head: list[str], rest: Iterator[str], layout: _Layout, source: Sour
 
 
 def _dialect(separator: str, head: list[str], source: Source) -> _Dialect:
-    """Cells that are to be given back keep their leading spaces, unless the header has one after every separator."""
-    first = "".join(head[:1])
-    is_spaced = separator == " " or 0 < first.count(separator) == first.count(f"{separator} ")
-    return _Dialect(separator, source.options.quotes is not False, is_spaced or not source.options.whole_rows)
+    """Cells that are to be given back keep their leading spaces, unless the file puts spaces after its separators."""
+    quotes = source.options.quotes is not False
+    if not source.options.whole_rows or separator == " ":
+        return _Dialect(separator, quotes)
+    first, mark = "".join(head[:1]), re.escape(separator)
+    in_header = 0 < first.count(separator) == first.count(f"{separator} ")
+    before_quotes = quotes and re.search(rf'{mark} +"(?!"|{mark}|[\r\n]|$)', "".join(head))
+    return _Dialect(separator, quotes, skip_spaces=in_header or bool(before_quotes))
 
 
 def _obeys_quoting(lines: list[str], dialect: _Dialect, is_complete: bool) -> bool:
@@ -222,7 +227,7 @@ def _refusal(head: list[str], named: str | None, source: Source) -> MissingColum
     if rare and matching_columns(rows[0], source.options):
         return MissingColumn(f"The columns of {source.name} seem to be divided by {likely!r}. Use {option.strip()}.")
     if lacks_header(rows):
-        return no_header_error(rows, source.name, option)
+        return no_header_error(rows, source, option)
     seen = sorted((line, -len(cells), cells) for each in separators for line, cells in _opening(head, each, source))
     hint = " If those are not its columns' names, see --no-header, --separator and --lines."
     return missing_column([cells for _, _, cells in seen], source.options, source.name, hint)

@@ -15,7 +15,12 @@ from wordlab.corpora.own.forms.documents import document_text
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.surrogates import without_surrogates
 
-_ABOUT_THE_DATA = re.compile(r"(?:readme|licen[cs]e)\b", re.IGNORECASE)
+# Files that describe a data set or index a mailbox, and hold none of its rows.
+_ABOUT_THE_DATA = re.compile(
+    r"(?:readme|licen[cs]e|changelog)(?:\.\w+)?"
+    r"|(?:.*/)?(?:(?:dataset_infos?|dataset_dict|state)\.json|table_of_contents|.*\.msf)",
+    re.IGNORECASE,
+)
 _SPLIT_IN_NAME = re.compile(r"(?<![a-z])(train|test|dev|val|valid|validation)(?:ing)?(?![a-z])")
 
 
@@ -28,7 +33,7 @@ def _form(file: str) -> str:
 
 @dataclass(frozen=True)
 class FolderListing:
-    """A folder's files by kind, as paths inside it. Of documents and tables, the more numerous kind is read."""
+    """A folder's files by kind, as paths inside it."""
 
     folder: Path
     files: list[str]
@@ -37,26 +42,38 @@ class FolderListing:
 
     @classmethod
     def of(cls, folder: Path) -> Self:
-        forms = {file: _form(file) for file in files_under(folder)}
+        everything = files_under(folder)
+        forms = {file: _form(file) for file in everything if not _ABOUT_THE_DATA.fullmatch(file)}
+        # Apple Mail calls a mailbox mbox. Thunderbird gives it no suffix, and keeps an index beside it.
+        indexed = {file.removesuffix(".msf") for file in everything if file.endswith(".msf")}
+        forms |= {file: suffixes.MAILBOX for file in forms if file in indexed or PurePosixPath(file).name == "mbox"}
         tables = [file for file, form in forms.items() if form in suffixes.TABLES]
-        documents = [
-            file for file, form in forms.items() if form not in suffixes.TABLES and form not in suffixes.UNREAD
-        ]
-        # Beside tables of another form, a JSON file describes them, as Hugging Face's dataset_info.json does.
-        return cls(folder, list(forms), documents, [file for file in tables if forms[file] != ".json"] or tables)
+        others = {*suffixes.TABLES, *suffixes.UNREAD}
+        return cls(folder, everything, [file for file, form in forms.items() if form not in others], tables)
 
-    @property
     def holds_tables(self) -> bool:
-        return len(self.tables) >= max(1, sum(not _ABOUT_THE_DATA.match(file) for file in self.documents))
+        """It stops at a folder that has documents too, since either kind could be the data."""
+        if self.tables and self.documents:
+            table, document = (without_surrogates(files[0]) for files in (self.tables, self.documents))
+            raise WordlabError(
+                f"{self.folder.name} holds both tables, such as {table}, and documents, such as {document}. If a "
+                "table describes the documents, name it with --metadata. Otherwise move one kind out of the folder."
+            )
+        return bool(self.tables)
 
     def implied_columns(self) -> list[str]:
-        """Subfolders of documents are classes. Two called train and test are the split, and theirs are the classes."""
-        if self.holds_tables:
+        """Subfolders of documents are classes. If they are train, test and the like, their own subfolders are."""
+        if self.tables:
             return ["split"] if self.splits_of_tables() else []
-        paths = [file.split("/") for file in self.documents]
-        has_split = {parts[0].lower() for parts in paths if len(parts) > 1} == {"train", "test"}
-        has_labels = any(len(parts) > 1 + has_split for parts in paths)
-        return ["label"] * has_labels + ["split"] * has_split
+        parts = self.parts_of_documents()
+        has_labels = any(file.count("/") > bool(parts) for file in self.documents)
+        return ["label"] * has_labels + ["split"] * ("test" in parts)
+
+    def parts_of_documents(self) -> set[str]:
+        """The subfolders' names, such as train and val, if each is that of a part of a split."""
+        tops = {file.partition("/")[0].lower() for file in self.documents if "/" in file}
+        parts = {match[1] if (match := _SPLIT_IN_NAME.fullmatch(top)) else "" for top in tops}
+        return parts if len(parts) > 1 and "train" in parts and "" not in parts else set()
 
     def splits_of_tables(self) -> dict[str, str]:
         """The part that each path names, as train-00001.parquet does, if all name one and some are for tests."""
@@ -87,13 +104,13 @@ class FolderListing:
 
 def read_documents(listing: FolderListing, source: Source) -> Table:
     listing.report_unread(listing.documents, source)
-    implied = listing.implied_columns()
+    implied, has_parts = listing.implied_columns(), bool(listing.parts_of_documents())
 
     def rows() -> Iterator[tuple[str, list[str]]]:
         for file in listing.documents:
             name = without_surrogates(file)
             above = name.split("/")[:-1]
-            split = above.pop(0) if above and "split" in implied else ""
+            split = above.pop(0) if above and has_parts else ""
             cells = {"label": above[0] if above else "", "split": split}
             yield name, [listing.text_of(file, source), *(cells[column] for column in implied), name]
 

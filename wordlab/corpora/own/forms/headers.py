@@ -78,16 +78,19 @@ def has_few_values(cells: Sequence[str]) -> bool:
     return 4 * len(set(map(shape, cells))) <= len(cells)
 
 
-def no_header_error(rows: Grid, file: str, other_options: str = "") -> MissingColumn:
+def no_header_error(rows: Grid, source: Source, other_options: str = "") -> MissingColumn:
     """The refusal of a table without a header, with the options that would read it."""
+    opening = f"{source.name} seems to have no header row."
+    if any(matching_columns(row, source.options) for row in rows):
+        opening += " If the row that has your columns' names is the header after all, use --header-rows 1."
     width = Counter(map(len, rows)).most_common(1)[0][0]
     if width == 1:
-        return MissingColumn(f"{file} seems to have no header row. If each line is one text, use --lines.")
+        return MissingColumn(f"{opening} If each line is one text, use --lines.")
     columns = {at + 1: cells for at in range(min(width, NAMES_SHOWN)) if (cells := column_of(rows, at))}
     text = max(columns, key=lambda number: sum(map(len, columns[number])))
     repeating = [number for number, cells in columns.items() if number != text and 1 < len(set(cells)) < len(cells)]
     label = f" --label {min(repeating, key=lambda number: len(set(columns[number])))}" if repeating else ""
     return MissingColumn(
-        f"{file} seems to have no header row. Use --no-header, and give columns by their numbers, from 1 to {width}. "
-        f"For example: {other_options}--no-header --text {text}{label}"
+        f"{opening} For a table without one, use --no-header, and give columns by their numbers, "
+        f"from 1 to {width}. For example: {other_options}--no-header --text {text}{label}"
     )

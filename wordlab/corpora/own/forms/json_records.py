@@ -7,11 +7,11 @@ from functools import partial
 from itertools import chain, islice
 from typing import Any
 
-from wordlab.corpora.cells import WrittenNumber
+from wordlab.corpora.cells import WrittenNumber, fold
 from wordlab.corpora.own.base import Chunk, Place, Source, Table, batched
 from wordlab.corpora.own.decoding import whole
 from wordlab.corpora.own.forms.json_shapes import RECORDS_SEARCHED, choose_records
-from wordlab.corpora.own.forms.nested import Keys, NotARecord, paths_in, value_at
+from wordlab.corpora.own.forms.nested import Keys, NotARecord, laid_out, paths_in, value_at
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.surrogates import without_surrogates
 
@@ -75,8 +75,9 @@ def _table(batches: Iterable[Records], unit: str, source: Source) -> Table:
     # Any record may bring a new key. To give every cell back, all must be seen before the header is known.
     stream = map(checked, batches)
     opening = list(stream if source.options.whole_rows else islice(stream, 1))
-    seen = chain.from_iterable(records for _, records in opening)
-    paths = paths_in(seen if source.options.whole_rows else islice(seen, RECORDS_SEARCHED))
+    seen = [record for _, records in opening for record in records]
+    leaves = paths_in(seen if source.options.whole_rows else seen[:RECORDS_SEARCHED])
+    paths, header, added = laid_out(leaves, chain.from_iterable(seen) if source.options.whole_rows else None)
 
     def cell(place: Place, record: dict[str, Any], keys: Keys) -> Any:
         try:
@@ -84,7 +85,7 @@ def _table(batches: Iterable[Records], unit: str, source: Source) -> Table:
         except NotARecord as found:
             outer = keys[: -len(found.keys_left)]
             # Label Studio writes one choice as "a" and several as {"choices": ["a", "b"]}: the only key is implied.
-            if [path for path in paths if path[: len(outer)] == outer != path] == [keys]:
+            if [path for path in leaves if path[: len(outer)] == outer != path] == [keys]:
                 return found.value
             if ".".join(keys) not in table.columns:
                 return None
@@ -96,10 +97,10 @@ def _table(batches: Iterable[Records], unit: str, source: Source) -> Table:
     def column(places: list[Place], records: list[Any], position: int) -> Sequence[Any]:
         keys = paths[position]
         values = [record.get(keys[0]) for record in records]
-        if len(keys) > 1 or None in values:
+        if len(keys) > 1 or (None in values and fold(keys[0]) in map(fold, [*table.columns, table.id_column or ""])):
             values = [cell(place, record, keys) for place, record in zip(places, records, strict=True)]
         return [without_surrogates(value) if type(value) is str else value for value in values]
 
     chunks = (Chunk(places, partial(column, places, records)) for places, records in chain(opening, stream))
-    table = Table(source, unit, [".".join(keys) for keys in paths], chunks)
+    table = Table(source, unit, header, chunks, added)
     return table

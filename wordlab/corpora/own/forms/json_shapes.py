@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain, count
 from typing import Any
 
 from wordlab.corpora.own.base import Source
@@ -55,7 +56,9 @@ def _is_grid(value: Any) -> bool:
 
 
 def _zipped(names: Any, rows: Any) -> list[dict[str, Any]]:
-    return [dict(zip(map(str, names), row, strict=False)) for row in rows]
+    """A cell beyond the last name gets its number as a name."""
+    names = list(map(str, names))
+    return [dict(zip(chain(names, map(str, count(len(names) + 1))), row, strict=False)) for row in rows]
 
 
 def _tables(value: Any, keys: tuple[str, ...], no_header: bool) -> Iterator[_Candidate]:

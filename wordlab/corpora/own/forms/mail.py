@@ -1,5 +1,6 @@
 """Mail, as single .eml files or as an .mbox file of many. The standard library parses and decodes it."""
 
+import codecs
 import mailbox
 import re
 from collections.abc import Iterator
@@ -19,6 +20,15 @@ from wordlab.runtime.surrogates import without_surrogates
 HEADERS = ("subject", "from", "to", "date")
 COLUMNS = ("text", "body", *HEADERS)
 _ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)  # a mailbox marks lines that would start a new mail
+# Mail programs name the first of each pair, and write the second, which has more characters.
+_SUPERSETS = {
+    "iso8859-1": "cp1252",
+    "iso8859-9": "cp1254",
+    "gb2312": "gb18030",
+    "gbk": "gb18030",
+    "euc_kr": "cp949",
+    "shift_jis": "cp932",
+}
 
 # Addresses and dates are taken as they are written, since parsing them fails on much real mail.
 _header_types = HeaderRegistry()
@@ -31,18 +41,31 @@ def read_mail(content: bytes, source: Source) -> dict[str, str]:
     """A value for each of `COLUMNS`. The text is the subject and the body; attachments are left out."""
     message: Any = message_from_bytes(content, policy=_POLICY)
     fields = {name: without_surrogates(str(message.get(name, ""))).strip() for name in HEADERS}
-    body = ""
-    if (part := message.get_body(("plain", "html"))) is not None:
-        body = _decoded(part.get_payload(decode=True), part.get_content_charset(), source)
-        body = visible_text(body) if part.get_content_subtype() == "html" else body.strip()
+    body = _body(message, source)
     return {"text": "\n\n".join(filter(None, [fields["subject"], body])), "body": body, **fields}
+
+
+def _body(part: Any, source: Source) -> str:
+    """Every piece of text that a mail program would show. Of alternatives it takes one, and prefers plain text."""
+    if part.is_attachment() or part.get_content_maintype() not in ("text", "multipart"):
+        return ""
+    if part.is_multipart():
+        if part.get_content_subtype() != "alternative":
+            return "\n\n".join(filter(None, (_body(inner, source) for inner in part.get_payload())))
+        plain_first = sorted(part.get_payload(), key=lambda inner: inner.get_content_type() != "text/plain")
+        return next(filter(None, (_body(inner, source) for inner in plain_first)), "")
+    if part.get_content_subtype() not in ("plain", "html"):
+        return ""
+    text = _decoded(part.get_payload(decode=True), part.get_content_charset(), source)
+    return visible_text(text) if part.get_content_subtype() == "html" else text.strip()
 
 
 def _decoded(payload: bytes, charset: str | None, source: Source) -> str:
     """A mail that names no character set, or an unknown one, is decoded as any other file is."""
     if charset and charset != "us-ascii":
         with suppress(LookupError, ValueError):
-            return without_surrogates(payload.decode(charset, errors="replace"))
+            name = codecs.lookup(charset).name
+            return without_surrogates(payload.decode(_SUPERSETS.get(name, name), errors="replace"))
     return "".join(decode(iter([payload]), source))
 
 

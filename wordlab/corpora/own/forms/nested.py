@@ -22,6 +22,17 @@ def paths_in(records: Iterable[Any], into_lists: bool = True) -> list[Keys]:
     return list(filter(None, dict.fromkeys(leaves)))
 
 
+def laid_out(paths: list[Keys], outermost: Iterable[str] | None) -> tuple[list[Keys], list[str], list[str]]:
+    """The keys of each of a table's columns, its header, and its added columns.
+
+    Where rows are to be given back, the header is the `outermost` keys, whose values stay whole.
+    """
+    if outermost is None:
+        return paths, [".".join(keys) for keys in paths], []
+    header, inner = list(dict.fromkeys(outermost)), [keys for keys in paths if len(keys) > 1]
+    return [*((key,) for key in header), *inner], header, [".".join(keys) for keys in inner]
+
+
 def _leaves(value: Any, keys: Keys, into_lists: bool) -> Iterator[Keys]:
     if isinstance(value, dict) and len(keys) < MOST_LEVELS:
         for key, inner in value.items():

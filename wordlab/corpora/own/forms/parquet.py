@@ -10,8 +10,9 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from wordlab.corpora.cells import fold
 from wordlab.corpora.own.base import BATCH_CHARACTERS, BATCH_ROWS, Chunk, Source, Table
-from wordlab.corpora.own.forms.nested import Keys, value_at
+from wordlab.corpora.own.forms.nested import Keys, laid_out, value_at
 from wordlab.runtime.errors import WordlabError
 
 
@@ -23,10 +24,10 @@ def open_parquet(path: Path, source: Source) -> Iterator[Table]:
 
             def batches() -> Iterator[pa.RecordBatch]:
                 # Pictures and vectors can be most of a file, so such columns are read only when they are asked for.
-                paths = _paths(schema)
-                asked = {paths[table.position(name)][0] for name in filter(None, [*table.columns, table.id_column])}
+                asked = [fold(name) for name in filter(None, [*table.columns, table.id_column])]
+                nested = {keys[0] for keys in _paths(schema) if fold(".".join(keys)) in asked}
                 light = {field.name for field in schema if not (field.type.num_fields or _is_binary(field.type))}
-                names = [name for name in schema.names if source.options.whole_rows or name in asked | light]
+                names = [name for name in schema.names if source.options.whole_rows or name in nested | light]
                 for group in range(file.num_row_groups):
                     about = file.metadata.row_group(group)
                     rows = 1 + BATCH_CHARACTERS * about.num_rows // max(about.total_byte_size, 1)
@@ -43,12 +44,14 @@ def open_parquet(path: Path, source: Source) -> Iterator[Table]:
 
 
 def read_arrow(schema: pa.Schema, batches: Iterable[pa.RecordBatch], source: Source) -> Table:
-    paths = _paths(schema)
+    paths, header, added = laid_out(_paths(schema), schema.names if source.options.whole_rows else None)
 
     def column(batch: pa.RecordBatch, position: int) -> Sequence[Any]:
         outermost, *inner = paths[position]
         if outermost not in batch.schema.names:
             return [None] * len(batch)
+        if pa.types.is_float32(batch[outermost].type):  # by way of its digits, or 19.99 would be 19.9899997
+            return batch[outermost].cast(pa.string()).cast(pa.float64()).to_pylist()
         values = batch[outermost].to_pylist()
         if _is_binary(batch[outermost].type):  # some writers do not mark their strings as such
             return [_as_string(value) for value in values]
@@ -62,7 +65,7 @@ def read_arrow(schema: pa.Schema, batches: Iterable[pa.RecordBatch], source: Sou
 
     names = _class_names(schema)
     by_position = {position: names[keys[0]] for position, keys in enumerate(paths) if keys[0] in names}
-    return Table(source, "row", [".".join(keys) for keys in paths], chunks(), class_names=by_position)
+    return Table(source, "row", header, chunks(), added, by_position)
 
 
 def _paths(fields: Iterable[pa.Field], above: Keys = ()) -> list[Keys]:

@@ -1,7 +1,7 @@
 """Rows of totals. A row that has a text is data, unless it closes the table and its only words are a total's name."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from wordlab.corpora.own.base import Place, Table
@@ -27,6 +27,7 @@ class TotalsFinder:
     table: Table
     text_position: int
     _above: Sequence[Row] = ()  # the end of the batch before
+    _kept: list[Place] = field(default_factory=list)  # the rows so far that have a total's name, and were kept
 
     def among(self, places: Sequence[Place], rows: Sequence[Row], short: dict[int, str], is_last: bool) -> set[int]:
         """The rows of one batch that are to be left out. `short` has the batch's short texts, by row."""
@@ -40,18 +41,23 @@ class TotalsFinder:
             return named | closing
         doubted = named | closing
         largest = _largest_figures([*above, *(row for index, row in enumerate(rows) if index not in doubted)])
-        for index in sorted(named):
-            # A sum is over twice any other figure in its column. The price of a product called Total is not.
+
+        def stands_out(index: int) -> bool:
+            """A sum is over twice any other figure in its column. The price of a product called Total is not."""
             figures = (max(_sizes(cell), default=0) for cell in rows[index])
-            stands_out = any(figure > 2 * most for figure, most in zip(figures, largest, strict=False))
-            if index in closing and stands_out:
-                return closing
-            if (index in closing or stands_out) and short[index] and not options.keep_doubtful:
-                raise WordlabError(
-                    f"{self.table.place(places[index])} may be a row of totals, or a row of data. Use --totals to "
-                    "leave such rows out, or --no-totals to keep them (totals: true or false in params.yaml)."
-                )
-        return set()
+            return any(figure > 2 * most for figure, most in zip(figures, largest, strict=False))
+
+        totals = closing if any(map(stands_out, closing & named)) else set()
+        kept = [index for index in sorted(named - totals) if short[index]]
+        self._kept += [places[index] for index in kept]
+        # In a table that ends with a total, any other row with such a name may be a subtotal, however small.
+        doubts = self._kept if closing else [places[index] for index in kept if stands_out(index)]
+        if doubts and not options.keep_doubtful:
+            raise WordlabError(
+                f"{self.table.place(doubts[0])} may be a row of totals, or a row of data. Use --totals to leave such "
+                "rows out, or --no-totals to keep them (totals: true or false in params.yaml)."
+            )
+        return totals
 
     def _closing_rows(self, rows: Sequence[Row], named: set[int]) -> set[int]:
         """A total at the table's end, with any more totals and statistics, such as the average, that follow it."""

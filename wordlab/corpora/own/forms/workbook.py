@@ -68,7 +68,7 @@ def _first_with_columns(workbook: CalamineWorkbook, has_merges: bool, source: So
             batches = batched(enumerate(rows[first:], first + 1), lambda row: len(str(row[0])))
             return read_grid(batches, header, "row", source)
     if openings and lacks_header(top := [row for row in openings[0] if filled(row)]):
-        raise no_header_error(top, source.name)
+        raise no_header_error(top, source)
     hint = " If those are not its columns' names, use --no-header."
     raise missing_column((row for opening in openings for row in opening), source.options, source.name, hint)
 

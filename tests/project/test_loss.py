@@ -10,7 +10,7 @@ import yaml
 from dvc.repo import Repo
 from dvc.schema import COMPILED_LOCKFILE_SCHEMA
 
-from tests.support.live_project import LABELLED, declare, git
+from tests.support.live_project import LABELLED, commit, declare, git
 from tests.support.own_project import reviews, wordlab, write_table
 from wordlab.params.own import PATH_KEYS
 from wordlab.pipeline.freshness import Workspace
@@ -78,6 +78,15 @@ def test_a_file_inside_an_output_outlives_a_checkout_and_stops_the_run(finished,
     with pytest.raises(WordlabError, match=f"did not write {path}"):
         finished("exp", "run", "--force")
     assert Path(path).read_text() == "mine"
+
+
+def test_uncommitted_edits_to_a_tracked_file_inside_an_output_stop_the_run(finished):
+    put("plots/mood/mine.csv")
+    commit()
+    put("plots/mood/mine.csv", "edited")
+    with pytest.raises(WordlabError, match="did not write plots/mood/mine.csv"):
+        finished("repro")
+    assert Path("plots/mood/mine.csv").read_text() == "edited"
 
 
 def test_dvc_keeps_every_result_also_one_that_a_plug_in_adds(finished, capsys):

@@ -1,12 +1,13 @@
 """`wordlab remove` leaves no text of a corpus behind, and takes nothing of the user's."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
 import yaml
 
-from tests.support.live_project import commit, declare, replace_in
+from tests.support.live_project import commit, declare, git, replace_in
 from tests.support.own_project import reviews, wordlab, write_table
 from wordlab.pipeline.lock import Lock
 from wordlab.runtime import store
@@ -43,6 +44,23 @@ def test_no_word_of_a_removed_corpus_stays_on_disk(dvc, monkeypatch):
     dvc("gc", "--workspace", "--force")
     assert files_holding("zebrafish") == {"private.csv"}
     assert dvc("repro") == {"report"} and store.forget("mood") > 0
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("notes", ["kept", "lost, as in a clone"])
+def test_a_file_that_no_stage_wrote_stays_even_if_git_tracks_it(finished, notes):
+    Path("data/raw/mood").mkdir(parents=True)
+    mine = [Path("reviews.csv").rename("data/raw/mood/reviews.csv"), Path("plots/mood/mine.csv")]
+    mine[1].write_text("mine")
+    declare(mood=mine[0])
+    git("add", "--force", *mine)
+    commit()
+    if notes != "kept":
+        shutil.rmtree(".dvc/tmp/wordlab")
+    wordlab("remove", "mood", "--yes")
+    assert {path for path in map(Path, files_naming("mood")) if path.suffix in (".csv", ".png", ".json")} == set(mine)
+    wordlab("remove", "mood", "--yes")  # now as a name that has left params.yaml
+    assert all(path.exists() for path in mine)
 
 
 @pytest.mark.slow

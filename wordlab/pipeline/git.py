@@ -91,6 +91,12 @@ def start_tracking(root: Path, path: Path) -> None:
         _git(root, "--literal-pathspecs", "add", "--", path.as_posix())
 
 
+def restorable_files(root: Path, path: str) -> set[str]:
+    """The files at or under `path` that git could bring back, because the last commit has them just as they are."""
+    changed = _git(root, "--literal-pathspecs", "diff", "--name-only", "--relative", "-z", "HEAD", "--", path)
+    return set() if changed.returncode else tracked_files(root, path) - set(changed.stdout.split("\0"))
+
+
 def committed_text(root: Path, path: str) -> str:
     """A file of the last commit; empty if there is none."""
     return _git(root, "show", f"HEAD:./{path}").stdout

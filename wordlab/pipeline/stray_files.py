@@ -44,11 +44,18 @@ def check_no_strays(workspace: Workspace, outputs: Iterable[Path], remedy: str) 
 
 def strays_in(workspace: Workspace, output: Path) -> list[Path]:
     """The files of an output that no stage wrote, and that neither DVC nor git could bring back."""
-    root = workspace.root
-    unknown = set(written.names_in(root / output)) - written.noted(output, root)
-    recorded = [workspace.lock.stages[stage].outs[output.as_posix()] for stage in workspace.lock.writers_of(output)]
-    if not unknown or present_hash(root, output) in recorded:
+    if not (unknown := unexplained_files(workspace, output)):
         return []
-    tracked, cache = git.tracked_files(root, output.as_posix()), DvcCache(root)
-    files = (file for name in sorted(unknown) if (file := output / name).as_posix() not in tracked)
-    return [file for file in files if not cache.file(content_hash(root / file))]
+    root = workspace.root
+    restorable, cache = git.restorable_files(root, output.as_posix()), DvcCache(root)
+    return [file for file in unknown if file.as_posix() not in restorable and not cache.file(content_hash(root / file))]
+
+
+def unexplained_files(workspace: Workspace, output: Path) -> list[Path]:
+    """The files of an output that no stage has noted as its own, unless the output is just as dvc.lock records it."""
+    root, lock = workspace.root, workspace.lock
+    unknown = set(written.names_in(root / output)) - written.noted(output, root)
+    if not unknown:
+        return []
+    recorded = [lock.stages[stage].outs[output.as_posix()] for stage in lock.writers_of(output)]
+    return [] if present_hash(root, output) in recorded else [output / name for name in sorted(unknown)]

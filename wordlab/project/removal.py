@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from wordlab.pipeline.dvc_cache import DvcCache
 from wordlab.pipeline.freshness import Workspace
 from wordlab.pipeline.headlines import write_headlines
 from wordlab.pipeline.lock_repair import drop_records
 from wordlab.pipeline.stage_outputs import corpus_outputs, study_outputs
 from wordlab.pipeline.stage_settings import CORPUS_STAGES, STUDY_STAGES, is_name
-from wordlab.pipeline.stray_files import strays_in
+from wordlab.pipeline.stray_files import unexplained_files
 from wordlab.project import yaml_editor
 from wordlab.project.built_in import BASELINES, BASELINES_CORPORA, BASELINES_STAGES
 from wordlab.project.params_file import edit_params
@@ -18,7 +19,7 @@ from wordlab.report.dvc_plots import define_plots
 from wordlab.runtime import store, written
 from wordlab.runtime.errors import WordlabError, choices
 from wordlab.runtime.files import atomic, read_json, remove
-from wordlab.runtime.layout import PIPELINE_FOLDERS, REPORT, SUMMARY, answers_file, corpus_folder
+from wordlab.runtime.layout import PIPELINE_FOLDERS, REPORT, SUMMARY, StudyPaths, answers_file, corpus_folder
 
 
 @dataclass
@@ -68,8 +69,12 @@ class Removal:
         """
         root, settings = self.workspace.root, self.workspace.settings
         outputs = [output for study in self.studies for output in study_outputs(study)]
-        outputs += corpus_outputs(self.corpus, built_in=True) if self.corpus else []
-        strays = {output: strays_in(self.workspace, output) for output in outputs}
+        outputs += corpus_outputs(self.corpus, built_in=self.corpus not in settings.own_corpora) if self.corpus else []
+        of_stages = self._recorded_files(outputs)
+        strays = {
+            output: [file for file in unexplained_files(self.workspace, output) if file not in of_stages]
+            for output in outputs
+        }
         remaining = [name for name in settings.study_names if name not in self.studies]
 
         edit_params(root, self._without_entries)
@@ -82,6 +87,18 @@ class Removal:
         _renew_overviews(root, remaining)
         drop_records(root, self._stages())
         return [file for spared in strays.values() for file in spared]
+
+    def _recorded_files(self, outputs: list[Path]) -> set[Path]:
+        """The files that the recorded run wrote. They tell a stage's files from the user's after a clone or a pull."""
+        lock, cache = self.workspace.lock, DvcCache(self.workspace.root)
+        stages = [stage for stage in self._stages() if stage != "report"]
+        files = {
+            Path(name) for stage in stages for output in outputs for name in cache.files_under(lock, stage, output)
+        }
+        # DVC keeps no list of a study's plots, but each is a copy of one of its results.
+        for paths in map(StudyPaths, self.studies):
+            files |= {paths.plots / file.name for file in files if file.parent == paths.results}
+        return files
 
     def _without_entries(self, text: str) -> str:
         values = self.workspace.settings.values

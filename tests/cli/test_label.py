@@ -2,6 +2,7 @@
 
 import csv
 import json
+import shutil
 from pathlib import Path
 
 import openpyxl
@@ -19,7 +20,7 @@ from wordlab.runtime.errors import WordlabError
 
 TRUTH = tickets(150)
 CLASSES = "--classes", "billing,delivery,login"
-ANSWERS = Path("labels/tickets.jsonl")
+ANSWERS = Path("labels/tickets.answers.jsonl")
 
 
 @pytest.fixture(autouse=True)
@@ -124,6 +125,50 @@ def test_a_label_column_with_blanks_and_a_correction_by_id():
     assert (labels[texts[0]], labels[texts[99]], len(labels)) == (["spam"], ["spam"], 31)
     assert "Labels in the file that an answer replaces: 1." in table().about.notes
     assert not {row["text"] for row in next_rows(200)} & set(labels)
+
+
+def measuring_rows():
+    return sum(row["measures"] for row in table().table.to_pylist() if row["labels"])
+
+
+def test_chosen_rows_do_not_measure_when_their_sheet_is_taken_in_another_clone():
+    add(*CLASSES)
+    rows = next_rows(20)
+    shutil.rmtree("labels")
+    take(rows)
+    assert measuring_rows() == 4
+
+
+@pytest.mark.parametrize("taken", [True, False])
+def test_chosen_rows_do_not_measure_when_their_labels_are_copied_into_the_file(taken):
+    add(*CLASSES, "--label", "topic", rows=[[text, ""] for text in TRUTH], header=("message", "topic"))
+    rows = next_rows(20)
+    if taken:
+        take(rows)
+    asked = {row["text"] for row in rows}
+    write_table(
+        Path("tickets.csv"), [[text, name * (text in asked)] for text, name in TRUTH.items()], ["message", "topic"]
+    )
+    assert measuring_rows() == 4
+
+
+def test_taking_an_old_sheet_again_undoes_no_correction():
+    add(*CLASSES)
+    take(rows := next_rows(5), lambda row: "login")
+    take(rows[:1], lambda row: "billing")
+    assert "Corrected since, and left so: 1." in take(rows, lambda row: "login")
+    assert labels_by_text()[rows[0]["text"]] == ["billing"]
+
+
+def test_a_new_corpus_cannot_inherit_answers_and_other_files_beside_them_stay_out_of_git():
+    add(*CLASSES)
+    take(next_rows(5))
+    Path("labels/export.jsonl").write_text('{"text": "private"}')
+    commit()
+    assert git("ls-files", "labels").split() == [ANSWERS.as_posix()]
+    Path("params.yaml").write_text(git("show", "HEAD~1:params.yaml"))
+    with pytest.raises(WordlabError, match=r"labels/tickets.answers.jsonl and labels/.journal/tickets.answers.jsonl"):
+        add(*CLASSES)
 
 
 def test_row_numbers_are_not_taken_for_ids():

@@ -36,7 +36,7 @@ def add(classes, *options):
 
 
 def stored():
-    return AnswerStore(Path("labels/tickets.jsonl")).versioned()
+    return AnswerStore(Path("labels/tickets.answers.jsonl")).versioned()
 
 
 @contextmanager

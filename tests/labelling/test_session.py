@@ -50,12 +50,12 @@ def test_a_skipped_row_returns_only_in_a_later_sitting_when_no_other_is_left(tmp
     assert [each.row == skipped.row for each in later] == [False] * 5 + [True]
 
 
-def test_the_files_labels_measure_until_enough_rows_are_random_and_chosen_rows_never_do(tmp_path):
+def test_the_files_labels_measure_until_as_many_rows_are_random_and_chosen_rows_never_do(tmp_path):
     corpus = corpus_of(TEXTS, {text: [TRUTH[text]] for text in TEXTS[:40]})
     session = session_of(corpus, tmp_path)
-    asked = answer(session, corpus, TRUTH, 50)
+    asked = answer(session, corpus, TRUTH, 150, at_once=50)
     assert session.labels.rows[session.labels.measuring].tolist() == list(range(40))
-    asked += answer(session, corpus, TRUTH, 50)
+    asked += answer(session, corpus, TRUTH, 50, at_once=50)
     assert session.labels.rows[session.labels.measuring].tolist() == [q.row for q in asked if q.asked == "random"]
 
 
@@ -102,12 +102,11 @@ def test_answers_with_several_labels_are_refused_once_the_corpus_has_one_class_a
         session_of(corpus_of(TEXTS[:9]), tmp_path)
 
 
-def test_all_planted_errors_come_first_in_a_review_and_a_random_row_gets_no_hint(tmp_path):
+def test_all_planted_errors_come_first_in_a_review_with_no_guess_for_a_measuring_row_and_no_random_row(tmp_path):
     wrong = {"billing": "login", "login": "delivery", "delivery": "billing"}
-    labels = {text: [wrong[TRUTH[text]] if number < 20 else TRUTH[text]] for number, text in enumerate(TEXTS[:299])}
+    labels = {text: [wrong[TRUTH[text]] if number < 20 else TRUTH[text]] for number, text in enumerate(TEXTS[:298])}
     session = session_of(corpus_of(TEXTS, labels), tmp_path)
-    session.record([label(TEXTS[299], TRUTH[TEXTS[299]], "random")])
+    session.record([label(TEXTS[298], TRUTH[TEXTS[298]], "chosen"), label(TEXTS[299], "login", "random")])
     doubts = session.doubts()
-    assert sorted(each.row for each in doubts[:20]) == list(range(20)) and len(doubts) == 300
-    assert all(each.guess == [TRUTH[TEXTS[each.row]]] for each in doubts[:20])
-    assert [each.row for each in doubts if each.guess is None and each.labels is None] == [299]
+    assert sorted(each.row for each in doubts[:20]) == list(range(20)) and len(doubts) == 299
+    assert [(each.row, each.guess) for each in doubts if each.guess] == [(298, [TRUTH[TEXTS[298]]])]

@@ -35,7 +35,7 @@ def test_a_corpus_changes_with_the_answers_in_the_runs_own_folder(tmp_path):
         (root / "params.yaml").write_text("own_corpora: {mood: {path: reviews.csv}}")
     (home / "reviews.csv").write_text("text\nlovely\n")
     before = Settings(copy).data_fingerprint("mood", home)
-    (home / "labels/mood.jsonl").write_text("{}\n")
+    (home / "labels/mood.answers.jsonl").write_text("{}\n")
     assert Settings(copy).data_fingerprint("mood", home) == before
-    (copy / "labels/mood.jsonl").write_text("{}\n")
+    (copy / "labels/mood.answers.jsonl").write_text("{}\n")
     assert Settings(copy).data_fingerprint("mood", home) not in (before, None)

@@ -3,6 +3,7 @@
 import csv
 from collections import Counter
 from collections.abc import Iterator
+from itertools import repeat
 from pathlib import Path
 
 from wordlab.corpora.cells import LabelCell
@@ -11,7 +12,7 @@ from wordlab.corpora.own.opening import open_table
 from wordlab.corpora.own.options import ReadOptions
 from wordlab.corpora.own.table_columns import PLACE
 from wordlab.corpora.table import Corpus
-from wordlab.labelling.answers import Entry
+from wordlab.labelling.answers import Entry, Reason
 from wordlab.labelling.session import Session
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import atomic
@@ -62,10 +63,11 @@ def _write_workbook(rows: list[tuple[str, ...]], path: Path) -> None:
 
 
 def take_sheet(session: Session, corpus: Corpus, path: Path) -> Counter[str]:
-    """Record all of the sheet's labels or none. Returns how many rows were new, changed, the same and blank."""
+    """Record all of the sheet's labels or none. Returns how many rows were new, changed, taken before and blank."""
     answers, counts = session.answers, Counter[str]()
     found: dict[str, tuple[str, ...]] = {}
-    for place, key, cell in _sheet_rows(session, corpus, path):
+    reasons: dict[str, Reason] = {}
+    for place, key, cell, was_asked in _sheet_rows(session, corpus, path):
         if not cell:
             counts["blank"] += 1
             continue
@@ -75,6 +77,8 @@ def take_sheet(session: Session, corpus: Corpus, path: Path) -> Counter[str]:
             names = session.checked(_names_in(cell, session))
             if found.setdefault(key, names) != names:
                 raise WordlabError("An earlier row gives the same text another label.")
+            # The entry that sent the row may be in a colleague's copy of the project.
+            reasons[key] = answers.asked.get(key) or (session.pool.reason_for(key) if was_asked else "unasked")
         except WordlabError as error:
             raise WordlabError(f"{place}: {error} Nothing was taken.") from None
     if not found:
@@ -82,24 +86,26 @@ def take_sheet(session: Session, corpus: Corpus, path: Path) -> Counter[str]:
 
     entries = []
     for key, names in found.items():
-        earlier = answers.labels.get(key)
-        counts["new" if earlier is None else "same" if earlier == names else "changed"] += 1
-        if earlier != names:
-            entries.append(Entry(action="label", text=key, labels=names, asked=answers.asked.get(key, "unasked")))
+        if (key, names) in answers.ever_given:  # taking an old sheet again must not undo a later correction
+            counts["same" if answers.labels[key] == names else "corrected"] += 1
+        else:
+            counts["changed" if key in answers.labels else "new"] += 1
+            entries.append(Entry(action="label", text=key, labels=names, asked=reasons[key]))
     session.record(entries)
     return counts
 
 
-def _sheet_rows(session: Session, corpus: Corpus, path: Path) -> Iterator[tuple[str, str | None, LabelCell]]:
-    """Each row's place, the digest of its text, and its label."""
+def _sheet_rows(session: Session, corpus: Corpus, path: Path) -> Iterator[tuple[str, str | None, LabelCell, bool]]:
+    """Each row's place, the digest of its text, its label, and whether the sheet is one that wordlab wrote."""
     with open_table(path, ReadOptions([["key", "label"], ["id", "label"]], totals=False)) as table:
         key_of = None if table.has("key") else _keys_by_id(session, corpus)
+        is_ours = table.has("key") or table.has("guess")
         for batch in table:
             if key_of is None:
                 keys: list[str | None] = [cell.removeprefix(KEY_PREFIX) for cell in batch.texts("key")]
             else:
                 keys = list(map(key_of.get, batch.texts("id")))
-            yield from zip(map(table.place, batch.places), keys, batch.labels("label"), strict=True)
+            yield from zip(map(table.place, batch.places), keys, batch.labels("label"), repeat(is_ours))
 
 
 def _keys_by_id(session: Session, corpus: Corpus) -> dict[str, str]:

@@ -72,7 +72,12 @@ def _take(session: "Session", corpus: "Corpus", path: Path) -> None:
     from wordlab.batch.label_sheets import take_sheet
 
     counts = take_sheet(session, corpus, path)
-    others = {"changed": "Earlier answers changed", "same": "Already taken", "blank": "Left blank"}
+    others = {
+        "changed": "Earlier answers changed",
+        "same": "Already taken",
+        "corrected": "Corrected since, and left so",
+        "blank": "Left blank",
+    }
     remarks = [f"{words}: {counts[kind]:,}." for kind, words in others.items() if counts[kind]]
     print(f"Took {counts['new']:,} new labels.", *remarks)
 

@@ -43,6 +43,7 @@ class Answers:
     asked: dict[str, Reason] = field(default_factory=dict)  # why a text was labelled, skipped or sent
     skipped: set[str] = field(default_factory=set)
     reviewed: set[str] = field(default_factory=set)
+    ever_given: set[tuple[str, tuple[str, ...]]] = field(default_factory=set)  # also labels that were replaced
     classes: list[str] = field(default_factory=list)  # those that were added, or that any label names
 
     @classmethod
@@ -68,6 +69,7 @@ class Answers:
             self.asked.setdefault(text, asked)
         if entry.labels is not None:
             self.labels[text] = entry.labels
+            self.ever_given.add((text, entry.labels))
             self.skipped.discard(text)
         elif entry.action == "skip" and asked != "review" and text not in self.labels:
             self.skipped.add(text)

@@ -92,7 +92,7 @@ class Desk:
         if key not in pool.file.rows_of:
             raise WordlabError("This text is no longer in the corpus. Reload the page.")
         row = pool.file.rows_of[key][0]
-        reason: Reason = "review" if review else "random" if pool.reserved[row] else "chosen"
+        reason: Reason = "review" if review else pool.reason_for(key)
         shown = self._shown.get(tab)
         return shown if shown and (pool.file.keys[shown.row], shown.asked) == (key, reason) else Question(row, reason)
 

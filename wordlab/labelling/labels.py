@@ -14,8 +14,6 @@ from wordlab.labelling.answers import Answers
 from wordlab.runtime.errors import WordlabError
 
 FILE_LABELS = "file_labels"  # in a table that has answers: the labels as they were without them
-# Until so many random rows have a label, the file's own labels measure the model, if there are more of them.
-ENOUGH_RANDOM_ROWS = 20
 
 
 @dataclass
@@ -31,7 +29,8 @@ class Labels:
 
     @property
     def measured_at_random(self) -> bool:
-        return int(self.random.sum()) >= min(ENOUGH_RANDOM_ROWS, int((~self.random & ~self.chosen).sum()))
+        """False while the user's own labels outnumber the random ones, and so measure the model better."""
+        return bool(self.random.sum() >= (~self.random & ~self.chosen).sum())
 
     @property
     def measuring(self) -> np.ndarray:
@@ -87,8 +86,7 @@ class FileLabels:
                 )
             for row in [row for row in copies if row in self.labelled] or copies[:1]:
                 names[row] = tuple(spelt[name] for name in labels)
-        reasons = np.array(
-            [None if row in self.labelled else answers.asked.get(self.keys[row]) for row in names], object
-        )
+        # A chosen row stays one if the user copies its label into the file.
+        reasons = np.array([answers.asked.get(self.keys[row]) for row in names], object)
         classes, rows = list(dict.fromkeys([*self.classes, *spelt.values()])), np.array(list(names), int)
         return Labels(classes, rows, list(names.values()), len(self.labelled), reasons == "random", reasons == "chosen")

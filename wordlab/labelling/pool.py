@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from wordlab.labelling.answers import Reason
 from wordlab.labelling.labels import FileLabels, Labels
 from wordlab.labelling.quick_model import QuickModel
 
@@ -49,6 +50,10 @@ class Pool:
     def reserved(self) -> np.ndarray:
         """Whether each row is kept for drawing at random. That depends on nothing but its text."""
         return np.array([int(key[4:10], 16) % RESERVED_ONE_IN == 0 for key in self.file.keys], bool)
+
+    def reason_for(self, key: str) -> Reason:
+        """Why this text would be asked for, in any copy of the project."""
+        return "random" if self.reserved[self.file.rows_of[key][0]] else "chosen"
 
     def without_copies_of(self, rows: Sequence[int] | np.ndarray) -> np.ndarray:
         """The askable rows that are no copy of any of these."""

@@ -27,7 +27,7 @@ LONGEST_CLASS_NAME = 100
 class Question:
     row: int
     asked: Reason
-    guess: list[str] | None = None  # never for a row that was drawn at random
+    guess: list[str] | None = None  # never for a row that measures the model
     labels: list[str] | None = None  # in a review, those that the row has now
 
 
@@ -85,16 +85,20 @@ class Session:
         return found
 
     def doubts(self) -> list[Question]:
-        """Every labelled text, those whose label is most likely wrong first."""
+        """The labelled texts, those whose label is most likely wrong first.
+
+        Random rows are left out: looking again only where the model disagrees would raise its score.
+        """
         labels = self.labels
         if not len(labels.rows):
             return []
         questions: dict[str, Question] = {}
-        for position, guess in zip(*likely_wrong(self.pool, labels), strict=True):
-            question = Question(int(labels.rows[position]), "review")
-            if not labels.random[position]:  # a row that measures is asked afresh, with no hint
-                question.guess, question.labels = _named(guess, labels.classes), list(labels.names[position])
-            questions.setdefault(self.pool.file.keys[question.row], question)
+        measuring = labels.measuring
+        for position, answer in zip(*likely_wrong(self.pool, labels), strict=True):
+            if not labels.random[position]:
+                guess = None if measuring[position] else _named(answer, labels.classes)
+                question = Question(int(labels.rows[position]), "review", guess, list(labels.names[position]))
+                questions.setdefault(self.pool.file.keys[question.row], question)
         return list(questions.values())
 
     def checked(self, names: Sequence[str]) -> tuple[str, ...]:

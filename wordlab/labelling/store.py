@@ -15,6 +15,7 @@ from pydantic import ValidationError
 from wordlab.labelling.answers import Answers, Entry
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import atomic
+from wordlab.runtime.layout import journal_of
 
 FORMAT = 1
 
@@ -23,7 +24,7 @@ class AnswerStore:
     """The answers for one corpus. Any number of threads and processes may use the same file at once."""
 
     def __init__(self, path: Path) -> None:
-        self.path, self.journal = path, path.parent / ".journal" / path.name
+        self.path, self.journal = path, journal_of(path)
         self._parsed: dict[bytes, Entry] = {}  # by line, since the files are read again before each write
 
     def versioned(self) -> Answers:

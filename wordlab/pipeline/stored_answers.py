@@ -26,7 +26,7 @@ def merge_answers(corpus: str, folder: Path) -> list[str] | None:
 
     answers, table = versioned_answers(corpus), StoredCorpus(folder)
     # A table that came from DVC's cache, not from the user's file, may hold another version's answers.
-    if not (answers and answers.labels) and MEASURES not in table.column_names:
+    if not (answers and (answers.labels or answers.asked)) and MEASURES not in table.column_names:
         return None
     from wordlab.labelling.answers import Answers
     from wordlab.labelling.merge import with_answers

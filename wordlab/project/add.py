@@ -21,6 +21,7 @@ from wordlab.pipeline.stray_files import check_apart, check_no_strays, stage_out
 from wordlab.project import yaml_editor
 from wordlab.project.params_file import edit_params
 from wordlab.runtime.errors import WordlabError
+from wordlab.runtime.layout import answers_file, journal_of
 from wordlab.tasks.load import load_params
 
 
@@ -34,6 +35,16 @@ def _check_free(name: str, root: Path) -> None:
         raise WordlabError(str(error)) from None
     if name.lower() in taken:
         raise WordlabError(f"The name '{name}' is taken. Choose another, or edit its entry in params.yaml.")
+
+
+def _check_no_answers(name: str, root: Path) -> None:
+    """The answers of a corpus that was removed would replace the labels of a new one of the same name."""
+    files = answers_file(name), journal_of(answers_file(name))
+    if left := [str(file) for file in files if (root / file).exists()]:
+        raise WordlabError(
+            f"An earlier corpus called {name} left its answers in {' and '.join(left)}. Choose another name, or move "
+            "them elsewhere. If they belong to these texts, put them back after adding."
+        )
 
 
 def _check_room(name: str, root: Path) -> list[Path]:
@@ -69,6 +80,7 @@ def add_corpus(root: Path, name: str, settings: dict[str, Any], options: StudyOp
     """
     supervised = settings.get("label") or settings.get("classes") or settings.get("target")
     _check_free(name, root)
+    _check_no_answers(name, root)
     outputs = _check_room(name, root)
     paths = {key: _stored_path(settings[key], root, outputs) for key in PATH_KEYS if settings.get(key)}
     try:

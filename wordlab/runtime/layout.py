@@ -57,7 +57,12 @@ def corpus_folder(corpus: str, root: Path = Path()) -> Path:
 
 def answers_file(corpus: str, root: Path = Path()) -> Path:
     """The labels given with `wordlab label`. They are the user's own work, which git tracks and no stage writes."""
-    return root / ANSWERS / f"{corpus}.jsonl"
+    return root / ANSWERS / f"{corpus}.answers.jsonl"
+
+
+def journal_of(answers: Path) -> Path:
+    """The copy of a file of answers that git ignores, and that no checkout therefore changes."""
+    return answers.parent / ".journal" / answers.name
 
 
 @dataclass(frozen=True)

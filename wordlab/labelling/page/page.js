@@ -97,8 +97,10 @@ function show(next) {
 
 function reason(row) {
   const listed = (names) => names.join(", ") || "no label";
-  if (row.labels) return `It is labelled ${listed(row.labels)}. The model's guess: ${listed(row.guess)}.`;
-  if (row.asked === "review") return "Label this text afresh. It measures the model, so no hint is shown.";
+  if (row.asked === "review") {
+    const hint = row.guess ? `The model's guess: ${listed(row.guess)}.` : "Is that right?";
+    return row.labels ? `It is labelled ${listed(row.labels)}. ${hint}` : "Label this text again.";
+  }
   if (row.asked === "random") return "Drawn at random to measure the model, so no guess is shown.";
   return "Chosen to teach the model." + (row.guess ? ` Its guess: ${listed(row.guess)}.` : "");
 }

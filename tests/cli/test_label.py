@@ -166,7 +166,7 @@ def test_a_new_corpus_cannot_inherit_answers_and_other_files_beside_them_stay_ou
     Path("labels/export.jsonl").write_text('{"text": "private"}')
     commit()
     assert git("ls-files", "labels").split() == [ANSWERS.as_posix()]
-    Path("params.yaml").write_text(git("show", "HEAD~1:params.yaml"))
+    assert "labels/.journal/tickets.answers.jsonl" in wordlab("remove", "tickets", "--yes").output
     with pytest.raises(WordlabError, match=r"labels/tickets.answers.jsonl and labels/.journal/tickets.answers.jsonl"):
         add(*CLASSES)
 

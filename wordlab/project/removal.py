@@ -19,7 +19,15 @@ from wordlab.report.dvc_plots import define_plots
 from wordlab.runtime import store, written
 from wordlab.runtime.errors import WordlabError, choices
 from wordlab.runtime.files import atomic, read_json, remove
-from wordlab.runtime.layout import PIPELINE_FOLDERS, REPORT, SUMMARY, StudyPaths, answers_file, corpus_folder
+from wordlab.runtime.layout import (
+    PIPELINE_FOLDERS,
+    REPORT,
+    SUMMARY,
+    StudyPaths,
+    answers_file,
+    corpus_folder,
+    journal_of,
+)
 
 
 @dataclass
@@ -60,7 +68,8 @@ class Removal:
             return []
         settings, answers = self.workspace.settings, answers_file(self.corpus)
         inputs = settings.inputs(self.corpus) if self.corpus in settings.own_corpora else []
-        return [*inputs, *([answers.as_posix()] if (self.workspace.root / answers).exists() else [])]
+        kept = [file for file in (answers, journal_of(answers)) if (self.workspace.root / file).exists()]
+        return [*inputs, *(file.as_posix() for file in kept)]
 
     def carry_out(self) -> list[Path]:
         """Returns the files of the user's that lay among the outputs, and were left there.

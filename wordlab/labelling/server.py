@@ -43,11 +43,14 @@ Endpoint = Callable[[Request], Awaitable[Response]]
 def listen(port: int | None) -> socket.socket:
     """Without a port, take the usual one, or any if that is in use."""
     try:
-        return socket.create_server((LOOPBACK, USUAL_PORT if port is None else port))
+        listener = socket.create_server((LOOPBACK, USUAL_PORT if port is None else port))
     except OSError as error:
         if port is None:
             return listen(0)
         raise WordlabError(f"Port {port} cannot be used ({error.strerror}). Give another with --port.") from None
+    # Without this, each reply's body would wait 40 ms for the browser to acknowledge its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def serve(desk: Desk, listener: socket.socket) -> None:

@@ -28,16 +28,20 @@ Quality = Callable[[Features, Sequence[Grouping]], list[dict[str, float]]]
 def coherence(X: csr_matrix, topics: Sequence[np.ndarray]) -> float:
     """The mean NPMI of the pairs of each topic's columns: 1 if they always share documents, -1 if never."""
     columns = np.unique(np.concatenate(topics))
-    present = (X[:, columns] > 0).astype(np.int32).tocsc()
+    # A bit for each document that has the column, so that the documents of a pair are counted by one AND.
+    rows, places = (X[:, columns] > 0).nonzero()
+    bits = np.zeros((len(columns), X.shape[0] // 64 + 1), np.uint64)
+    np.bitwise_or.at(bits, (places, rows // 64), np.uint64(1) << (rows % 64).astype(np.uint64))
     means = []
     for topic in (topic for topic in topics if len(topic) > 1):
-        own = present[:, np.searchsorted(columns, topic)]
-        together = (own.T @ own).toarray() / X.shape[0]
-        first, second = np.triu_indices(len(topic), 1)
-        joint, apart = together[first, second], together[first, first] * together[second, second]
+        own = bits[np.searchsorted(columns, topic)]
+        together = np.bitwise_count(own[:, None] & own).sum(axis=2) / X.shape[0]
+        pairs = ~np.tri(len(topic), dtype=bool)
+        joint, apart = together[pairs], np.outer(together.diagonal(), together.diagonal())[pairs]
         with np.errstate(divide="ignore", invalid="ignore"):
             npmi = np.log(joint / apart) / -np.log(joint)
-        means.append(np.select([joint == 0, joint == 1], [-1, 1], npmi).mean())
+        npmi[joint == 0], npmi[joint == 1] = -1, 1
+        means.append(npmi.mean())
     return float(np.mean(means)) if means else float("nan")
 
 

@@ -25,7 +25,7 @@ TEXTS, LABELS = themed_texts(45)
 
 def fitted_bytes(study):
     folders = study.paths.search, study.paths.model, study.paths.predictions
-    return {path.relative_to(study.root): path.read_bytes() for folder in folders for path in folder.iterdir()}
+    return {path.relative_to(study.root): path.read_bytes() for folder in folders for path in folder.glob("*.*")}
 
 
 def test_a_topic_study_reports_every_method(tmp_path):

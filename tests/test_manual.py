@@ -55,6 +55,7 @@ def test_the_example_of_a_study_is_valid(page):
     assert params.studies[name].task == study["task"]
 
 
+@pytest.mark.slow
 def test_the_librarys_examples_run(tmp_path):
     model, scope = trained(tmp_path, made_rows()).paths.model, {}
     for example in blocks("library.md", "python"):

@@ -17,6 +17,8 @@ from tests.support.archives import write_tar, write_zip
 from tests.support.supervised import contents
 from wordlab.runtime.written import names_in
 
+pytestmark = pytest.mark.slow
+
 CHECKOUT = Path(__file__).parents[1]
 COPIED = "wordlab stages data/samples data/overrides .dvc/plots .dvc/config .dvc/.gitignore dvc.yaml params.yaml"
 COPIED += " .gitignore .dvcignore .gitattributes"

@@ -21,6 +21,8 @@ from tests.support.docs import DOCS, blocks
 from wordlab.tasks.supervised.params.study import SupervisedStudy
 from wordlab.tasks.supervised.selection.variants import full_path, variants
 
+pytestmark = pytest.mark.slow
+
 CHECKOUT = DOCS.parent
 STUDIES = YAML(typ="safe").load(CHECKOUT / "params.yaml")["studies"]
 MANUAL = (DOCS / "experiments.md").read_text("utf-8")
@@ -57,7 +59,6 @@ def scores(shell, revision):
     return json.loads(shell(f"git show {commit}:metrics/summary.json"))["books"]
 
 
-@pytest.mark.slow
 def test_each_experiment_closes_with_the_recipes_score_and_leaves_our_model_alone(shell):
     before = scores(shell, "HEAD")
     for name in EXPERIMENTS:
@@ -68,7 +69,6 @@ def test_each_experiment_closes_with_the_recipes_score_and_leaves_our_model_alon
     assert scores(shell, "hinge")["recipes"]["published"] != before["recipes"]["published"]
 
 
-@pytest.mark.slow
 def test_the_ranking_is_by_the_recipes_score(shell):
     ranking = shell.ranked.partition("From HEAD")[0]
     listed = sorted(EXPERIMENTS, key=lambda name: re.search(rf" {name} ", ranking).start())
@@ -76,20 +76,17 @@ def test_the_ranking_is_by_the_recipes_score(shell):
     assert values == sorted(values, reverse=True) and all(f"{value:.4f}" in ranking for value in values)
 
 
-@pytest.mark.slow
 def test_the_page_and_dvc_show_the_change(shell):
     page, score = (shell.root / "compare.html").read_text("utf-8"), scores(shell, "hinge")["recipes"]["published"]
     assert "epsilon_insensitive" in page and f"{score:.4f}" in page
     assert "books.recipes.published " in shell.shown_by_dvc and "books.accuracy" not in shell.shown_by_dvc
 
 
-@pytest.mark.slow
 def test_the_grid_search_scores_the_present_recipe_as_the_pipeline_did(shell):
     present = next(line for line in shell.searched.splitlines() if "(present)" in line)
     assert f"{scores(shell, 'HEAD')['recipes']['published']:.4f}" in present and "best of 96 variants" in shell.searched
 
 
-@pytest.mark.slow
 def test_making_it_again_reruns_nothing_and_loses_no_experiment(shell):
     head = shell("git rev-parse HEAD")
     assert re.findall("Running stage '(.*)'", shell.make_full()) == ["fingerprint"]  # which always runs

@@ -57,6 +57,7 @@ def test_every_stage_depends_on_its_code_and_its_settings():
             assert settings_file(f"{name}@${{key}}").as_posix() in stage["deps"]
 
 
+@pytest.mark.slow
 def test_a_stage_depends_on_its_own_tasks_code_alone(closures):
     topics = stages_running(closures, "wordlab/estimators/lda.py")
     assert "search.topics" in topics

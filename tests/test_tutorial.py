@@ -13,6 +13,8 @@ import wordlab
 from tests.support.docs import blocks
 from tests.support.own_project import write_table
 
+pytestmark = pytest.mark.slow
+
 MOODS = {"good": ["lovely", "sturdy", "bright"], "bad": ["broken", "flimsy", "dim"]}
 OWN_PARTS = """
 from sklearn.linear_model import RidgeClassifier

@@ -82,6 +82,7 @@ def test_fitting_writes_no_file(tmp_path, monkeypatch):
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("cat", "dog", "no_label"),
     [(2, 10, -1), (-1, 1, -2), (False, True, -1), (0.0, 1.0, -1), ("1", "2", ""), (" a", " b", "")],
@@ -201,6 +202,7 @@ def test_a_rule_declines_texts_and_its_figures_are_among_the_scores():
     assert model.scores_["rule_accuracy"]["value"] > 0.9 > model.scores_["accuracy"]["value"]
 
 
+@pytest.mark.slow
 def test_the_lack_of_an_encoder_is_not_passed_over_in_silence():
     with pytest.warns(UserWarning, match="No pretrained encoder"):
         TextClassifier(language="en").fit(*data(30))

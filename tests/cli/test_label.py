@@ -18,6 +18,8 @@ from wordlab.corpora.table import StoredCorpus
 from wordlab.labelling.store import AnswerStore
 from wordlab.runtime.errors import WordlabError
 
+pytestmark = pytest.mark.slow
+
 TRUTH = tickets(150)
 CLASSES = "--classes", "billing,delivery,login"
 ANSWERS = Path("labels/tickets.answers.jsonl")
@@ -69,8 +71,8 @@ def test_labels_of_a_sheet_reach_their_texts_after_the_file_is_sorted_grown_and_
 
     file = write_table(Path("tickets.csv"), [[text] for text in sorted(TRUTH | tickets(30, seed=1))], ["message"])
     saved = file.read_bytes()
-    Path("my_steps.py").write_text("def shout(text):\n    return text.upper()\n")
-    replace_in("params.yaml", "steps: []", "steps: [my_steps.shout]")
+    Path("label_steps.py").write_text("def shout(text):\n    return text.upper()\n")
+    replace_in("params.yaml", "steps: []", "steps: [label_steps.shout]")
     assert "Took 20 new labels" in take(rows)
     assert "Already taken: 20" in take(rows)
     assert labels_by_text() == {row["text"].upper(): [TRUTH[row["text"]]] for row in rows}
@@ -204,7 +206,6 @@ def test_a_study_of_topics_has_nothing_to_label():
         wordlab("label", "tickets", "--status")
 
 
-@pytest.mark.slow
 def test_an_encoder_groups_and_test_rows_go_through_the_pipeline():
     texts = list(TRUTH)
     rows = [[text, TRUTH[text] * (n < 30), "test" if n < 30 else "train", n // 3] for n, text in enumerate(texts)]
@@ -233,7 +234,6 @@ def test_two_clones_answers_merge_in_git_without_a_conflict():
     assert len(AnswerStore(ANSWERS).versioned().labels) == 10
 
 
-@pytest.mark.slow
 def test_answers_are_versioned_without_text_and_outlive_experiments_and_checkouts(tmp_path, monkeypatch, capsys):
     dvc = Dvc(monkeypatch, tmp_path)
     add(*CLASSES)

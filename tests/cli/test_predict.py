@@ -41,6 +41,7 @@ def records(*arguments, stdin=None):
     return list(map(json.loads, wordlab("predict", *arguments, "--format", "jsonl", stdin=stdin).stdout.splitlines()))
 
 
+@pytest.mark.slow
 def test_the_test_texts_get_the_evaluated_predictions(tmp_path, monkeypatch):
     monkeypatch.setattr(answers, "BLOCK_CELLS", 60)
     evaluated = Predictions.load(Path("data/predictions/mood/.wordlab/headline"))
@@ -161,6 +162,7 @@ def test_explain_says_when_a_files_name_is_taken_as_the_text():
     assert not wordlab("explain", "mood", "lovely.").stderr
 
 
+@pytest.mark.slow
 def test_an_endless_input_streams_and_a_closed_pipe_is_quiet():
     endless = subprocess.Popen(
         [sys.executable, "-c", "while True: print('1,lovely\\n' * 999 + 'id,text')"],

@@ -30,6 +30,7 @@ def scored(*arguments):
     return json.loads(wordlab("score", *arguments, "--json").stdout)
 
 
+@pytest.mark.slow
 def test_metrics_agree_with_scikit_learn_and_fresh_rows_have_not_drifted():
     report, model = scored("mood", "new.csv"), load("data/models/mood")
     y_true, y_pred = [row[3] for row in NEW], model.without_rule().predict([row[2] for row in NEW])
@@ -41,6 +42,7 @@ def test_metrics_agree_with_scikit_learn_and_fresh_rows_have_not_drifted():
     assert report["drift"]["drifted"] is False
 
 
+@pytest.mark.slow
 def test_a_study_is_set_beside_its_test_score_and_a_folder_beside_its_cross_validation():
     run_stages("mood", ["evaluate"])
     reported = json.loads(Path("metrics/mood.json").read_text())

@@ -113,6 +113,7 @@ def test_the_default_is_the_articles_size_and_no_author_fills_it():
     assert sum(book.page == "Prolific" for book in selection.books) == 10
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("limit", [1, 6, 25, 500, None])
 def test_only_the_authors_that_the_sample_needs_are_looked_up(server, upstream, build, monkeypatch, limit):
     for module in (labelling, wikipedia):
@@ -177,6 +178,7 @@ def test_a_temporary_experiment_finds_a_manifest_that_is_not_committed(build, wo
     assert build("gutenberg", manifest="data/overrides/books.json")[0] == rows
 
 
+@pytest.mark.slow
 def test_a_book_that_is_gone_is_counted_and_named(server, upstream, capsys):
     del server.files["/cache/epub/900005/pg900005.txt"]
     rows, about = upstream()
@@ -191,6 +193,7 @@ def test_a_host_that_has_lost_its_books_stops_the_stage_early(server, upstream):
     assert not Path("raw").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("faults", [[answer(403)], [answer(503)] * 4, [answer(200)] * 4], ids=["403", "503", "page"])
 def test_a_failing_service_stops_the_stage_and_the_next_run_resumes(server, upstream, faults):
     server.faults["/cache/epub/900005/pg900005.txt"].extend(faults)

@@ -128,6 +128,7 @@ def test_entities_are_not_expanded(workspace, entity, encoding):
         parse(workspace, content.decode().encode(encoding))
 
 
+@pytest.mark.slow
 def test_memory_does_not_grow_with_the_catalogue(tmp_path):
     def peak(size):
         members = {f"cache/epub/{n}/pg{n}.rdf": rdf(ENGLISH, ANN) for n in range(size)}

@@ -77,6 +77,7 @@ def test_a_bad_table_is_named_and_leaves_no_corpus(build, mirror, content, messa
     assert not Path("corpus").exists()
 
 
+@pytest.mark.slow
 def test_a_50_mb_comment_passes_whole(build, mirror):
     text = "wo\0d " * 10_000_000
     put("toxic/train.csv", f"id,comment_text,{','.join(LABELS)}\n1,{text},0,0,0,0,0,0\n")
@@ -217,6 +218,7 @@ def test_a_mirror_at_a_url_gives_the_same_bytes_as_a_folder(build, mirror, serve
     assert recorded == hashlib.sha256((mirror / "toxic/train.csv").read_bytes()).hexdigest()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "reader", ["gutenberg", "toxic", "mandrill", "nsmc", "opinosis", "newsgroups", "imdb", "sentiment"]
 )

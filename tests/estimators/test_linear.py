@@ -17,12 +17,14 @@ from wordlab import NBSVM, LinearSVM, Logistic
 from wordlab.estimators.naive_bayes import contrasts, interpolate, log_ratios
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 @parametrize_with_checks([LinearSVM(), Logistic(), NBSVM(), NBSVM(beta=0.5, ratio="documents")])
 def test_scikit_learn_checks(estimator, check):
     check(estimator)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("classes", [2, 3, 11])
 @pytest.mark.parametrize("C", [0.1, 30])
 @pytest.mark.parametrize("intercept", [True, False])
@@ -58,6 +60,7 @@ def test_a_label_matrix_is_predicted_in_its_own_two_values(coding):
     assert np.array_equal(LinearSVM().fit(has, y).predict(has), y)
 
 
+@pytest.mark.slow
 def test_the_estimators_import_nothing_of_the_pipeline():
     code = "import sys, wordlab.estimators.linear, wordlab.estimators.lda; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()

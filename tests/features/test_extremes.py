@@ -13,6 +13,8 @@ from wordlab.features.counting.byte_spans import Spans
 from wordlab.features.views import ViewCounter, count_view
 from wordlab.params.features import View
 
+pytestmark = pytest.mark.slow
+
 checking_bounds = bool(numba.config.BOUNDSCHECK)
 
 

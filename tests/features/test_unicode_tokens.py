@@ -85,6 +85,7 @@ def test_case_can_be_kept():
     assert counted(["L’Été Straße ılık"], lowercase=False) == [Counter(["Été", "Straße", "ılık"])]
 
 
+@pytest.mark.slow
 @settings(quick, max_examples=200)
 @given(
     st.lists(
@@ -109,6 +110,7 @@ def test_every_mark_stays_between_two_letters():
     assert all(row.total() == 1 for row in map(Counter, rows))
 
 
+@pytest.mark.slow
 def test_every_character_is_counted_as_the_plain_rules_say():
     characters = CHARACTERS + [chr(code) for code in range(0x20000, sys.maxunicode, 997)]
     # A text that must be composed goes another way, so the two kinds are kept apart.

@@ -48,6 +48,7 @@ def assert_agrees(documents, unseen, **options):
     assert ours.vocabulary_ == theirs.vocabulary_
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("analyzer", ["word", "char", "char_wb"])
 @quick
 @given(
@@ -62,6 +63,7 @@ def test_any_text_gives_scikit_learns_matrix(analyzer, documents, unseen, **opti
     assert_agrees(documents, documents + unseen, analyzer=analyzer, **options)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("strip_accents", [None, "unicode"])
 def test_every_code_point_is_treated_as_python_treats_it(strip_accents):
     # All of the two planes that hold cased and decomposable letters, and a sample of the rest.
@@ -70,6 +72,7 @@ def test_every_code_point_is_treated_as_python_treats_it(strip_accents):
     assert_agrees(documents, documents[:20], strip_accents=strip_accents)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("analyzer", "ngram_range"), [("word", (1, 3)), ("char", (2, 7)), ("char_wb", (3, 5))])
 def test_a_corpus_of_many_blocks_and_shards_agrees(analyzer, ngram_range, monkeypatch):
     monkeypatch.setattr("wordlab.features.counting.shards.SHARD_SIZE", 120_000)
@@ -77,6 +80,7 @@ def test_a_corpus_of_many_blocks_and_shards_agrees(analyzer, ngram_range, monkey
     assert_agrees(documents, made_corpus(50, seed=1), analyzer=analyzer, ngram_range=ngram_range)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("analyzer", ["word", "char", "char_wb"])
 @quick
 @given(documents=texts(surrogates=False), ngram_range=ngram_ranges, stretch=st.integers(1, 4), min_df=st.integers(1, 2))

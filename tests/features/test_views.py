@@ -23,6 +23,7 @@ def counted(documents, **options):
     return rows_of(counts.matrix, counts.terms.to_pylist())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("tokens", "text", "expected"),
     [
@@ -45,6 +46,7 @@ def test_each_kind_of_token(tokens, text, expected):
     assert [term for term, _, _ in term_spans(text, View(tokens=tokens))] == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "tokens", [*("words", "letters", "spaces", "punctuation", "char", "char_wb", "spreadsheet", "whole"), *FOLDING]
 )
@@ -95,6 +97,7 @@ def test_sliced_arrays_and_categories_of_any_type_are_read():
     assert count_view([pa.array([3, None, 1])], view).terms.to_pylist() == ["1", "3"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("view", [View(ngrams=(1, 2)), View(tokens="char_wb", ngrams=(2, 4), min_df=3)])
 def test_threads_and_batches_do_not_change_a_byte(view, monkeypatch):
     documents, results = pa.array(made_corpus(3000)), []
@@ -151,6 +154,7 @@ def test_language_libraries_survive_odd_characters(tokens):
     assert [text[start:end] for term, start, end in term_spans(text, view) if term == "film"] == ["film"] * 2
 
 
+@pytest.mark.slow
 def test_counting_does_not_import_scikit_learn():
     code = "import sys, wordlab.features.views; sys.exit('sklearn' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

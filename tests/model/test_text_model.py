@@ -51,6 +51,7 @@ def folder(tmp_path):
     return shutil.copytree(STORED / "format-1", tmp_path / "model")
 
 
+@pytest.mark.slow
 def test_the_saved_model_scores_raw_text_as_evaluation_did(study, monkeypatch):
     monkeypatch.setattr("wordlab.model.text_model.SLICE_CHARACTERS", 300)
     tested = Predictions.load(study.paths.predictions / "headline")
@@ -85,6 +86,7 @@ def test_a_model_that_has_predicted_can_be_pickled(study):
     assert np.array_equal(pickle.loads(pickle.dumps(model)).predict_proba(["cat1 w2"]), expected)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shift", [0, -5])
 def test_predictions_are_negative_only_if_some_target_is(tmp_path, shift):
     rows = [row | {"labels": [], "target": shift + 100.0 * ("cat" in row["labels"])} for row in made_rows()]
@@ -136,6 +138,7 @@ def test_regression_reads_categories_and_answers_on_the_targets_scale(tmp_path):
         model.predict(["text alone"])
 
 
+@pytest.mark.slow
 def test_the_same_inputs_give_the_same_bytes_on_any_number_of_threads(tmp_path, monkeypatch):
     found = []
     for count in ("1", "3"):

@@ -18,6 +18,7 @@ def changed(path, value):
     return values
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("path", "value", "parts"),
     [

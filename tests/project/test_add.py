@@ -26,6 +26,7 @@ def git(*arguments):
     return subprocess.run(["git", *arguments], capture_output=True, text=True, check=True).stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 def test_the_rest_of_the_file_stays_byte_for_byte(project, line_end):
     file = Path("params.yaml")
@@ -62,6 +63,7 @@ def test_a_file_that_git_tracks_brings_a_warning(project):
     assert "git rm -r --cached" in wordlab("add", "mine", "r.csv", *LABELLED).stdout
 
 
+@pytest.mark.slow
 def test_no_labels_give_one_study_of_topics(project):
     wordlab("add", "mine", "r.csv", "--text", "body")
     assert [(name, study.task) for name, study in load_params().studies.items() if "mine" in name] == [
@@ -88,6 +90,7 @@ def test_subfolders_are_classes_unless_declined(project):
     assert [load_params().studies[name].task for name in ("sorted", "unsorted")] == ["classify", "topics"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

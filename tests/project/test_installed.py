@@ -15,6 +15,8 @@ from hatchling.builders.wheel import WheelBuilder
 from tests.support.own_project import reviews, write_table
 from wordlab import __version__
 
+pytestmark = pytest.mark.slow
+
 CHECKOUT = Path(__file__).parents[2]
 PLANTED = "zqxplantedword"
 

@@ -33,6 +33,7 @@ def test_the_checkout_ignores_texts_outside_its_tracked_folders(tmp_path, monkey
     assert untracked([*TEXTS, *own, "wordlab/__pycache__/a.pyc"]) == own | {".gitignore"}
 
 
+@pytest.mark.slow
 def test_adding_all_and_applying_an_experiment_leak_nothing(finished):
     write_table(Path("new.csv"), [["zebrafish", "zebrafish lamp"]], ["id", "Body"])
     wordlab("predict", "mood", "new.csv", "--output", "labelled.csv")

@@ -14,6 +14,8 @@ from wordlab.replications.spreadsheet.workbook.alphabet import ALONE, BREAK, JOI
 from wordlab.replications.spreadsheet.workbook.bayes import read_bayes
 from wordlab.runtime.errors import WordlabError
 
+pytestmark = pytest.mark.slow
+
 AWKWARD = ["=1+1", "=cmd|'/c'!A1", "cat*", "c?t1", "~cat", "#N/A", "0007", "7.000", "TRUE", "_x0041_", "be\x07ll",
            '"so"', "straße", "strasse", "😀😀", "고양이다"]  # fmt: skip
 TEXT = f"The Cat1 cat1 CAT1, w3 of w4. dog2: e.g. never-seen? a {' '.join(AWKWARD)} 😀 *******\nbird3 cat0 w7!"

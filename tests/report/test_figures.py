@@ -19,6 +19,8 @@ from wordlab.report.figures.text_size import shorten, text_width
 from wordlab.report.figures.trials import save_trials
 from wordlab.runtime.errors import WordlabError
 
+pytestmark = pytest.mark.slow
+
 FIGURES = drawings()
 SUBJECT = Subject("mail", "accuracy", invented=True, classes=["ham", "spam"])
 MANY = [f"card_payment_was_not_recognised_{number}" for number in range(77)]

@@ -14,6 +14,8 @@ from wordlab.report.results import Results
 from wordlab.runtime.layout import StudyPaths
 from wordlab.tasks.outcome import Outcome
 
+pytestmark = pytest.mark.slow
+
 MARKUP = "<script>document.title='ran'</script><img src=absent.png>"
 CLAIM = {"study": "films", "claim": "a", "published": "0.9", "ours": "0.8", "verdict": "differs", "note": MARKUP}
 

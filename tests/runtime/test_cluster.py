@@ -23,6 +23,7 @@ def scheduler():
         yield cluster.scheduler_address, client
 
 
+@pytest.mark.slow
 def test_a_cluster_gives_the_local_results_even_when_a_worker_is_killed(tmp_path, scheduler, monkeypatch):
     address, client = scheduler
     monkeypatch.setenv("WORDLAB_CACHE_MB", "0")  # or the cluster would have nothing left to fit

@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 
+import pytest
 from numba.core import caching
 
 from wordlab.runtime.compiled import kernel
@@ -32,6 +33,7 @@ print(outer(5), len(outer.stats.cache_hits))
 """
 
 
+@pytest.mark.slow
 def test_machine_code_is_kept_until_an_intrinsic_or_a_constant_in_another_file_changes(tmp_path):
     def run(helpers, step):
         for name, source in {"main": MAIN, "helpers": helpers, "constants": f"STEP = {step}"}.items():

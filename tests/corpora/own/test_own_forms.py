@@ -154,6 +154,7 @@ def test_a_named_encoding_overrides_the_detected_one(tmp_path):
     assert read(path, encoding="cp1251")[0] == ["Это очень хороший фильм", "да", ""]
 
 
+@pytest.mark.slow
 @settings(max_examples=60, derandomize=True, deadline=None)
 @given(
     st.lists(st.text(st.characters(codec="utf-8", exclude_characters="\r")), min_size=1, max_size=6),

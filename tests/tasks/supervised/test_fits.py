@@ -73,6 +73,7 @@ def test_a_change_of_code_refits_everything(tmp_path, fitted, monkeypatch):
     assert len(fitted) == 2 * 15
 
 
+@pytest.mark.slow
 def test_an_edit_to_what_the_users_estimator_imports_refits_it(tmp_path, fitted, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", list(sys.path))

@@ -19,6 +19,8 @@ from wordlab.tasks.unsupervised.evaluation import clusters
 from wordlab.tasks.unsupervised.evaluation.systems import seed_interval
 from wordlab.tasks.unsupervised.features import features
 
+pytestmark = pytest.mark.slow
+
 both_tasks = pytest.mark.parametrize("task", ["topics", "clusters"])
 TEXTS, LABELS = themed_texts(45)
 

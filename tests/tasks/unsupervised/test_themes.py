@@ -39,6 +39,7 @@ def members_by_row(outcome):
     return members.set_index(members["id"].str[1:].astype(int)).sort_index()
 
 
+@pytest.mark.slow
 def test_topics_fall_into_themes_in_the_members_and_in_the_saved_model(tmp_path):
     texts, kinds = nested_texts()
     study = trained(tmp_path, "topics", texts, model=GRAPH)

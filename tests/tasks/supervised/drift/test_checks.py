@@ -37,6 +37,7 @@ def test_only_a_large_change_for_the_worse_is_drift():
     assert not checks.lower_confidence(usual, np.ones(200)).drifted
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rows", [1, 10, 100, 5000])
 def test_fresh_rows_of_many_classes_keep_their_mix(rows):
     random = np.random.default_rng(rows)

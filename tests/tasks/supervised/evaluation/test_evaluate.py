@@ -205,6 +205,7 @@ def test_a_registered_metric_chooses_the_model_and_is_the_headline(tmp_path):
     assert not outcome.metrics["notes"]
 
 
+@pytest.mark.slow
 def test_an_estimator_without_weights_is_measured_but_not_explained(tmp_path):
     rows = invented_rows(100, test_share=0.2)
     rows[99]["labels"] = ["cats"]

@@ -120,6 +120,7 @@ def test_one_member_is_the_best_candidate(tmp_path):
     assert float(chosen["score"]) == max(float(row["score"]) for row in rows)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "kind", ["svm", "nb_logistic", "multinomial_nb", "sgd", "sklearn.linear_model.RidgeClassifier"]
 )

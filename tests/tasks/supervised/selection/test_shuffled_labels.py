@@ -15,6 +15,7 @@ from wordlab.tasks.load import load_params
 STUDIES = load_params(Path(__file__).parents[4] / "params.yaml").studies
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name, study in STUDIES.items() if study.task == "classify"])
 def test_every_classifier_study_falls_to_chance(tmp_path, name):
     settings, multilabel = STUDIES[name].model_dump(exclude_unset=True) | {"corpus": "made"}, name == "toxic"

@@ -18,6 +18,7 @@ DIGITS = 6
 BLOCK_CELLS = 500_000  # with many classes, a batch of rows is answered in several blocks
 EMPTY = "Rows with no text, given no label"
 DECLINED = "Rows that the model is too unsure of, given no label"
+UNREAD = "Rows of which the model can read nothing, given no group"
 
 
 def shown_number(value: float) -> float:
@@ -55,6 +56,7 @@ class AnswerTable:
         self.top = self.top and min(self.top, len(self.model.trained_classes))
         blank = self.model.decide(dict.fromkeys(self.model.columns, ()))
         self._has_confidence = self.detailed and blank.confidence is not None
+        self._no_answer = DECLINED if self.model.trained_classes else UNREAD
         self._has_themes = blank.themes is not None
         inputs, answers = self._input_names(), self._answer_names()
         self.names = [*inputs, *_beside(inputs, answers)]
@@ -69,7 +71,7 @@ class AnswerTable:
                 answers = self.model.decide({name: cells[rows] for name, cells in texts.items()})
                 empty = np.flatnonzero(answers.empty).tolist()
                 self.counts[EMPTY] += len(empty)
-                self.counts[DECLINED] += answers.labels.count(None) - len(empty)
+                self.counts[self._no_answer] += answers.labels.count(None) - len(empty)
                 yield Block([*(cells[rows] for cells in inputs), *self._answer_columns(answers)], empty)
             done += len(batch)
 

@@ -11,6 +11,7 @@ from typing import Any
 from wordlab.runtime.workers import thread_count
 
 MOST_HELPERS = 4
+NICENESS = 10
 Map = Callable[..., Iterator[Any]]  # like the built-in `map`
 
 
@@ -41,6 +42,7 @@ def helper_processes(prepare: Callable[[], object]) -> Iterator[Map]:
 def _start(prepare: Callable[[], object]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports an interruption
     Thread(target=_end_with_parent, daemon=True).start()
+    os.nice(NICENESS)  # getting ready must not slow the parent down
     prepare()
 
 

@@ -78,6 +78,16 @@ def threads(function: Callable[..., T], items: Iterable[Any], *shared: Any) -> I
 
 
 @contextmanager
+def in_background(function: Callable[[], T]) -> Iterator[Callable[[], T]]:
+    """Start `function` beside the block, and yield a call that gives its result. On one thread, that call runs it."""
+    if thread_count() == 1:
+        yield function
+        return
+    with ThreadPoolExecutor(1) as pool:
+        yield pool.submit(function).result
+
+
+@contextmanager
 def thread_pool() -> Iterator[Callable[[Callable[[Any], None], list[Any]], None]]:
     """For hundreds of rounds of a few milliseconds: yields `run(function, items)`, which returns when all are done.
 

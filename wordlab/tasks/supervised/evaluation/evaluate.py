@@ -1,11 +1,14 @@
 """The evaluation of a study that learns labels or a number."""
 
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from wordlab.metrics.output import Output
 from wordlab.metrics.table import METRICS
+from wordlab.runtime.blas import one_blas_thread
 from wordlab.runtime.errors import WordlabError
+from wordlab.runtime.workers import in_background
 from wordlab.tasks.outcome import Outcome
 from wordlab.tasks.profile import profile
 from wordlab.tasks.study import Study
@@ -31,22 +34,24 @@ def evaluate(study: Study[SupervisedStudy], searched: SearchResult, trained: Tra
         if extra.systems:
             _add_systems(held, extra.systems(held, value))
     model, under_rule = linear_model(trained.model), UnderRule(held)
-    parts = [
-        _summary(held, explainable=model is not None),
-        compare_systems(held),
-        diagnose(under_rule.predictions, held.metric, under_rule.decided),
-        Outcome({}) if held.scored.target.numeric else calibration(held.scored, held.units(held.scored)),
-        under_rule.outcome(),
-        audit(held),
-        informative_words(held, model),
-        error_analysis(held, model, under_rule.predictions),
-        search_effects(searched.candidates, held.metric),
-        profile(study.corpus),
-    ]
-    parts += [extra.outcome(held, value) for extra, value in params.extras if extra.outcome]
-    # Last, because it is the slow part: a wrong switch above is reported at once.
-    if not len(held.targets.unrepresentative):  # a sample of picked rows is not what fewer labels would have been
-        parts.append(_learning(held))
+    # Finding out why the worst mistakes were made means fitting their folds' models again, so it starts first.
+    analysis = partial(error_analysis, held, model, under_rule.predictions)
+    with one_blas_thread(), in_background(analysis) as mistakes:
+        parts = [
+            _summary(held, explainable=model is not None),
+            compare_systems(held),
+            diagnose(under_rule.predictions, held.metric, under_rule.decided),
+            Outcome({}) if held.scored.target.numeric else calibration(held.scored, held.units(held.scored)),
+            under_rule.outcome(),
+            audit(held),
+            informative_words(held, model),
+        ]
+        later = [search_effects(searched.candidates, held.metric), profile(study.corpus)]
+        later += [extra.outcome(held, value) for extra, value in params.extras if extra.outcome]
+        # Last, because it is the slow part: a wrong switch above is reported at once.
+        if not len(held.targets.unrepresentative):  # a sample of picked rows is not what fewer labels would have been
+            later.append(_learning(held))
+        parts += [mistakes(), *later]
 
     outcome = Outcome({})
     for part in parts:

@@ -3,6 +3,7 @@
 A benchmark is a module of this package with a function `run(settings)` that yields rows from `harness.race`.
 A module whose rows have other columns sets its own HEADER.
 One that can be run in parts says by NAMING_CELLS how many of a row's first cells tell it from the others.
+The manual describes today's release, so the columns that a module lists as PAST_RELEASES are printed but not written.
 """
 
 import argparse
@@ -48,7 +49,14 @@ def main() -> None:
             print(row, flush=True)
             table.append(row)
         if arguments.write:
-            write_table(name, "\n".join(table), getattr(module, "NAMING_CELLS", 0) if arguments.part else 0)
+            written = without_columns("\n".join(table), getattr(module, "PAST_RELEASES", ()))
+            write_table(name, written, getattr(module, "NAMING_CELLS", 0) if arguments.part else 0)
+
+
+def without_columns(table: str, names: tuple[str, ...]) -> str:
+    rows = [line.split("|") for line in table.splitlines()]
+    left_out = {place for place, name in enumerate(rows[0]) if name.strip() in names}
+    return "\n".join("|".join(cell for place, cell in enumerate(row) if place not in left_out) for row in rows)
 
 
 def write_table(name: str, table: str, naming_cells: int = 0) -> None:

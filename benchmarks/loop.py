@@ -29,6 +29,7 @@ from wordlab.runtime.layout import cache_folder
 HEADER = """\
 | Work | Now | Of that, DVC's own | 0.3.0 | Ratio |
 | --- | --: | --: | --: | --: |"""
+PAST_RELEASES = ("0.3.0", "Ratio")
 RELEASE = "71fbedb"  # 0.3.0
 OWN_ROWS = 500
 WORDLAB = ("python", "-c", "from wordlab.cli.main import main; main()")

@@ -26,6 +26,7 @@ from benchmarks.projects import ENVIRONMENT, write_parquet
 HEADER = """\
 | Work | File | Now | 0.2.0 | 0.3.0 | pandas, parsing alone |
 | --- | --- | --: | --: | --: | --: |"""
+PAST_RELEASES = ("0.2.0", "0.3.0")
 RELEASES = ("cc8b989", "71fbedb")
 COLUMNS = ["id", "text", "label", "price", "day"]
 FILES = (

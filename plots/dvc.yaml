@@ -27,7 +27,7 @@ plots:
 - nsmc/precision_recall.csv: {template: curve_per_label, title: 'nsmc: precision and recall (invented sample)', x: recall, y: precision, x_label: recall, y_label: precision}
 - nsmc/calibration.csv: {template: curve, title: 'nsmc: calibration (invented sample)', x: confidence, y: accuracy, x_label: stated probability, y_label: share that came true}
 - opinions/silhouette.csv: {template: curve, title: 'opinions: number of clusters (invented sample)', x: k, y: silhouette, x_label: clusters, y_label: silhouette}
-- topics/sweep.csv: {template: curve_per_method, title: 'topics: number of topics', x: topics, y: coherence, x_label: topics, y_label: coherence}
+- topics/sweep.csv: {template: curve_per_method, title: 'topics: number of topics', x: topics, y: modularity, x_label: topics, y_label: modularity}
 - toxic/learning_curve.csv: {template: learning_curve, title: 'toxic: learning curve (invented sample)', x: size, y: mean, x_label: training documents, y_label: ROC AUC}
 - toxic/roc.csv: {template: curve_per_label, title: 'toxic: ROC curve (invented sample)', x: fpr, y: tpr, x_label: false positive rate, y_label: true positive rate}
 - toxic/precision_recall.csv: {template: curve_per_label, title: 'toxic: precision and recall (invented sample)', x: recall, y: precision, x_label: recall, y_label: precision}

@@ -36,6 +36,7 @@ def study(tmp_path_factory):
     del sys.modules["my_plugin"]
 
 
+@pytest.mark.slow
 def test_the_new_metric_is_the_headline_of_the_new_kind_on_the_new_view(study):
     outcome = study.evaluate()
     assert outcome.headline == {"errors": 0}

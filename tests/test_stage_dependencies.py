@@ -120,6 +120,7 @@ def test_every_package_is_a_layer():
     assert {file.parent.name for file in (CHECKOUT / "wordlab").glob("*/__init__.py")} <= set(LAYERS)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layer", LAYERS)
 def test_imports_run_one_way_so_the_core_never_imports_a_replication(layer):
     allowed, files = LAYERS[: LAYERS.index(layer) + 1], (CHECKOUT / "wordlab" / layer).rglob("*.py")

@@ -112,6 +112,7 @@ def test_rows_without_a_label_are_not_a_class():
     assert model.classes_.tolist() == [0, 1] and model.score(texts, y) > 0.95
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", ["lists", "sets", "strings"])
 def test_several_labels_come_back_as_lists(form):
     texts, labels = data(150, multilabel=True)
@@ -135,6 +136,7 @@ def test_lists_that_never_hold_two_labels_are_still_lists():
     assert small().fit(texts, [[label] for label in labels]).predict(NEW) == [["cat"], ["dog"]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("classes", [("dog", "cat"), ("dog", "unused", "cat")])
 def test_a_matrix_of_labels_comes_back_with_the_same_columns(classes):
     texts, labels = data(150, multilabel=True)
@@ -146,6 +148,7 @@ def test_a_matrix_of_labels_comes_back_with_the_same_columns(classes):
     assert cross_val_predict(small(), texts, y, cv=2, method="predict_proba").shape == y.shape
 
 
+@pytest.mark.slow
 def test_it_works_in_a_pipeline_a_grid_and_cross_validation():
     texts, labels = data()
     pipeline = make_pipeline(FunctionTransformer(lambda X: [text.upper() for text in X]), small())
@@ -155,6 +158,7 @@ def test_it_works_in_a_pipeline_a_grid_and_cross_validation():
     assert cross_val_score(small(), [None, *texts], ["cat", *labels], cv=2, scoring="f1_macro").min() > 0.5
 
 
+@pytest.mark.slow
 def test_groups_are_never_split_between_training_and_scoring():
     random = np.random.default_rng(0)
     authors = np.repeat(np.arange(24), 5)
@@ -166,6 +170,7 @@ def test_groups_are_never_split_between_training_and_scoring():
     assert grid.best_estimator_.scores_["accuracy"]["value"] < 0.7
 
 
+@pytest.mark.slow
 def test_the_columns_of_a_frame_are_joined_or_are_categories():
     texts, labels = data()
     frame = pd.DataFrame({"title": texts, "text": "w1", "shop": [1, 2, 3] * 30})
@@ -192,6 +197,7 @@ def test_records_are_columns_and_never_text():
     assert model.predict(records[:2]).tolist() == labels[:2]
 
 
+@pytest.mark.slow
 def test_a_rule_declines_texts_and_its_figures_are_among_the_scores():
     texts, labels = data(400)
     texts[::4] = [" ".join(word for word in text.split() if word.startswith("w")) for text in texts[::4]]

@@ -30,6 +30,7 @@ def add(*options):
     return load_params().studies["mail"], output
 
 
+@pytest.mark.slow
 def test_stop_words_follow_the_language_that_is_found_or_given(project):
     study, output = add()
     assert study.views["words"].stop_words == "french" and "Language: French" in output
@@ -78,6 +79,7 @@ def test_an_option_that_does_not_suit_is_refused_and_nothing_is_written(options,
     assert not load_params().studies
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", ["--label kind", "--label tags --label-separator ;", "--target price"])
 def test_an_encoder_joins_the_grid_pinned(project, options):
     tiny_encoder(project / "tiny")
@@ -95,6 +97,7 @@ def test_what_an_encoders_files_do_not_say_can_be_given(project):
     assert (view.pooling, view.prefix) == ("cls", "query: ")
 
 
+@pytest.mark.slow
 def test_without_the_hub_the_entry_has_no_encoder():
     output = wordlab("add", "mail", "mail.csv", "--text", "text", "--label", "kind").output
     assert "multilingual" in output and "written without an encoder" in output

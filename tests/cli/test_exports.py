@@ -26,6 +26,7 @@ def project(tmp_path, monkeypatch):
     return tmp_path
 
 
+@pytest.mark.slow
 def test_the_workbook_goes_under_data_and_keeps_a_file_that_is_there(project):
     wordlab("workbook", "made", "--text", "cat1")
     path = project / "data/workbooks/made.xlsx"

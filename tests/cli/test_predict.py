@@ -75,6 +75,7 @@ def test_plain_numbers_and_words_are_left_alone(text):
     assert safe_cell(text) == text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("stdin", "labels"),
     [

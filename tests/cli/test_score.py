@@ -121,6 +121,7 @@ def test_a_topic_model_predicts_but_is_neither_scored_nor_explained():
             wordlab(command, "themes", "new.csv")
 
 
+@pytest.mark.slow
 def test_after_training_on_decimal_commas_a_lone_point_is_not_guessed_at():
     texts = [row[2] for row in reviews(60)]
     prices = [[text, f"1.{200 + row},50"] for row, text in enumerate(texts)]

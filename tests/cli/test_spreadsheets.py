@@ -50,6 +50,7 @@ def sheet_of(path):
     return openpyxl.load_workbook(path).active
 
 
+@pytest.mark.slow
 def test_rows_come_back_in_order_with_the_answers_beside_them(tmp_path):
     rows = [["b", "lovely sturdy ", "x"], ["a", "", "y"], ["c", "secret agent", ""], ["d", "lamp", "z"]]
     (header, *lines), said = table(

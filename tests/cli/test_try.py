@@ -82,6 +82,7 @@ def test_a_trial_gives_an_encoder_the_class_names_as_the_search_does(project, mo
     assert hinted and all(len(names) == 3 for names in hinted)
 
 
+@pytest.mark.slow
 def test_test_rows_change_nothing(project):
     first = tried("min_df=2,18")
     chance = random.Random(0)
@@ -105,6 +106,7 @@ def test_markdown_and_a_figure(project):
     assert (project / "tried.png").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

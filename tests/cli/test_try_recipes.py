@@ -77,6 +77,7 @@ def test_our_model_is_shown_beside_the_recipe_which_gets_a_column_if_it_moves_to
     assert both.splitlines()[2].endswith("published") and both.startswith("shop: accuracy")
 
 
+@pytest.mark.slow
 def test_a_long_table_shows_its_best_lines_and_the_present_setting():
     values = ",".join(str(1 + number / 10) for number in range(25))
     shown = wordlab("try", "shop", "--recipe", "published", "min_df=1", f"C={values}").stdout

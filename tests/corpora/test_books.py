@@ -78,6 +78,7 @@ def test_no_era_leaves_boilerplate(build):
     ] == []
 
 
+@pytest.mark.slow
 def test_upstream_gives_the_mirrors_table_and_is_asked_once(server, upstream, build):
     rows, _ = upstream()
     assert all("(me@example.org)" in request.headers["User-Agent"] for request in server.requests)
@@ -226,6 +227,7 @@ def test_a_bad_manifest_is_named(build, content):
         build("gutenberg", manifest="kept.json")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("manifest", [None, "kept.json"])
 def test_overrides_have_the_last_word(build, manifest):
     rows, _ = build("gutenberg")

@@ -90,6 +90,7 @@ LINES = [
 ]
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(st.lists(st.sampled_from(LINES), max_size=10), st.sets(st.sampled_from(["headers", "footers", "quotes"])))
 def test_posts_are_stripped_as_scikit_learn_strips_them(lines, parts):

@@ -69,6 +69,7 @@ def test_the_stages_import_nothing_heavy(project):
     assert StoredCorpus(Path("data/corpora/books")).rows.num_rows == 70
 
 
+@pytest.mark.slow
 def test_a_full_disk_gives_a_message_and_leaves_no_output(project):
     resource = pytest.importorskip("resource")
 

@@ -147,6 +147,7 @@ def test_a_passing_fault_is_retried(fetch, fault):
     assert fetch(*[PASSING[fault]] * 3) == CONTENT
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", PASSING)
 def test_a_lasting_fault_names_the_url_and_the_mirror_and_caches_nothing(server, fetch, fault):
     with pytest.raises(WordlabError, match=f"{server.url}/file.*`mirror`") as raised:
@@ -226,6 +227,7 @@ def test_requests_keep_their_distance_and_name_the_operator(server, waits):
     assert server.requests[0].headers["User-Agent"].startswith(f"wordlab/{__version__} (me@example.org) requests/")
 
 
+@pytest.mark.slow
 def test_a_killed_download_leaves_no_entry_and_resumes(server, fetch):
     server.faults["/file"].append(stall(20_000))
     with start_download(server) as process:
@@ -237,6 +239,7 @@ def test_a_killed_download_leaves_no_entry_and_resumes(server, fetch):
     assert server.sent == len(CONTENT)
 
 
+@pytest.mark.slow
 def test_two_processes_share_one_download(server, fetch):
     def slowly(handler):
         server.stalled.set()

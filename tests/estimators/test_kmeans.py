@@ -7,6 +7,7 @@ from sklearn.cluster import KMeans
 from wordlab.estimators.kmeans import nearest_centres, sparse_kmeans
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("clusters", "seed"), [(2, 0), (5, 1), (11, 2)])
 def test_it_finds_scikit_learns_clusters(clusters, seed):
     X = random_sparse(150, 30, 0.4, "csr", random_state=seed)

@@ -11,6 +11,7 @@ from wordlab.estimators import cvb
 from wordlab.runtime.workers import thread_pool
 
 
+@pytest.mark.slow
 @parametrize_with_checks([LDA(3, max_iter=15)])
 def test_follows_the_estimator_rules(estimator, check):
     check(estimator)

@@ -7,6 +7,7 @@ from wordlab.estimators import neighbours as similarity
 from wordlab.estimators.neighbours import largest_in_rows, nearest
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("queries", [1, 40])
 def test_neighbours_equal_those_of_the_full_matrix(queries, monkeypatch):
     monkeypatch.setattr(similarity, "QUERY_ROWS", 7)

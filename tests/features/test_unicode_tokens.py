@@ -105,6 +105,7 @@ def test_no_word_of_any_script_is_cut_at_a_combining_mark(letters):
     assert not {text[cut] for cut in cuts if cut < len(text)} & {*MARKS, "\u200c", "\u200d"}
 
 
+@pytest.mark.slow
 def test_every_mark_stays_between_two_letters():
     rows = counted([f"कक{mark}कक" for mark in MARKS])
     assert all(row.total() == 1 for row in map(Counter, rows))
@@ -131,6 +132,7 @@ JOINING = [
 ]
 
 
+@pytest.mark.slow
 @settings(quick, max_examples=400)
 @given(
     st.lists(st.sampled_from(JOINING) | st.sampled_from(MARKS) | st.sampled_from("aｶﾞ\xad\ufe8d\ufe71가ᄀ"), max_size=4)

@@ -92,6 +92,7 @@ def test_unmerged_shards_and_short_stretches_agree(analyzer, documents, stretch,
         assert_agrees(documents * 2, documents, analyzer=analyzer, **options)
 
 
+@pytest.mark.slow
 def test_a_long_list_may_hold_bytes_far_from_its_start():
     documents = ["aa bb"] * 40_000 + [b"bb cc"]
     assert_agrees(documents, documents)

@@ -59,6 +59,7 @@ def test_the_saved_model_scores_raw_text_as_evaluation_did(study, monkeypatch):
     assert np.array_equal(found, tested.systems["ours"].scores)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("text", ["Cat1, w3  w4... dog2 cat1 unknown!", "", "İ 猫 cat2"])
 def test_contributions_add_up_to_the_score_behind_the_probability(study, text):
     model = wordlab.load(study.paths.model)
@@ -120,6 +121,7 @@ def test_a_column_named_text_is_joined_with_the_others_that_made_up_the_text(tmp
     assert np.array_equal(joined, model.predict_proba(["cat1 cat2\n\nw1"]))
 
 
+@pytest.mark.slow
 def test_regression_reads_categories_and_answers_on_the_targets_scale(tmp_path):
     rows = [
         row | {"labels": [], "brand": brand, "target": (10.0 if "cat" in row["labels"] else 100.0) * factor}
@@ -151,6 +153,7 @@ def test_the_same_inputs_give_the_same_bytes_on_any_number_of_threads(tmp_path, 
     assert found[0] == found[1]
 
 
+@pytest.mark.slow
 def test_a_model_that_is_not_linear_is_evaluated_but_not_saved(tmp_path):
     study = trained(tmp_path, made_rows(), model={"kind": "sklearn.neighbors.KNeighborsClassifier"}, search={})
     found = Predictions.load(study.paths.predictions / "headline")
@@ -182,6 +185,7 @@ def test_a_cut_file_is_called_damaged(folder, name, damage):
         wordlab.load(folder)
 
 
+@pytest.mark.slow
 def test_no_flipped_byte_gives_a_wrong_answer_or_a_traceback(folder):
     expected, random, refused = wordlab.load(folder).predict_proba(["cat1 w2"]), np.random.default_rng(0), 0
     for file in folder.iterdir():

@@ -39,6 +39,7 @@ def test_the_rest_of_the_file_stays_byte_for_byte(project, line_end):
     assert load_params().own_corpora["mine"].label == ("mood",)
 
 
+@pytest.mark.slow
 def test_awkward_names_survive_yaml_and_gitignore(project):
     name = "my [2024] #1: no.csv"
     write_table(Path(name), [row[2:4] + ["a", "b"] for row in reviews(40)], ["no", "1e3", "größe: #", "group"])
@@ -58,6 +59,7 @@ def test_paths_are_relative_inside_the_project_and_absolute_outside(project, mon
     assert (spec.path, spec.test) == ("r.csv", outside.as_posix())
 
 
+@pytest.mark.slow
 def test_a_file_that_git_tracks_brings_a_warning(project):
     git("add", "--force", "r.csv")
     assert "git rm -r --cached" in wordlab("add", "mine", "r.csv", *LABELLED).stdout
@@ -73,6 +75,7 @@ def test_no_labels_give_one_study_of_topics(project):
     assert Path("metrics/mine.json").is_file()
 
 
+@pytest.mark.slow
 def test_texts_of_emoji_alone_are_counted_by_character(project):
     pairs = product("🎬🍿🎭🎵🎨", repeat=2)
     rows = [[first + second + "😀😡"[number % 2], number % 2] for number, (first, second) in enumerate(pairs)]

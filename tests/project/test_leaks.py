@@ -56,6 +56,7 @@ def test_a_run_makes_git_ignore_a_corpus_that_was_declared_by_hand(dvc, capsys):
     assert b"martini" not in git_objects()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("temporary", [False, True])
 def test_code_that_git_does_not_track_yet_is_named(dvc, capsys, temporary):
     Path("untracked_steps.py").write_text("def shout(text):\n    return text.upper()\n")

@@ -103,6 +103,7 @@ def test_a_quick_sample_is_marked_as_a_subset(root):
     assert (sampled["rows"], sampled["origin"]) == (100, "subset")
 
 
+@pytest.mark.slow
 def test_processes_give_the_same_scores(root, monkeypatch):
     alone = run_baselines(PARAMS, "full", root)
     monkeypatch.setenv("WORDLAB_THREADS", "2")

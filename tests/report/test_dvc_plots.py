@@ -4,6 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.support import outcomes
 from wordlab.corpora.table import CorpusInfo
 from wordlab.report.dvc_plots import PLOTS, define_plots
@@ -23,6 +25,7 @@ def evaluated(root, name, outcome):
     publish(StudyPaths(name, root), outcome, CorpusInfo(origin="made"), name, "classify")
 
 
+@pytest.mark.slow
 def test_dvc_draws_two_revisions_of_any_study_with_our_templates(tmp_path):
     shutil.copytree(PROJECT / ".dvc/plots", tmp_path / ".dvc/plots")
     shutil.copy(PROJECT / ".dvc/config", tmp_path / ".dvc")

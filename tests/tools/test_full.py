@@ -73,6 +73,7 @@ def test_one_study_gets_a_committed_project_of_its_own_which_the_checkout_ignore
     assert in_project("rev-parse", "HEAD") == head and load_params(PARAMS).mirror == params.mirror
 
 
+@pytest.mark.slow
 def test_later_runs_add_studies_and_keep_every_edit(commands, capsys):
     run_full(MIRROR, "books")
     replace_in(PARAMS, "alpha: 0.001 ", "alpha: 0.002 ")
@@ -93,6 +94,7 @@ def test_later_runs_add_studies_and_keep_every_edit(commands, capsys):
     assert "differs from the checkout's in studies.books.recipes.published.options.alpha." in capsys.readouterr().out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("books", "page"), [(None, "docs/results.md"), (40, "runs/full/results.md")])
 def test_only_the_checkouts_own_settings_reach_the_manuals_page(commands, books, page):
     run_full(MIRROR, books=books)

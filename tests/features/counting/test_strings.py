@@ -13,6 +13,7 @@ def spans(words):
     return Spans.of(Strings.of(words))
 
 
+@pytest.mark.slow
 @quick
 @given(texts(surrogates=True), texts(surrogates=True))
 def test_a_table_numbers_strings_as_a_dict_would(added, asked):

@@ -27,6 +27,7 @@ def fitted(monkeypatch, tmp_path):
     return candidates
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("test_share", [0, 0.25])
 def test_a_second_run_fits_nothing_and_gives_the_same_bytes(tmp_path, fitted, test_share):
     rows = made_rows(90, ("cat", "dog", "eel"), test_share=test_share)

@@ -57,6 +57,7 @@ def test_topics_fall_into_themes_in_the_members_and_in_the_saved_model(tmp_path)
         assert set(name.partition(": ")[2].split(", ")) <= set(own_words)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", [GRAPH, {"method": "lda", "topics": 30, "seeds": 1}])
 def test_there_are_at_most_twenty_themes_and_the_largest_is_first(tmp_path, model):
     outcome = trained(tmp_path, "topics", themed_texts(450, 30)[0], model=model, search={"topics": [2, 40]}).evaluate()
@@ -65,6 +66,7 @@ def test_there_are_at_most_twenty_themes_and_the_largest_is_first(tmp_path, mode
     assert sizes.is_monotonic_decreasing and sizes.sum() == 450
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("sweep", "fixed", "count"), [([2, 4], None, 4), ([9, 12], None, 9), ([], 11, 11)])
 def test_the_sweep_bounds_the_number_and_the_model_can_fix_it(tmp_path, sweep, fixed, count):
     study = trained(
@@ -73,6 +75,7 @@ def test_the_sweep_bounds_the_number_and_the_model_can_fix_it(tmp_path, sweep, f
     assert study.evaluate().metrics["topics"] == pytest.approx(count, abs=3 * (count == 9))
 
 
+@pytest.mark.slow
 def test_documents_outside_the_sample_get_their_topic(tmp_path):
     texts, labels = themed_texts(1300, 5)
     outcome = trained(tmp_path, "topics", texts, labels, model=GRAPH | {"sample": 1000}).evaluate()
@@ -87,6 +90,7 @@ def test_repeated_few_or_unconnected_texts_get_topics_with_members(tmp_path, tex
     assert members_by_row(outcome).assign(text=texts).groupby("text")["topic"].nunique().max() == 1
 
 
+@pytest.mark.slow
 def test_threads_change_no_byte(tmp_path, monkeypatch):
     monkeypatch.setenv("WORDLAB_CACHE_MB", "0")
     saved = []
@@ -105,6 +109,7 @@ def test_the_headline_prefers_the_true_topics_to_fragments_and_to_one_lump(tmp_p
     assert modularity(documents, rows % 80) < 0.1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("texts", [random_texts(150), random_texts(400, zipf=True), random_texts(300, 20_000)])
 def test_random_words_get_a_note_and_no_topic(tmp_path, texts):
     study = trained(tmp_path, "topics", texts, model=GRAPH, recipes={"lda": {"method": "lda"}})
@@ -117,6 +122,7 @@ def test_random_words_get_a_note_and_no_topic(tmp_path, texts):
     assert model.predict(texts[:2]) == [None, None] and "no topics" in model.caveats[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("texts", "model", "note"),
     [
@@ -138,6 +144,7 @@ def test_faint_topics_among_random_words_are_not_taken_for_chance(tmp_path):
     assert metrics["topics"] >= 3 and not any("chance" in note or "random" in note for note in metrics["notes"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("task", "model"), [("topics", GRAPH), ("clusters", {"seeds": 1})])
 def test_a_text_that_the_encoder_cannot_read_has_no_group_and_is_like_no_other(tmp_path, task, model):
     views = {"words": {}, "meaning": {"encoder": str(tiny_encoder(tmp_path / "encoder"))}}

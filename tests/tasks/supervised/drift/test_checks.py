@@ -20,6 +20,7 @@ def reference(rows, unseen=NONE):
     return Reference(rows, {}, NONE, NONE, unseen, 1 - unseen, NONE, NONE)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rows", [1, 3, 10, 40])
 def test_a_few_fresh_rows_of_a_skewed_measure_are_seldom_drift(rows):
     random = np.random.default_rng(rows)

@@ -52,6 +52,7 @@ def test_fitting_weighing_and_scored_rows_share_no_group(curve):
         assert not set(groups[sample.fitting]) & set(groups[sample.parts["validation"]])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("count", [9, 120])
 @pytest.mark.parametrize("kind", ["classes", "labels", "number"])
 def test_every_kind_of_target_has_a_curve_however_few_the_rows(tmp_path, kind, count):

@@ -53,6 +53,7 @@ def test_a_given_split_with_a_leak_and_wrong_labels(tmp_path):
     assert outcome.tables["search_effects"]["value"].tolist() == ["0.3", "1.0"]
 
 
+@pytest.mark.slow
 def test_groups_are_kept_apart_ranked_and_audited(tmp_path):
     rows = invented_rows(120)
     for number, row in enumerate(rows):
@@ -87,6 +88,7 @@ def test_groups_are_kept_apart_ranked_and_audited(tmp_path):
     assert not any(word in tracked for word in ("filler", "catsword", "author", "doc1", "emigrant"))
 
 
+@pytest.mark.slow
 def test_several_labels_and_a_kaggle_file(tmp_path):
     rows = invented_rows(300, ("rude", "spam", "calm"), test_share=0.2)
     for row in rows:
@@ -104,6 +106,7 @@ def test_several_labels_and_a_kaggle_file(tmp_path):
     np.testing.assert_allclose(submission["spam"], outcome.details["predictions"]["p_spam"], rtol=1e-5)
 
 
+@pytest.mark.slow
 def test_regression_on_text_and_a_category(tmp_path):
     rows = invented_rows(200)
     for number, row in enumerate(rows):
@@ -121,6 +124,7 @@ def test_regression_on_text_and_a_category(tmp_path):
     assert outcome.word_tables["words"].query("label == 'higher'")["term"].iloc[0].startswith("dogsword")
 
 
+@pytest.mark.slow
 def test_a_long_mistake_shows_the_stretch_that_misled(tmp_path):
     rows = invented_rows(100, test_share=0.2)
     rows[99]["text"] = "padding " * 900 + "catsword1 catsword2 " * 5 + "padding " * 400
@@ -129,6 +133,7 @@ def test_a_long_mistake_shows_the_stretch_that_misled(tmp_path):
     assert {word for word, weight in shaded_words(mistake).items() if weight > 0} == {"catsword1", "catsword2"}
 
 
+@pytest.mark.slow
 def test_a_hundred_classes_most_of_them_absent_from_the_test_rows(tmp_path):
     rows = invented_rows(630, [f"kind{number}x" for number in range(100)], test_share=30 / 630)
     outcome = trained_study(tmp_path, rows, evaluate={"words": 2}).evaluate()
@@ -160,6 +165,7 @@ def test_copies_do_not_narrow_the_interval(tmp_path):
     assert metrics["systems"]["random"]["ours"]["accuracy"]["low"] < 0.85
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("leaked", "split", "headline"), [(10, "given", 0), (20, "cross_validation", 1)])
 def test_own_test_rows_that_copy_training_rows_stay_out_of_the_headline(tmp_path, leaked, split, headline):
     rows = invented_rows(100, test_share=0.2)
@@ -181,6 +187,7 @@ def test_a_constant_answer_is_one_answer_for_all_folds(tmp_path):
     assert any("no better than" in note for note in metrics["notes"])
 
 
+@pytest.mark.slow
 def test_labels_of_one_row_are_counted_and_leave_the_headline_alone(tmp_path):
     rows = invented_rows(100)
     for number, row in enumerate(rows):

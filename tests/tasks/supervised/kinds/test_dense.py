@@ -72,6 +72,7 @@ def test_a_kind_for_vectors_refuses_counts(tmp_path, settings):
         counted(tmp_path, made_rows(), **settings | {"search": {"grid": [{"kind": "prototypes"}]}})
 
 
+@pytest.mark.slow
 def test_a_real_encoder_knows_words_that_no_training_row_has(tmp_path, real_hub):
     things = {
         "animal": "cat dog horse cow sheep goat pig rabbit mouse lion",

@@ -70,6 +70,7 @@ def wrapped(wrapper, text, random):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("wrappers", [[wrapper] * 2 for wrapper in WRAPPERS] + [WRAPPERS])
 def test_a_text_sent_again_is_a_copy_whatever_surrounds_it(wrappers):
     texts, random = short_texts(80), np.random.default_rng(0)

@@ -13,6 +13,8 @@ from wordlab.metrics.table import METRICS
 from wordlab.model.kinds import MODEL_KINDS
 from wordlab.tasks.load import check_params
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def study(tmp_path_factory):
@@ -36,7 +38,6 @@ def study(tmp_path_factory):
     del sys.modules["my_plugin"]
 
 
-@pytest.mark.slow
 def test_the_new_metric_is_the_headline_of_the_new_kind_on_the_new_view(study):
     outcome = study.evaluate()
     assert outcome.headline == {"errors": 0}

@@ -12,6 +12,8 @@ from wordlab.pipeline.stage_code import TASK_STAGES, code_fingerprints, stage_cl
 from wordlab.pipeline.stage_settings import Settings, settings_file
 from wordlab.runtime import fingerprints
 
+pytestmark = pytest.mark.slow
+
 CHECKOUT = Path(__file__).parents[1]
 STAGES = {
     name: each.get("do", each) for name, each in yaml.safe_load((CHECKOUT / "dvc.yaml").read_text())["stages"].items()
@@ -57,7 +59,6 @@ def test_every_stage_depends_on_its_code_and_its_settings():
             assert settings_file(f"{name}@${{key}}").as_posix() in stage["deps"]
 
 
-@pytest.mark.slow
 def test_a_stage_depends_on_its_own_tasks_code_alone(closures):
     topics = stages_running(closures, "wordlab/estimators/lda.py")
     assert "search.topics" in topics
@@ -120,7 +121,6 @@ def test_every_package_is_a_layer():
     assert {file.parent.name for file in (CHECKOUT / "wordlab").glob("*/__init__.py")} <= set(LAYERS)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("layer", LAYERS)
 def test_imports_run_one_way_so_the_core_never_imports_a_replication(layer):
     allowed, files = LAYERS[: LAYERS.index(layer) + 1], (CHECKOUT / "wordlab" / layer).rglob("*.py")

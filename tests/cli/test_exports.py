@@ -42,6 +42,7 @@ def test_the_workbook_goes_under_data_and_keeps_a_file_that_is_there(project):
     assert load_workbook(path, read_only=True)["Classify"]["B2"].value == "dog1"
 
 
+@pytest.mark.slow
 def test_results_needs_a_run_and_then_writes_the_page(project):
     with pytest.raises(WordlabError, match="Run: dvc repro"):
         wordlab("results")

@@ -19,6 +19,8 @@ from wordlab.metrics.predictions import Predictions
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.spreadsheet import safe_cell
 
+pytestmark = pytest.mark.slow
+
 ROWS = reviews(160)
 STUDIES = {
     "mood": "--text title --text body --label mood --split part --id ref",
@@ -41,7 +43,6 @@ def records(*arguments, stdin=None):
     return list(map(json.loads, wordlab("predict", *arguments, "--format", "jsonl", stdin=stdin).stdout.splitlines()))
 
 
-@pytest.mark.slow
 def test_the_test_texts_get_the_evaluated_predictions(tmp_path, monkeypatch):
     monkeypatch.setattr(answers, "BLOCK_CELLS", 60)
     evaluated = Predictions.load(Path("data/predictions/mood/.wordlab/headline"))
@@ -75,7 +76,6 @@ def test_plain_numbers_and_words_are_left_alone(text):
     assert safe_cell(text) == text
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("stdin", "labels"),
     [
@@ -163,7 +163,6 @@ def test_explain_says_when_a_files_name_is_taken_as_the_text():
     assert not wordlab("explain", "mood", "lovely.").stderr
 
 
-@pytest.mark.slow
 def test_an_endless_input_streams_and_a_closed_pipe_is_quiet():
     endless = subprocess.Popen(
         [sys.executable, "-c", "while True: print('1,lovely\\n' * 999 + 'id,text')"],

@@ -10,6 +10,8 @@ from tests.support.own_project import reviews, run_stages, trained_project, word
 from wordlab import load
 from wordlab.runtime.errors import WordlabError
 
+pytestmark = pytest.mark.slow
+
 STORED = Path(__file__).parents[1] / "model/stored"
 STUDIES = {
     "mood": "--text body --label mood --split part --positive GOOD --min-recall 0.9",
@@ -30,7 +32,6 @@ def scored(*arguments):
     return json.loads(wordlab("score", *arguments, "--json").stdout)
 
 
-@pytest.mark.slow
 def test_metrics_agree_with_scikit_learn_and_fresh_rows_have_not_drifted():
     report, model = scored("mood", "new.csv"), load("data/models/mood")
     y_true, y_pred = [row[3] for row in NEW], model.without_rule().predict([row[2] for row in NEW])
@@ -42,7 +43,6 @@ def test_metrics_agree_with_scikit_learn_and_fresh_rows_have_not_drifted():
     assert report["drift"]["drifted"] is False
 
 
-@pytest.mark.slow
 def test_a_study_is_set_beside_its_test_score_and_a_folder_beside_its_cross_validation():
     run_stages("mood", ["evaluate"])
     reported = json.loads(Path("metrics/mood.json").read_text())
@@ -121,7 +121,6 @@ def test_a_topic_model_predicts_but_is_neither_scored_nor_explained():
             wordlab(command, "themes", "new.csv")
 
 
-@pytest.mark.slow
 def test_after_training_on_decimal_commas_a_lone_point_is_not_guessed_at():
     texts = [row[2] for row in reviews(60)]
     prices = [[text, f"1.{200 + row},50"] for row, text in enumerate(texts)]

@@ -15,6 +15,8 @@ from tests.support.tables import workbook
 from wordlab.batch import answer_sheet
 from wordlab.runtime.errors import WordlabError
 
+pytestmark = pytest.mark.slow
+
 TRAPS = [
     "=1+1",
     "007",
@@ -50,7 +52,6 @@ def sheet_of(path):
     return openpyxl.load_workbook(path).active
 
 
-@pytest.mark.slow
 def test_rows_come_back_in_order_with_the_answers_beside_them(tmp_path):
     rows = [["b", "lovely sturdy ", "x"], ["a", "", "y"], ["c", "secret agent", ""], ["d", "lamp", "z"]]
     (header, *lines), said = table(

@@ -14,6 +14,8 @@ from wordlab.model.member import Member
 from wordlab.project.migrations import without_idle_settings
 from wordlab.tasks.load import check_params, load_params
 
+pytestmark = pytest.mark.slow
+
 PARAMS = """\
 # My notes.
 own_corpora:
@@ -82,7 +84,6 @@ def test_a_trial_gives_an_encoder_the_class_names_as_the_search_does(project, mo
     assert hinted and all(len(names) == 3 for names in hinted)
 
 
-@pytest.mark.slow
 def test_test_rows_change_nothing(project):
     first = tried("min_df=2,18")
     chance = random.Random(0)
@@ -106,7 +107,6 @@ def test_markdown_and_a_figure(project):
     assert (project / "tried.png").read_bytes().startswith(b"\x89PNG")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -16,6 +16,8 @@ from wordlab.corpora.table import StoredCorpus
 from wordlab.params import corpora
 from wordlab.tasks.load import load_params
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[2]
 SAMPLES = ROOT / "data/samples"
 
@@ -69,7 +71,6 @@ def test_the_stages_import_nothing_heavy(project):
     assert StoredCorpus(Path("data/corpora/books")).rows.num_rows == 70
 
 
-@pytest.mark.slow
 def test_a_full_disk_gives_a_message_and_leaves_no_output(project):
     resource = pytest.importorskip("resource")
 

@@ -12,6 +12,8 @@ from wordlab.corpora.fetching import wheels
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.files import sha256_of
 
+pytestmark = pytest.mark.slow
+
 HEADER = "Category\tText\nd\tstring\nclass\t\n\n"
 
 

@@ -145,6 +145,7 @@ def test_spans_point_into_the_text_as_given():
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tokens", ["lemmas", "morphemes"])
 def test_language_libraries_survive_odd_characters(tokens):
     if tokens == "morphemes":

@@ -75,6 +75,7 @@ def test_contributions_add_up_to_the_score_behind_the_probability(study, text):
     assert np.allclose(model.predict_proba([text])[0], expected)
 
 
+@pytest.mark.slow
 def test_the_planted_words_carry_the_weight(study):
     model = wordlab.load(study.paths.model)
     assert max(model.explain("w1 w2 cat3 w4", "cat").words, key=lambda word: word[3])[0] == "cat3"

@@ -11,6 +11,8 @@ from wordlab.model.saved import load
 from wordlab.runtime.errors import WordlabError
 from wordlab.tasks.load import load_params
 
+pytestmark = pytest.mark.slow
+
 LABELLED = ["--text", "body", "--label", "mood"]
 
 
@@ -26,7 +28,6 @@ def git(*arguments):
     return subprocess.run(["git", *arguments], capture_output=True, text=True, check=True).stdout
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 def test_the_rest_of_the_file_stays_byte_for_byte(project, line_end):
     file = Path("params.yaml")
@@ -39,7 +40,6 @@ def test_the_rest_of_the_file_stays_byte_for_byte(project, line_end):
     assert load_params().own_corpora["mine"].label == ("mood",)
 
 
-@pytest.mark.slow
 def test_awkward_names_survive_yaml_and_gitignore(project):
     name = "my [2024] #1: no.csv"
     write_table(Path(name), [row[2:4] + ["a", "b"] for row in reviews(40)], ["no", "1e3", "größe: #", "group"])
@@ -59,13 +59,11 @@ def test_paths_are_relative_inside_the_project_and_absolute_outside(project, mon
     assert (spec.path, spec.test) == ("r.csv", outside.as_posix())
 
 
-@pytest.mark.slow
 def test_a_file_that_git_tracks_brings_a_warning(project):
     git("add", "--force", "r.csv")
     assert "git rm -r --cached" in wordlab("add", "mine", "r.csv", *LABELLED).stdout
 
 
-@pytest.mark.slow
 def test_no_labels_give_one_study_of_topics(project):
     wordlab("add", "mine", "r.csv", "--text", "body")
     assert [(name, study.task) for name, study in load_params().studies.items() if "mine" in name] == [
@@ -75,7 +73,6 @@ def test_no_labels_give_one_study_of_topics(project):
     assert Path("metrics/mine.json").is_file()
 
 
-@pytest.mark.slow
 def test_texts_of_emoji_alone_are_counted_by_character(project):
     pairs = product("🎬🍿🎭🎵🎨", repeat=2)
     rows = [[first + second + "😀😡"[number % 2], number % 2] for number, (first, second) in enumerate(pairs)]
@@ -93,7 +90,6 @@ def test_subfolders_are_classes_unless_declined(project):
     assert [load_params().studies[name].task for name in ("sorted", "unsorted")] == ["classify", "topics"]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

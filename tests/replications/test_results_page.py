@@ -11,6 +11,8 @@ from wordlab.report.publish import publish
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.layout import StudyPaths
 
+pytestmark = pytest.mark.slow
+
 NAMES = ["imdb", "nsmc", "prices", "baselines"]
 
 

@@ -50,6 +50,7 @@ def test_whatever_shapes_a_figure_redraws_it(tmp_path, encoded, monkeypatch):
     assert redrawn() and not redrawn()
 
 
+@pytest.mark.slow
 def test_matplotlib_is_not_imported_when_every_figure_is_kept(tmp_path, encoded):
     draw.draw_figures(outcomes.profile_tables(), SUBJECT, tmp_path)["lengths"].unlink()
     code = (

@@ -12,6 +12,8 @@ from wordlab.report.dvc_plots import PLOTS, define_plots
 from wordlab.report.publish import publish
 from wordlab.runtime.layout import StudyPaths
 
+pytestmark = pytest.mark.slow
+
 PROJECT = Path(__file__).parents[2]
 
 
@@ -25,7 +27,6 @@ def evaluated(root, name, outcome):
     publish(StudyPaths(name, root), outcome, CorpusInfo(origin="made"), name, "classify")
 
 
-@pytest.mark.slow
 def test_dvc_draws_two_revisions_of_any_study_with_our_templates(tmp_path):
     shutil.copytree(PROJECT / ".dvc/plots", tmp_path / ".dvc/plots")
     shutil.copy(PROJECT / ".dvc/config", tmp_path / ".dvc")

@@ -16,6 +16,8 @@ from wordlab.tasks.supervised.evaluation.curves import learning_curves
 from wordlab.tasks.supervised.problem import Problem
 from wordlab.tasks.supervised.selection import grid
 
+pytestmark = pytest.mark.slow
+
 
 def noisy_rows(**settings):
     rows = made_rows(150, **settings)
@@ -95,7 +97,6 @@ def test_a_class_seen_only_in_test_rows_changes_no_fitted_value_and_counts_as_wr
     assert found.systems["ours"].scores[-1, found.y_true[-1]] == 0
 
 
-@pytest.mark.slow
 def test_an_outer_folds_labels_do_not_reach_its_own_predictions(tmp_path, monkeypatch):
     rows, folds = noisy_rows(), np.arange(150) // 30
     monkeypatch.setattr("wordlab.tasks.supervised.splits.study_folds.Splitter.folds", lambda *_, **__: folds)
@@ -105,7 +106,6 @@ def test_an_outer_folds_labels_do_not_reach_its_own_predictions(tmp_path, monkey
     assert not np.array_equal(first.systems["ours"].scores[30:], second.systems["ours"].scores[30:])
 
 
-@pytest.mark.slow
 def test_groups_and_copies_stay_on_one_side(tmp_path):
     rows = [row | {"group": f"author{number // 6}"} for number, row in enumerate(made_rows())]
     rows[100]["text"] = rows[0]["text"].upper()
@@ -122,7 +122,6 @@ def test_one_member_is_the_best_candidate(tmp_path):
     assert float(chosen["score"]) == max(float(row["score"]) for row in rows)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "kind", ["svm", "nb_logistic", "multinomial_nb", "sgd", "sklearn.linear_model.RidgeClassifier"]
 )
@@ -132,7 +131,6 @@ def test_a_class_of_one_row_does_not_spoil_the_rest(tmp_path, kind):
     assert (found.systems["ours"].y_pred == found.y_true).mean() > 0.8
 
 
-@pytest.mark.slow
 def test_a_label_that_one_row_has_does_not_spoil_the_rest(tmp_path):
     rows = [*made_rows(90, multilabel=True), {"id": "x", "text": "eel eel", "labels": ["eel"]}]
     study = trained(tmp_path, rows, CorpusInfo(multilabel=True), recipes={"published": {"solver": "sklearn"}})
@@ -159,7 +157,6 @@ def test_a_corpus_that_cannot_be_learnt_says_why(tmp_path, rows, message):
         trained(tmp_path, rows)
 
 
-@pytest.mark.slow
 def test_a_learning_curve_rises_and_has_spread(tmp_path):
     study = trained(tmp_path, made_rows(200, ("cat", "dog", "eel")), recipes={"published": {}})
     curves = learning_curves(study, study.search_result())
@@ -170,7 +167,6 @@ def test_a_learning_curve_rises_and_has_spread(tmp_path):
     assert validation["std"].iloc[0] > 0
 
 
-@pytest.mark.slow
 def test_targets_far_from_zero_are_learnt_as_well_as_any(tmp_path):
     errors = []
     for offset in (-100, 1.7e9):

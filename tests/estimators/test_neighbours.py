@@ -4,7 +4,7 @@ from scipy.sparse import csr_matrix, random_array
 from sklearn.preprocessing import normalize
 
 from wordlab.estimators import neighbours as similarity
-from wordlab.estimators.neighbours import largest_in_rows, nearest
+from wordlab.estimators.neighbours import largest_in_rows, nearest, nearest_others
 
 
 @pytest.mark.slow
@@ -40,3 +40,24 @@ def test_documents_that_share_no_term_are_not_neighbours():
 def test_the_lower_column_wins_a_tie():
     kept = largest_in_rows(csr_matrix([[2.0, 5, 2, 2], [0, 0, 0, 0], [0, 0, 1, 0]]), 2)
     assert (kept.indices.tolist(), kept.indptr.tolist()) == ([1, 0, 2], [0, 2, 2, 3])
+
+
+def test_dense_rows_are_ranked_as_sparse_ones_are():
+    values = np.random.default_rng(0).integers(-2, 4, (30, 12)).astype(float)
+    expected = [[column for column in np.argsort(-row, kind="stable")[:5] if row[column] > 0] for row in values]
+    for matrix in (values, np.asfortranarray(values), csr_matrix(values)):
+        kept = largest_in_rows(matrix, 5)
+        assert [columns.tolist() for columns in np.split(kept.indices, kept.indptr[1:-1])] == expected
+
+
+@pytest.mark.parametrize("thread_count", [1, 2, 3])
+@pytest.mark.parametrize("rows", [2, 7, 50])
+def test_half_the_products_give_the_neighbours_of_the_whole(rows, thread_count, monkeypatch):
+    monkeypatch.setattr(similarity, "QUERY_ROWS", 7)
+    monkeypatch.setenv("WORDLAB_THREADS", str(thread_count))
+    X = np.random.default_rng(0).integers(-1, 3, (rows, 6)).astype(np.float32)  # whole numbers tie exactly
+    products = X @ X.T
+    np.fill_diagonal(products, 0)
+    neighbours, expected = nearest_others(X, 4), largest_in_rows(products, 4)
+    for part in ("indptr", "indices", "data"):
+        assert getattr(neighbours, part).tolist() == getattr(expected, part).tolist()

@@ -8,8 +8,8 @@ The constants were set on training rows of corpora with 4 to 150 classes (docs/t
 
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -19,6 +19,7 @@ from sklearn.preprocessing import normalize
 from wordlab.estimators.groups import group_sums, merges, renumbered, silhouette
 from wordlab.estimators.louvain import louvain
 from wordlab.estimators.neighbours import neighbour_links
+from wordlab.runtime.workers import threads
 
 NEIGHBOURS = 20
 NEIGHBOURS_BY_TERMS = 30  # more, or the texts that share one rare word would be a community
@@ -54,12 +55,13 @@ class DocumentGraph:
 
     links: csr_matrix  # symmetric
     smoothed: np.ndarray  # each document averaged with those around it, at length 1
+    _found: dict[tuple[float, int], np.ndarray] = field(default_factory=dict, repr=False)  # by resolution and seed
 
     @classmethod
     def of(cls, X: Any) -> Self:
         """X holds vectors or weighted terms, and has no empty row."""
         X = normalize(X).astype(np.float32, copy=False)
-        directed = neighbour_links(X, np.arange(X.shape[0]), NEIGHBOURS_BY_TERMS if issparse(X) else NEIGHBOURS)
+        directed = neighbour_links(X, NEIGHBOURS_BY_TERMS if issparse(X) else NEIGHBOURS)
         links = csr_matrix(directed + directed.T).sorted_indices()
         if issparse(X):
             X = normalize(X @ np.random.default_rng(0).standard_normal((X.shape[1], SKETCH_DIMENSIONS), np.float32))
@@ -80,16 +82,24 @@ class DocumentGraph:
 
     def cuts(self, fewest: int, most: int, seed: int) -> Iterator[Cut]:
         """Ever finer cuts into between `fewest` and `most` topics."""
-        for resolution in RESOLUTIONS[len(self.smoothed) / 25 + 2 > RESOLUTIONS]:  # a higher one leaves only fragments
-            groups = self._without_fragments(louvain(self.links, resolution, seed))
+
+        def cut(resolution: float) -> Cut | None:
+            """None once the cuts are too fine."""
+            groups = self._without_fragments(self._communities(resolution, seed))
             if groups.max() >= most or self._coverage(groups) < LEAST_COVERAGE:
+                return None
+            return Cut(groups, silhouette(self.smoothed, groups))
+
+        useful = RESOLUTIONS[len(self.smoothed) / 25 + 2 > RESOLUTIONS]  # a higher one leaves only fragments
+        for found in threads(cut, useful):
+            if found is None:
                 return
-            if groups.max() + 1 >= fewest:
-                yield Cut(groups, silhouette(self.smoothed, groups))
+            if found.size >= fewest:
+                yield found
 
     def divide(self, size: int, seed: int) -> np.ndarray:
         """Each document's topic, out of `size`: the coarsest cut that has enough, with its closest topics merged."""
-        cut = cache(lambda resolution: louvain(self.links, resolution, seed))
+        cut = partial(self._communities, seed=seed)
 
         def has_enough(resolution: float) -> bool:
             return bool((np.bincount(cut(resolution)) >= least).sum() >= size)
@@ -105,6 +115,11 @@ class DocumentGraph:
             groups = self._largest(cut(next(enough, RESOLUTIONS[-1])), 2 * size)
         steps = merges(group_sums(self.smoothed, groups), np.bincount(groups))
         return next(parents for parents in steps if parents.max() < size)[groups]
+
+    def _communities(self, resolution: float, seed: int) -> np.ndarray:
+        if (resolution, seed) not in self._found:
+            self._found[resolution, seed] = louvain(self.links, resolution, seed)
+        return self._found[resolution, seed]
 
     def _coverage(self, groups: np.ndarray) -> float:
         crossing = np.repeat(groups, np.diff(self.links.indptr)) != groups[self.links.indices]

@@ -22,7 +22,7 @@ def renumbered(groups: np.ndarray) -> np.ndarray:
 
 def group_sums(X: Any, groups: np.ndarray, size: int | None = None) -> np.ndarray:
     """Groups by columns: the sum of each group's rows, which may be sparse."""
-    return safe_sparse_dot(members_of(groups, size).T, X, dense_output=True)
+    return safe_sparse_dot(members_of(groups, size).T.tocsr(), X, dense_output=True)
 
 
 def size_ranks(sizes: np.ndarray) -> np.ndarray:

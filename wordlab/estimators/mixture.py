@@ -15,7 +15,7 @@ from sklearn.cluster import KMeans
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from wordlab.estimators.neighbours import GRAPH_TERMS, largest_in_rows, nearest
+from wordlab.estimators.neighbours import GRAPH_TERMS, largest_in_rows, nearest_others
 from wordlab.runtime.compiled import kernel
 
 DIMENSIONS_PER_TOPIC = (4, 3)  # of the first embedding, and of the second
@@ -46,7 +46,7 @@ def extend(
     everyone[sample] = shares[:, np.argsort(-shares.sum(axis=0), kind="stable")]
     if (np.diff(X.indptr) > 0).sum() > len(sample):
         everyone = refine(X, everyone, passes=passes)
-    return distinctive_terms(X.T @ everyone), everyone
+    return distinctive_terms((X.T @ everyone).T), everyone
 
 
 def refine(X: csr_matrix, shares: np.ndarray, graph: csr_matrix | None = None, passes: int = PASSES) -> np.ndarray:
@@ -80,13 +80,27 @@ def _informativeness(by_term: np.ndarray) -> np.ndarray:
 
 def _graph(X: csr_matrix) -> csr_matrix:
     X = largest_in_rows(X, GRAPH_TERMS)
-    links = nearest(X, X, NEIGHBOURS, skip=np.arange(X.shape[0]))
+    links = nearest_others(X, NEIGHBOURS)
     return normalize(links + links.T, "l1")
 
 
-def distinctive_terms(by_term: np.ndarray) -> np.ndarray:
-    """p(term | topic) x log(p(term | topic) / p(term)): a term common to all topics leads none of them."""
-    return rel_entr(normalize(by_term.T, "l1"), by_term.sum(axis=1) / (by_term.sum() or 1))
+def distinctive_terms(sums: np.ndarray) -> np.ndarray:
+    """p(term | topic) x log(p(term | topic) / p(term)): a term common to all topics leads none of them.
+
+    `sums` and the result are topics by terms.
+    """
+    return _distinctive_terms(np.ascontiguousarray(sums), sums.sum(axis=0) / (sums.sum() or 1))
+
+
+@kernel
+def _distinctive_terms(sums: np.ndarray, in_corpus: np.ndarray) -> np.ndarray:
+    weights = np.zeros(sums.shape, np.float32)
+    for topic, row in enumerate(sums):
+        total = row.astype(np.float64).sum()
+        for term in np.flatnonzero(row):  # most terms are absent from a topic, and need no logarithm
+            in_topic = row[term] / total
+            weights[topic, term] = in_topic * np.log(in_topic / in_corpus[term])
+    return weights
 
 
 @kernel(error_model="numpy")

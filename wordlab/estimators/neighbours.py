@@ -7,7 +7,7 @@ from scipy.sparse import csr_matrix, issparse, vstack
 
 from wordlab.runtime.blas import one_blas_thread
 from wordlab.runtime.compiled import kernel
-from wordlab.runtime.workers import threads
+from wordlab.runtime.workers import thread_count, threads
 
 QUERY_ROWS = 500
 DENSE_CELLS = 10_000_000  # cosines held at a time
@@ -26,7 +26,7 @@ def nearest(queries: Any, documents: Any, count: int, skip: np.ndarray | None = 
     if issparse(queries):
         columns, step = documents.T.tocsr(), QUERY_ROWS
     else:
-        columns, step = documents.T, min(max(DENSE_CELLS // len(documents), 1), QUERY_ROWS)
+        columns, step = documents.T, _dense_batch(len(documents))
     batches = (queries[start : start + step] for start in range(0, queries.shape[0], step))
     with one_blas_thread():
         cosines = vstack(list(threads(_largest_products, batches, columns, kept)), "csr")
@@ -35,39 +35,70 @@ def nearest(queries: Any, documents: Any, count: int, skip: np.ndarray | None = 
     return largest_in_rows(cosines, count)
 
 
-def neighbour_links(X: Any, rows: np.ndarray, most: int) -> csr_matrix:
-    """Links from each of `rows` to its nearest other rows of X: `most` of them, or a quarter of a small corpus.
+def nearest_others(X: Any, count: int) -> csr_matrix:
+    """What `nearest` gives for every row of X among the other rows. Dense rows take half the arithmetic this way."""
+    if issparse(X):
+        return nearest(X, X, count, skip=np.arange(X.shape[0]))
+    starts, parts = range(0, len(X), _dense_batch(len(X))), thread_count()
+
+    def rank_part(part: int) -> csr_matrix:
+        """Each batch is multiplied only with the rows from there on, and a cosine counts for both of its rows."""
+        values, columns = _empty_rankings(len(X), count, X.dtype)
+        for start in starts[part::parts]:
+            _rank_both_ways(X[start : start + starts.step] @ X[start:].T, start, values, columns)
+        return _as_matrix(values, columns, len(X))
+
+    with one_blas_thread():
+        return largest_in_rows(sum(threads(rank_part, range(min(parts, len(starts))))), count)
+
+
+def neighbour_links(X: Any, most: int, rows: np.ndarray | None = None) -> csr_matrix:
+    """Links from each row of X, or each of `rows`, to its nearest others: `most`, or a quarter of a small corpus.
 
     A link's weight falls with its rank and ignores the cosine, whose scale differs from one encoder to the next.
     """
     if issparse(X):
         X = largest_in_rows(X, GRAPH_TERMS)
-    links = nearest(X[rows], X, min(max(X.shape[0] // 4, 2), most), skip=rows)
+    count = min(max(X.shape[0] // 4, 2), most)
+    links = nearest_others(X, count) if rows is None else nearest(X[rows], X, count, skip=rows)
     ranks = np.arange(links.nnz) - np.repeat(links.indptr[:-1], np.diff(links.indptr))
     links.data = (1 / (ranks + 3)).astype(np.float32)
     return links
 
 
-def largest_in_rows(matrix: csr_matrix, count: int) -> csr_matrix:
+def largest_in_rows(matrix: Any, count: int) -> csr_matrix:
     """Keeps the `count` largest positive values of each row, largest first; the lower column wins a tie."""
-    rows = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
-    order = np.lexsort((matrix.indices, -matrix.data, rows))
-    kept = order[(np.arange(len(rows)) - matrix.indptr[rows] < count) & (matrix.data[order] > 0)]
-    starts = np.searchsorted(rows[kept], np.arange(matrix.shape[0] + 1))
-    return csr_matrix((matrix.data[kept], matrix.indices[kept], starts), matrix.shape)
+    values, columns = _empty_rankings(matrix.shape[0], count, matrix.dtype)
+    if issparse(matrix):
+        _rank_sparse(_arrays(matrix, values.dtype), values, columns)
+    else:
+        _rank_dense(np.ascontiguousarray(matrix), values, columns)
+    return _as_matrix(values, columns, matrix.shape[1])
+
+
+def _dense_batch(documents: int) -> int:
+    return min(max(DENSE_CELLS // documents, 1), QUERY_ROWS)
 
 
 def _largest_products(queries: Any, by_term: Any, count: int) -> csr_matrix:
     """The `count` largest positive values in each row of `queries @ by_term`."""
-    shape = (queries.shape[0], by_term.shape[1])
-    values = np.zeros((shape[0], count), np.result_type(queries.dtype, by_term.dtype))
-    columns = np.zeros((shape[0], count), np.int32)
-    if issparse(queries):
-        _fill_largest(_arrays(queries, values.dtype), _arrays(by_term, values.dtype), shape[1], values, columns)
-    else:
-        _keep_largest(queries @ by_term, values, columns)
+    if not issparse(queries):
+        return largest_in_rows(queries @ by_term, count)
+    dtype, documents = np.result_type(queries.dtype, by_term.dtype), by_term.shape[1]
+    values, columns = _empty_rankings(queries.shape[0], count, dtype)
+    _rank_products(_arrays(queries, dtype), _arrays(by_term, dtype), documents, values, columns)
+    return _as_matrix(values, columns, documents)
+
+
+def _empty_rankings(rows: int, count: int, dtype: np.dtype) -> tuple[np.ndarray, np.ndarray]:
+    """Values and their columns. The values start at 0, so only a positive one can enter."""
+    return np.zeros((rows, count), dtype), np.zeros((rows, count), np.int32)
+
+
+def _as_matrix(values: np.ndarray, columns: np.ndarray, width: int) -> csr_matrix:
     filled = values > 0
-    return csr_matrix((values[filled], columns[filled], np.append(0, filled.sum(axis=1).cumsum())), shape)
+    starts = np.append(0, filled.sum(axis=1).cumsum())
+    return csr_matrix((values[filled], columns[filled], starts), (len(values), width))
 
 
 def _arrays(matrix: csr_matrix, dtype: np.dtype) -> CsrArrays:
@@ -77,16 +108,44 @@ def _arrays(matrix: csr_matrix, dtype: np.dtype) -> CsrArrays:
 
 
 @kernel
-def _keep_largest(products: np.ndarray, values: np.ndarray, columns: np.ndarray) -> None:
-    for query in range(len(products)):
-        best, best_columns = values[query], columns[query]
-        for document, product in enumerate(products[query]):
-            if product > best[-1]:
-                _insert(best, best_columns, product, document)
+def _rank_dense(matrix: np.ndarray, values: np.ndarray, columns: np.ndarray) -> None:
+    for row in range(len(matrix)):
+        best, best_columns = values[row], columns[row]
+        least = best[-1]
+        for column in range(matrix.shape[1]):
+            if matrix[row, column] > least:
+                _insert(best, best_columns, matrix[row, column], column)
+                least = best[-1]
 
 
 @kernel
-def _fill_largest(
+def _rank_both_ways(products: np.ndarray, first: int, values: np.ndarray, columns: np.ndarray) -> None:
+    """`products` is the part of a symmetric matrix that starts at row and column `first`."""
+    values, columns = values[first:], columns[first:]
+    least = values[:, -1].copy()  # side by side in memory, since nearly every product only fails this test
+    for row in range(len(products)):
+        for other in range(row + 1, products.shape[1]):
+            product = products[row, other]
+            if product > least[row]:
+                _insert(values[row], columns[row], product, first + other)
+                least[row] = values[row, -1]
+            if product > least[other]:
+                _insert(values[other], columns[other], product, first + row)
+                least[other] = values[other, -1]
+
+
+@kernel
+def _rank_sparse(matrix: CsrArrays, values: np.ndarray, columns: np.ndarray) -> None:
+    starts, indices, data = matrix
+    for row in range(len(values)):
+        best, best_columns = values[row], columns[row]
+        for at in range(starts[row], starts[row + 1]):
+            if _outranks(data[at], indices[at], best[-1], best_columns[-1]):
+                _insert(best, best_columns, data[at], indices[at])
+
+
+@kernel
+def _rank_products(
     queries: CsrArrays, by_term: CsrArrays, document_count: int, values: np.ndarray, columns: np.ndarray
 ) -> None:
     query_starts, query_terms, query_weights = queries
@@ -122,7 +181,7 @@ def _outranks(value: float, column: int, other_value: float, other_column: int) 
     return value > other_value or (value == other_value and column < other_column)
 
 
-@kernel
+@kernel(inline="always")
 def _insert(values: np.ndarray, columns: np.ndarray, value: float, column: int) -> None:
     """Put an entry in its place in a ranking, whose last entry falls out."""
     place = len(values) - 1

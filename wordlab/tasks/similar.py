@@ -9,7 +9,6 @@ import pyarrow.compute as pc
 from scipy.sparse import csr_matrix
 
 from wordlab.corpora.clean import cleaner
-from wordlab.estimators.neighbours import largest_in_rows
 from wordlab.features.view_kinds import Matrix, kind_of
 from wordlab.params.features import Weighting
 from wordlab.runtime.errors import WordlabError, choices
@@ -82,5 +81,6 @@ class Finder:
 
 
 def _largest(cosines: np.ndarray, count: int) -> list[tuple[int, float]]:
-    largest = largest_in_rows(csr_matrix(cosines), count)
-    return list(zip(largest.indices.tolist(), largest.data.tolist(), strict=True))
+    alike = np.flatnonzero(cosines > 0)
+    rows = alike[np.argsort(-cosines[alike], kind="stable")[:count]]
+    return list(zip(rows.tolist(), cosines[rows].tolist(), strict=True))

@@ -1,8 +1,8 @@
 """What every task works on: a corpus, the settings of a study of it, and the views that those settings name."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Generic, Self, TypeVar, cast
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, cast
 
 from wordlab.corpora.table import Corpus
 from wordlab.features.view_kinds import Encoded, kind_of
@@ -30,6 +30,8 @@ class Study(Generic[P]):
     params: P
     corpus: Corpus
     views: Mapping[str, Encoded]  # every row as numbers; a view that the profile leaves out is missing
+    # What a task has worked out from the above, so that its later steps in this process need not do it again.
+    derived: dict[str, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @classmethod
     def of(cls, name: str, params: P, corpus: Corpus, profile: Profile = "full") -> Self:

@@ -58,7 +58,7 @@ class Features:
     def neighbour_pairs(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Some documents' rows, their nearest neighbours' rows, and the weight of each such pair."""
         judged = np.random.default_rng(0).permutation(len(self.sample))[:JUDGED_DOCUMENTS]
-        links = neighbour_links(normalize(self.space[self.sample]), judged, JUDGED_NEIGHBOURS).tocoo()
+        links = neighbour_links(normalize(self.space[self.sample]), JUDGED_NEIGHBOURS, judged).tocoo()
         return self.sample[judged[links.row]], self.sample[links.col], links.data.astype(float)
 
 
@@ -72,6 +72,13 @@ def sample_rows(X: Matrix, most: int, seed: int) -> np.ndarray:
 
 
 def features(study: Study[GroupingStudy[Any]], grouper: Grouper) -> Features:
+    key = f"features of {grouper!r}"
+    if key not in study.derived:
+        study.derived[key] = _features(study, grouper)
+    return study.derived[key]
+
+
+def _features(study: Study[GroupingStudy[Any]], grouper: Grouper) -> Features:
     if not study.counted(grouper.view):
         raise WordlabError(f"This profile does not count view '{grouper.view}'. Remove that view's profile key.")
     view = study.params.views[grouper.view]

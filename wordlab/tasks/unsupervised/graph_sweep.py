@@ -8,6 +8,7 @@ from sklearn.preprocessing import normalize
 from wordlab.estimators.communities import Cut, best_size
 from wordlab.estimators.groups import group_sums, renumbered, silhouette
 from wordlab.runtime.rounding import rounded
+from wordlab.runtime.workers import threads
 from wordlab.tasks.unsupervised.chance import Verdict, verdict
 from wordlab.tasks.unsupervised.features import Features, features, filled_rows
 from wordlab.tasks.unsupervised.fitting import AnyStudy, fit_all, one_thread, sizes_to_try
@@ -28,7 +29,8 @@ def sweep_graph(study: AnyStudy) -> SweepResult:
         # If even the coarsest cut has too many topics, or the finest too few, the nearest limit is taken.
         size = model.size or (best_size(cuts) if cuts else _nearest_limit(documents, sizes))
         (chosen,) = fit_all([("ours", model, size, model.seed)], {"ours": documents})
-        tried = {cut.size: (_rough_grouping(documents, cut), cut.silhouette) for cut in cuts}
+        rough = threads(_rough_grouping, cuts, documents)
+        tried = {cut.size: (grouping, cut.silhouette) for cut, grouping in zip(cuts, rough, strict=True)}
         merit = silhouette(documents.graph.smoothed, renumbered(chosen.assigned[documents.sample]))
     tried = dict(sorted((tried | {chosen.size: (chosen, merit)}).items(), key=itemgetter(0)))
     groupings = {size: grouping for size, (grouping, _) in tried.items()}
@@ -42,7 +44,7 @@ def _nearest_limit(documents: Features, sizes: list[int]) -> int:
     return sizes[-1] if coarsest and coarsest.size > sizes[-1] else sizes[0]
 
 
-def _rough_grouping(documents: Features, cut: Cut) -> Grouping:
+def _rough_grouping(cut: Cut, documents: Features) -> Grouping:
     """A cut as it is, for the sweep's table. A document outside the sample joins the topic with the nearest mean."""
     filled = filled_rows(documents.space)
     assigned = np.zeros(len(filled), np.int16)

@@ -1,6 +1,7 @@
 """Every topic and clustering method behind one call, and what they all return."""
 
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, Self
 
@@ -10,9 +11,10 @@ from sklearn.cluster import KMeans
 from sklearn.decomposition import NMF, LatentDirichletAllocation, TruncatedSVD
 from sklearn.preprocessing import normalize
 
-from wordlab.estimators.groups import members_of
+from wordlab.estimators.groups import group_sums
 from wordlab.estimators.kmeans import nearest_centres, sparse_kmeans
 from wordlab.estimators.mixture import distinctive_terms, fit_mixture
+from wordlab.estimators.neighbours import largest_in_rows
 from wordlab.tasks.unsupervised.features import filled_rows, sample_rows
 from wordlab.tasks.unsupervised.params.study import Grouper
 
@@ -45,12 +47,8 @@ class Grouping:
 
     def top_terms(self, count: int) -> list[np.ndarray]:
         """Each group's heaviest columns, heaviest first. A column with no weight is never among them."""
-        lists = []
-        for row in self.weights:
-            least = np.partition(row, -count)[-count] if count < len(row) else 0
-            columns = np.flatnonzero((row >= least) & (row > 0))
-            lists.append(columns[np.argsort(-row[columns], kind="stable")[:count]])
-        return lists
+        largest = largest_in_rows(self.weights, count)
+        return [largest.indices[start:end] for start, end in pairwise(largest.indptr)]
 
     def names(self, terms: np.ndarray) -> list[str]:
         """Each group's number and leading terms, such as "3: refund, charged, twice"."""
@@ -100,8 +98,7 @@ def group_vectors(vectors: np.ndarray, X: csr_matrix, grouper: Grouper, size: in
 
 def describe(X: csr_matrix, assigned: np.ndarray, grouped: np.ndarray, size: int) -> np.ndarray:
     """Groups by terms: how far each term sets a group apart. Only the rows marked in `grouped` count."""
-    by_term = normalize(X[grouped]).T @ members_of(assigned[grouped], size)
-    return distinctive_terms(by_term.toarray()).astype(np.float32)
+    return distinctive_terms(group_sums(normalize(X[grouped]), assigned[grouped], size))
 
 
 def _nearest_centre(centres: np.ndarray) -> dict[str, np.ndarray]:

@@ -1,9 +1,10 @@
 """How good a grouping is, judged without labels."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 
 import numpy as np
-from scipy.sparse import csr_matrix
+from scipy.sparse import csc_matrix, csr_matrix
 from scipy.special import entr
 from sklearn.metrics import silhouette_score
 from sklearn.metrics.pairwise import cosine_distances
@@ -11,6 +12,7 @@ from sklearn.metrics.pairwise import cosine_distances
 from wordlab.estimators.groups import members_of
 from wordlab.features.view_kinds import Matrix
 from wordlab.runtime.blas import one_blas_thread
+from wordlab.runtime.workers import threads
 from wordlab.tasks.unsupervised.features import Features, filled_rows, sample_rows
 from wordlab.tasks.unsupervised.grouping import Grouping
 
@@ -25,24 +27,26 @@ PRIOR_WEIGHTS = 4.0 ** np.arange(8)
 Quality = Callable[[Features, Sequence[Grouping]], list[dict[str, float]]]
 
 
-def coherence(X: csr_matrix, topics: Sequence[np.ndarray]) -> float:
+def coherence(X: csr_matrix | csc_matrix, topics: Sequence[np.ndarray]) -> float:
     """The mean NPMI of the pairs of each topic's columns: 1 if they always share documents, -1 if never."""
-    columns = np.unique(np.concatenate(topics))
-    # A bit for each document that has the column, so that the documents of a pair are counted by one AND.
-    rows, places = (X[:, columns] > 0).nonzero()
-    bits = np.zeros((len(columns), X.shape[0] // 64 + 1), np.uint64)
-    np.bitwise_or.at(bits, (places, rows // 64), np.uint64(1) << (rows % 64).astype(np.uint64))
-    means = []
-    for topic in (topic for topic in topics if len(topic) > 1):
-        own = bits[np.searchsorted(columns, topic)]
-        together = np.bitwise_count(own[:, None] & own).sum(axis=2) / X.shape[0]
-        pairs = ~np.tri(len(topic), dtype=bool)
-        joint, apart = together[pairs], np.outer(together.diagonal(), together.diagonal())[pairs]
-        with np.errstate(divide="ignore", invalid="ignore"):
-            npmi = np.log(joint / apart) / -np.log(joint)
-        npmi[joint == 0], npmi[joint == 1] = -1, 1
-        means.append(npmi.mean())
-    return float(np.mean(means)) if means else float("nan")
+    judged = [topic for topic in topics if len(topic) > 1]
+    if not judged:
+        return float("nan")
+    present = X.tocsc() > 0
+    pairs = [topic[_places_of_pairs(len(topic))] for topic in judged]
+    first, second = np.concatenate(pairs, axis=1)
+    shares = np.diff(present.indptr) / X.shape[0]
+    joint = np.diff(present[:, first].multiply(present[:, second]).indptr) / X.shape[0]
+    with np.errstate(divide="ignore", invalid="ignore"):
+        npmi = np.log(joint / (shares[first] * shares[second])) / -np.log(joint)
+    npmi[joint == 0], npmi[joint == 1] = -1, 1
+    counts = np.array([own.shape[1] for own in pairs])
+    return float(np.average(npmi, weights=np.repeat(1 / counts, counts)))  # every topic counts the same
+
+
+@cache
+def _places_of_pairs(length: int) -> np.ndarray:
+    return np.array(np.triu_indices(length, 1))
 
 
 def diversity(topics: Sequence[np.ndarray]) -> float:
@@ -96,14 +100,15 @@ def predictive_gain(X: csr_matrix, assigned: np.ndarray) -> float:
 
 
 def topic_quality(documents: Features, groupings: Sequence[Grouping]) -> list[dict[str, float]]:
-    lists = (grouping.top_terms(JUDGED_TERMS) for grouping in groupings)
+    by_term = documents.X.tocsc()
+
+    def of_words(grouping: Grouping) -> dict[str, float]:
+        topics = grouping.top_terms(JUDGED_TERMS)
+        return {"coherence": coherence(by_term, topics), "diversity": diversity(topics)}
+
     return [
-        {
-            "modularity": modularity(documents, grouping.assigned),
-            "coherence": coherence(documents.X, topics),
-            "diversity": diversity(topics),
-        }
-        for grouping, topics in zip(groupings, lists, strict=True)
+        {"modularity": modularity(documents, grouping.assigned), **scores}
+        for grouping, scores in zip(groupings, threads(of_words, groupings), strict=True)
     ]
 
 

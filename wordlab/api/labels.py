@@ -74,7 +74,7 @@ class OneLabel(LabelCodec):
         return "" if classes.dtype == object else min(int(classes.min()), 0) - 1
 
 
-class LabelLists(LabelCodec):
+class SeveralLabels(LabelCodec):
     """A list, tuple or set of labels for each text."""
 
     is_multilabel = True
@@ -127,7 +127,7 @@ def codec_for(y: Any, separated: bool) -> LabelCodec:
         return LabelMatrix(list(getattr(y, "columns", range(_dense(y).shape[1]))))
     rows = _rows(y)
     if separated or any(isinstance(row, _COLLECTIONS) for row in rows):
-        return LabelLists([label for row in rows for label in (row if isinstance(row, _COLLECTIONS) else [row])])
+        return SeveralLabels([label for row in rows for label in (row if isinstance(row, _COLLECTIONS) else [row])])
     return OneLabel(rows)
 
 

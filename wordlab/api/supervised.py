@@ -1,6 +1,5 @@
 """What `TextClassifier` and `TextRegressor` share."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +14,6 @@ from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.rounding import rounded
 from wordlab.tasks.study import Study
 from wordlab.tasks.supervised.evaluation.held_out import HeldOut
-from wordlab.tasks.supervised.evaluation.systems import estimates
 from wordlab.tasks.supervised.evaluation.under_rule import UnderRule
 
 
@@ -28,8 +26,9 @@ class SupervisedEstimator(TextEstimator):
         """The figures of the model as it is saved, so under its decision rule if it has one."""
         held, settings = HeldOut(study, searched, trained), study.params.evaluate
         under_rule = UnderRule(held)
-        ours = replace(under_rule.predictions, systems={"ours": under_rule.predictions.systems["ours"]})
-        scores = estimates(Bootstrap(ours, held.units(ours), settings.resamples, settings.seed), held.metric)["ours"]
+        rows = under_rule.predictions
+        bootstrap = Bootstrap(rows, held.units(rows), settings.resamples, settings.seed)
+        scores: dict[str, Any] = bootstrap.reported("ours", held.metric, every_interval=False)
         if trained.rule:
             achieved = under_rule.outcome().metrics["decision"]["held_out"]
             scores |= {f"rule_{name}": figure for name, figure in achieved.items()}

@@ -17,9 +17,10 @@ from wordlab.model.group_model import GroupModel
 from wordlab.model.new_texts import reusable, strings
 from wordlab.runtime.errors import WordlabError
 from wordlab.runtime.rounding import rounded
-from wordlab.tasks.registry import TASKS
 from wordlab.tasks.study import Study
 from wordlab.tasks.unsupervised.chance import CHANCE
+from wordlab.tasks.unsupervised.evaluation.systems import Grouped
+from wordlab.tasks.unsupervised.quality import cluster_quality, topic_quality
 
 SILHOUETTE_TEXTS = 5000  # the silhouette compares every pair, so more texts are sampled
 
@@ -132,9 +133,10 @@ class TopicModel(TransformerMixin, TextEstimator):
         return settings | {"model": settings.get("model", {}) | {size: int(self.n_topics)}, "search": {size: []}}
 
     def _scores(self, study: Study[Any], searched: Any, trained: Any) -> dict[str, Any]:
-        outcome = TASKS[study.params.task].evaluate(study, searched, trained)
-        found_topics = "systems" in outcome.metrics
-        return rounded(outcome.metrics["systems"]["ours"] if found_topics else outcome.headline)
+        if not searched.chosen:
+            return {"modularity": 0.0}
+        quality = topic_quality if study.params.task == "topics" else cluster_quality
+        return rounded(Grouped(study, searched, trained, quality).systems["ours"].summary())
 
     def _save(self, folder: Path) -> None:
         group_model.save(self.model_, folder)

@@ -1,6 +1,6 @@
 """95% intervals, and the paired test of one system against another. docs/method.md gives the reasons."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from math import exp, isnan, sqrt
 from typing import Literal
 
@@ -18,7 +18,7 @@ from wordlab.metrics.evidence import (
 )
 from wordlab.metrics.output import Output
 from wordlab.metrics.predictions import Predictions
-from wordlab.metrics.table import SHARE, Metric, suitable_metric
+from wordlab.metrics.table import METRICS, REPORTED, SHARE, Metric, suitable_metric
 from wordlab.metrics.tallies import ScoredRows, Tally, mean_of_defined, mean_value
 
 # More units are dealt at random into this many lots, and the lots are resampled. That leaves the
@@ -91,6 +91,22 @@ class Bootstrap:
         if metric.gain(learning_gain) > 0:
             low, high = min(low, low + learning_gain), max(high, high + learning_gain)
         return Estimate(value, max(low, metric.bounds[0]), min(high, metric.bounds[1]))
+
+    def reported(self, system: str, headline: str, every_interval: bool = True) -> dict[str, dict[str, float]]:
+        """Value, low and high of a system's headline, and then of the other metrics that are reported for its target.
+
+        Resampling a whole curve costs more than all the rest. Without `every_interval`, only the headline pays for it.
+        """
+        rows = self.predictions
+
+        def estimate(metric: str) -> Estimate:
+            if not every_interval and metric != headline and METRICS[metric].reads == "scores":
+                return Estimate(rows.score(metric, system))
+            # A recipe is taken to gain from more rows as ours does.
+            gain = 0.0 if system == "majority" else rows.learning_gains.get(metric, 0.0)
+            return self.estimate(metric, rows.systems[system], gain)
+
+        return {name: asdict(estimate(name)) for name in dict.fromkeys([headline, *REPORTED[rows.kind]])}
 
     def paired(
         self, metric: str | Metric, output: Output, against: Output, against_folds: np.ndarray | None = None

@@ -6,9 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from wordlab.runtime.errors import WordlabError
-from wordlab.runtime.files import read_json, remove
-
-PARTS = ("views", "arrays.npz", "model.json")  # the last makes the folder a model, so it is written last
+from wordlab.runtime.files import read_json, replace_parts
+from wordlab.runtime.layout import MODEL_PARTS
 
 
 @contextmanager
@@ -16,15 +15,12 @@ def replacing_model(folder: Path) -> Iterator[Path]:
     """Yield an empty folder to write a model into. If that ends well, the model takes its place in `folder`."""
     if folder.exists() and not folder.is_dir():
         raise WordlabError(f"{folder} is a file, and a model is a folder. Choose another name.")
-    if (taken := [part for part in PARTS if (folder / part).exists()]) and not _holds_model(folder):
+    if (taken := [part for part in MODEL_PARTS if (folder / part).exists()]) and not _holds_model(folder):
         raise WordlabError(f"{folder / taken[0]} is not part of a wordlab model, and would be lost. Save elsewhere.")
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder, prefix=".partial.") as name:
         yield Path(name)
-        for part in PARTS:
-            remove(folder / part)
-            if Path(name, part).exists():
-                Path(name, part).replace(folder / part)
+        replace_parts(folder, Path(name), MODEL_PARTS)
 
 
 def _holds_model(folder: Path) -> bool:

@@ -4,16 +4,15 @@ DVC empties an output that is a folder, also in the checkout with which `dvc exp
 object. So a model's and a corpus's files are declared one by one, and a file of the user's beside them is left alone.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from wordlab.runtime import written
 from wordlab.runtime.errors import WordlabError
-from wordlab.runtime.files import remove
-from wordlab.runtime.layout import SIDE_FILES, StudyPaths, corpus_folder, raw_folder
+from wordlab.runtime.files import remove, replace_parts
+from wordlab.runtime.layout import MODEL_PARTS, SIDE_FILES, StudyPaths, corpus_folder, raw_folder
 
-MODEL_PARTS = ("model.json", "arrays.npz", "views")
 TABLE_PARTS = ("table.parquet", "about.json")
 BUILT_IN_TABLE_PARTS = (*TABLE_PARTS, SIDE_FILES)
 _NOT_NEEDED = "This output is not needed here. The pipeline rewrites it, so keep nothing of your own in it.\n"
@@ -32,7 +31,7 @@ def study_outputs(name: str) -> list[Path]:
 
 
 @contextmanager
-def writing_parts(folder: Path, parts: Collection[str]) -> Iterator[Path]:
+def writing_parts(folder: Path, parts: Sequence[str]) -> Iterator[Path]:
     """Yield an empty folder. When the block ends well, its files replace the `parts` of `folder`, and nothing else."""
     partial = folder.with_name(f".partial.{folder.name}")
     remove(partial)
@@ -47,10 +46,7 @@ def writing_parts(folder: Path, parts: Collection[str]) -> Iterator[Path]:
             _stand_in_if_missing(partial / part)
             written.note(folder / part, partial / part)
         folder.mkdir(exist_ok=True)
-        for part in parts:  # all go first, so that a kill cannot leave old and new parts side by side
-            remove(folder / part)
-        for part in parts:
-            (partial / part).replace(folder / part)
+        replace_parts(folder, partial, parts)
     finally:
         remove(partial)
 

@@ -9,9 +9,9 @@ from wordlab.corpora.table import StoredCorpus
 from wordlab.features.view_kinds import Encoded, kind_of
 from wordlab.params.base import Profile
 from wordlab.params.view import ViewParams
-from wordlab.pipeline.stage_outputs import MODEL_PARTS, writing_parts
+from wordlab.pipeline.stage_outputs import writing_parts
 from wordlab.runtime.files import atomic_folder
-from wordlab.runtime.layout import StudyPaths, corpus_folder, project_root
+from wordlab.runtime.layout import MODEL_PARTS, StudyPaths, corpus_folder, project_root
 from wordlab.runtime.store import for_corpus
 from wordlab.tasks.registry import TASKS
 from wordlab.tasks.study import P, Study, encode_views

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -39,6 +39,19 @@ def atomic_folder(path: Path) -> Iterator[Path]:
     with atomic(path) as partial:
         partial.mkdir()
         yield partial
+
+
+def replace_parts(folder: Path, new: Path, parts: Sequence[str]) -> None:
+    """Move the `parts` of the folder `new` into `folder`, whose other files stay.
+
+    All the old parts go first, so that a kill cannot leave old and new side by side. The first part is the first to go
+    and the last to come, so it is there only while the set is whole.
+    """
+    for part in parts:
+        remove(folder / part)
+    for part in reversed(parts):
+        if (new / part).exists():
+            (new / part).replace(folder / part)
 
 
 def write_json(path: Path, value: Any) -> None:

@@ -12,6 +12,7 @@ ANSWERS = Path("labels")
 # output. The visible folder around it is no output, so a file that the user saves there is safe.
 WORKING_FILES = ".wordlab"
 SIDE_FILES = "side_files"  # in a built-in corpus's folder: what its source brings besides the texts, such as a lexicon
+MODEL_PARTS = ("model.json", "arrays.npz", "views")  # of a saved model's folder
 # The folders that hold the stages' outputs.
 PIPELINE_FOLDERS = (
     FINGERPRINTS,

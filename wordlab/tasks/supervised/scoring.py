@@ -20,7 +20,6 @@ from wordlab.tasks.supervised.decision.figures import rule_figures, verdict
 from wordlab.tasks.supervised.drift.checks import FLOOD_ROWS
 from wordlab.tasks.supervised.drift.measures import text_hashes
 from wordlab.tasks.supervised.drift.report import NewFile, drift_report
-from wordlab.tasks.supervised.drift.training import our_estimates
 from wordlab.tasks.supervised.other_system import Contest, OtherSystem
 from wordlab.tasks.supervised.splits.duplicates import clusters
 from wordlab.tasks.supervised.splits.folds import join
@@ -135,7 +134,7 @@ class NewRows:
 
     def _metrics(self, headline: str | None) -> dict[str, dict[str, float]]:
         bootstrap = Bootstrap(self._scored.only(self._labelled), self._units[self._labelled], RESAMPLES, seed=0)
-        return our_estimates(bootstrap, self._suitable(headline))
+        return bootstrap.reported("ours", self._suitable(headline))
 
     def _against(self, other: OtherSystem, headline: str | None) -> dict[str, Any]:
         return Contest(self.model, other, self._scored, self._labelled, self._units).report(self._suitable(headline))

@@ -1,6 +1,5 @@
 """Makes a model's reference from its training rows and their out-of-fold answers."""
 
-from dataclasses import asdict
 from itertools import compress
 
 import numpy as np
@@ -9,7 +8,6 @@ from scipy.sparse import csr_matrix
 from wordlab.corpora.table import Corpus
 from wordlab.metrics.intervals import Bootstrap
 from wordlab.metrics.predictions import Predictions
-from wordlab.metrics.table import REPORTED
 from wordlab.model.drift_reference import Reference
 from wordlab.model.rule import confidence
 from wordlab.runtime import memo
@@ -87,13 +85,4 @@ def _quantiles(values: np.ndarray, dtype: type = np.float32) -> np.ndarray:
 
 
 def _cross_validated(out_of_fold: Predictions, units: np.ndarray, metric: str) -> dict[str, dict[str, float]]:
-    return rounded(our_estimates(Bootstrap(out_of_fold, units, RESAMPLES, seed=0), metric))
-
-
-def our_estimates(bootstrap: Bootstrap, headline: str) -> dict[str, dict[str, float]]:
-    """Value, low and high of the headline, and then of the other metrics that are reported for its target."""
-    rows = bootstrap.predictions
-    return {
-        name: asdict(bootstrap.estimate(name, rows.systems["ours"], rows.learning_gains.get(name, 0.0)))
-        for name in dict.fromkeys([headline, *REPORTED[rows.kind]])
-    }
+    return rounded(Bootstrap(out_of_fold, units, RESAMPLES, seed=0).reported("ours", metric))

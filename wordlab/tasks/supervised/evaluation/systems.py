@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from wordlab.metrics.evidence import MIN_UNITS
-from wordlab.metrics.intervals import Bootstrap, Estimate
+from wordlab.metrics.intervals import Bootstrap
 from wordlab.metrics.predictions import Predictions
-from wordlab.metrics.table import METRICS, REPORTED
+from wordlab.metrics.table import METRICS
 from wordlab.metrics.units import LEFT_OUT, UNIT_FILES, unit_file
 from wordlab.tasks.outcome import Outcome
 from wordlab.tasks.supervised.evaluation.held_out import HeldOut
@@ -21,7 +21,10 @@ def compare_systems(held: HeldOut) -> Outcome:
     metric = held.metric
     settings = held.study.params.evaluate.model_dump(include={"resamples", "seed"})
     bootstraps = {split: Bootstrap(rows, held.units(rows), **settings) for split, rows in _splits(held).items()}
-    systems = {split: estimates(bootstrap, metric) for split, bootstrap in bootstraps.items()}
+    systems = {
+        split: {system: each.reported(system, metric, every_interval=False) for system in each.predictions.systems}
+        for split, each in bootstraps.items()
+    }
     table = pd.DataFrame(
         {"system": system, "split": split, "metric": name, **estimate}
         for split, by_system in systems.items()
@@ -40,22 +43,6 @@ def compare_systems(held: HeldOut) -> Outcome:
         metrics["paired"] = {"against": held.recipe, **asdict(test)}
     value = systems[held.split]["ours"][metric]["value"]
     return Outcome({metric: value}, metrics, {"systems": table}, files=_unit_files(held))
-
-
-def estimates(bootstrap: Bootstrap, headline: str) -> dict[str, dict[str, Any]]:
-    """Value, low and high for each system and metric."""
-    predictions = bootstrap.predictions
-
-    def estimate(system: str, metric: str) -> Estimate:
-        # Resampling a whole curve costs more than all the rest, so only the headline pays for it.
-        if METRICS[metric].reads == "scores" and metric != headline:
-            return Estimate(predictions.score(metric, system))
-        # A recipe is taken to gain from more rows as ours does.
-        gain = 0.0 if system == "majority" else predictions.learning_gains.get(metric, 0.0)
-        return bootstrap.estimate(metric, predictions.systems[system], gain)
-
-    names = dict.fromkeys([headline, *REPORTED[predictions.kind]])
-    return {system: {name: asdict(estimate(system, name)) for name in names} for system in predictions.systems}
 
 
 def _splits(held: HeldOut) -> dict[str, Predictions]:

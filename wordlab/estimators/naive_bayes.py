@@ -3,27 +3,34 @@
 import numpy as np
 from scipy.sparse import csr_matrix
 
-# Up to this many labels, slicing out each one's rows is quicker than one sparse product.
-FEW_LABELS = 64
+from wordlab.runtime.compiled import kernel
 
 
 def class_sums(X: csr_matrix, positive: np.ndarray) -> np.ndarray:
     """Terms by labels: the sum of each column over the rows that have the label."""
     dtype = np.promote_types(X.dtype, np.float32)
-    if positive.shape[1] > FEW_LABELS:
-        return (csr_matrix(positive.T, dtype=dtype) @ X).toarray().T
-    sums = np.empty((positive.shape[1], X.shape[1]), dtype)
-    for label, has in enumerate(positive.T):
-        chosen = X[has]
-        sums[label] = chosen.T @ np.ones(chosen.shape[0], sums.dtype)
+    sums, indices = np.zeros((positive.shape[1], X.shape[1]), dtype), X.indices.astype(np.int32, copy=False)
+    arrays = X.indptr.astype(np.uint64), indices.view(np.uint32), X.data.astype(dtype, copy=False)
+    _add_rows(*arrays, np.argwhere(positive), sums)
     return sums.T
 
 
 def both_sums(X: csr_matrix, positive: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """`class_sums` with each label and without it."""
-    inside = class_sums(X, positive)
-    outside = (X.T @ np.ones(X.shape[0], inside.dtype))[:, None] - inside
+    # One more label, which every row has, gives the totals in the same pass.
+    sums = class_sums(X, np.column_stack([positive, np.ones(len(positive), bool)]))
+    inside = sums[:, :-1]
+    outside = sums[:, -1:] - inside
     return inside, np.maximum(outside, 0, out=outside)
+
+
+@kernel
+def _add_rows(starts: np.ndarray, terms: np.ndarray, values: np.ndarray, pairs: np.ndarray, sums: np.ndarray) -> None:
+    """`pairs` lists each row with each of its labels."""
+    for pair in range(len(pairs)):
+        row, own = pairs[pair, 0], sums[pairs[pair, 1]]
+        for at in range(starts[row], starts[row + 1]):
+            own[terms[at]] += values[at]
 
 
 def log_ratios(X: csr_matrix, positive: np.ndarray, alpha: float, ratio: str = "mass") -> np.ndarray:

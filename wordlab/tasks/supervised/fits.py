@@ -99,18 +99,28 @@ class Fitter:
 
     def members(self, candidates: Sequence[Candidate], rows: np.ndarray) -> list[Member]:
         """Each candidate, fitted to these rows."""
-        jobs = [(candidate, memo.key("member", self._digest(candidate), rows)) for candidate in candidates]
-        return list(track(threads(self._member, jobs, rows), "Training", len(jobs)))
+        keys = [memo.key("member", self._digest(candidate), rows) for candidate in candidates]
+        members: dict[str, Member] = {}
+        waiting: dict[LabelledWeighting, dict[str, Candidate]] = {}
+        for candidate, key in zip(candidates, keys, strict=True):
+            if (arrays := memo.get_arrays(key)) is None:
+                waiting.setdefault(candidate.weighting, {})[key] = candidate  # these share their features
+            else:
+                members[key] = self._load(candidate, arrays)
+        for fitted in track(threads(self._fit, waiting.values(), rows), "Training", len(waiting)) if waiting else ():
+            members |= fitted
+        return [members[key] for key in keys]
 
-    def _member(self, job: tuple[Candidate, str], rows: np.ndarray) -> Member:
-        (candidate, key), problem = job, self.problem
-        if (arrays := memo.get_arrays(key)) is not None:
-            widths = {name: matrix.shape[1] for name, matrix in problem.matrices.items()}
-            return candidate.model_kind.member().load(candidate, problem.views, widths, arrays)
-        member = next(problem.fit([candidate], rows))
-        if member.savable:
-            memo.put_arrays(key, member.arrays())
-        return member
+    def _load(self, candidate: Candidate, arrays: dict[str, np.ndarray]) -> Member:
+        widths = {name: matrix.shape[1] for name, matrix in self.problem.matrices.items()}
+        return candidate.model_kind.member().load(candidate, self.problem.views, widths, arrays)
+
+    def _fit(self, sharing: dict[str, Candidate], rows: np.ndarray) -> dict[str, Member]:
+        members = dict(zip(sharing, self.problem.fit(list(sharing.values()), rows), strict=True))
+        for key, member in members.items():
+            if member.savable:
+                memo.put_arrays(key, member.arrays())
+        return members
 
     def _digest(self, candidate: Candidate) -> str:
         """Of all that a fit depends on but its rows."""

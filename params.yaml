@@ -184,6 +184,7 @@ studies:
       chars: {tokens: char_wb, ngrams: [2, 5], strip_accents: unicode, min_df: 3}
       cased: {tokens: char, ngrams: [1, 4], lowercase: false, min_df: 5}
       common: {tokens: words, min_df: 3, profile: full}
+      meaning: {encoder: intfloat/e5-small-v2, max_tokens: 128, profile: full}
     model: {kind: nb_logistic, ratio: documents, C: 1, min_df: 1, tol: 0.01, seed: 0}
     search:
       folds: 5
@@ -196,6 +197,7 @@ studies:
         - {view: chars, tf: binary, idf: none}
         - {view: plain, ratio: mass, alpha: 0.1}
         - {view: common, kind: logistic, C: 3, word_vectors: 200}   # rare words borrow from words used alike
+        - {view: meaning, kind: dense_logistic, C: 2}
     recipes:                     # the tutorial's linear SVM, and the notebook that it follows
       tutorial: {kind: nbsvm, solver: sklearn, ngrams: [1, 2], ratio: documents, C: 4, min_df: 3, max_df: 0.9, seed: 0}
       published:

@@ -3,7 +3,7 @@
 Checking params.yaml and opening a model both read this table, so it only names the code that fits each kind.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -46,6 +46,9 @@ class ModelKind:
     member: Callable[[], Any] = Deferred("wordlab.model.member:Member").load
     # Used in place of `fit` wherever there are hints. The kind's views must be dense.
     fit_with_hints: Callable[[Any, Any, "np.ndarray", int, Hints], "Scorer"] | None = None
+    # Used in place of `fit` for candidates that share their features, where that is quicker than one by one. It gives a
+    # model for each candidate, and each must be the one that `fit` gives.
+    fit_together: Callable[[Sequence[Any], Any, "np.ndarray", int], Sequence["Scorer"]] | None = None
 
 
 def _needs_vectors(candidate: Any, views: Mapping[str, ViewParams]) -> None:
@@ -79,8 +82,11 @@ def _built_in() -> Iterator[ModelKind]:
 
     sgd = Deferred("wordlab.tasks.supervised.kinds.scikit_learn:fit_sgd")
     ridge = Deferred("wordlab.tasks.supervised.kinds.scikit_learn:fit_ridge")
+    ridges = Deferred("wordlab.tasks.supervised.kinds.scikit_learn:fit_ridges")
     yield ModelKind("sgd", sgd, ("intercept", "options"))
-    yield ModelKind("ridge", ridge, ("alpha", "intercept", "options"), tasks=("regress",), takes_dense=True)
+    yield ModelKind(
+        "ridge", ridge, ("alpha", "intercept", "options"), ("regress",), takes_dense=True, fit_together=ridges
+    )
 
     discriminant = Deferred("wordlab.tasks.supervised.kinds.dense:fit_discriminant")
     prototypes = Deferred("wordlab.tasks.supervised.kinds.dense:fit_prototypes")

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import groupby
+from operator import attrgetter
 from typing import Self
 
 import numpy as np
@@ -66,11 +68,15 @@ class Problem:
     def fit(self, candidates: Sequence[Candidate], rows: np.ndarray) -> Iterator[Member]:
         """Fit candidates that share a weighting to these rows, and to nothing else."""
         transforms = self.transforms(candidates[0].weighting, rows)
-        X, y = features(transforms, self.inputs(rows)), self.targets.y[rows]
-        for candidate in candidates:
-            kind = candidate.model_kind
-            hints = self._hints(transforms) if kind.fit_with_hints else None
-            yield kind.member().fit(candidate, self.views, transforms, X, y, len(self.targets.classes), hints)
+        X, y, classes = features(transforms, self.inputs(rows)), self.targets.y[rows], len(self.targets.classes)
+        for kind, of_one_kind in groupby(candidates, attrgetter("model_kind")):
+            alike, member = list(of_one_kind), kind.member()
+            if kind.fit_together:
+                models = zip(alike, kind.fit_together(alike, X, y, classes), strict=True)
+                yield from (member(each, self.views, transforms, model) for each, model in models)
+            else:
+                hints = self._hints(transforms) if kind.fit_with_hints else None
+                yield from (member.fit(each, self.views, transforms, X, y, classes, hints) for each in alike)
 
     def _hints(self, transforms: Mapping[str, Transform]) -> Hints:
         unlabelled = np.random.default_rng(0).permutation(self.targets.score)[:UNLABELLED_ROWS]

@@ -69,3 +69,14 @@ def test_an_estimator_that_fails_gives_the_place_of_its_fault(method, monkeypatc
     monkeypatch.setattr(SVC, method, lambda *_: {}["weights"])
     with pytest.raises(WordlabError, match=r"KeyError: 'weights' \(test_kinds.py, line"):
         fit(Candidate(kind="sklearn.svm.SVC"), *problem(2), 2).scores(problem(2)[0])
+
+
+def test_ridges_fitted_together_are_those_fitted_alone():
+    X, classes = problem(3)
+    settings = [{"alpha": 5}, {"alpha": 0.2, "intercept": False}, {"options": {"positive": True}}, {"alpha": 0.2}]
+    candidates, y = [Candidate(kind="ridge", **each) for each in settings], classes.astype(float)
+    together = candidates[0].model_kind.fit_together(candidates, X, y, 0)
+    for candidate, model in zip(candidates, together, strict=True):
+        assert model.scores(X).tolist() == fit(candidate, X, y, 0).scores(X).tolist()
+    assert together[1].intercept.tolist() == [0]
+    assert together[2].coef.min() >= 0 > together[0].coef.min()

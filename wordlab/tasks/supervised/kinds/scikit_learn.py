@@ -1,7 +1,7 @@
 """Fits the candidates that scikit-learn solves, and reads their weights where they are linear."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from threading import Lock
@@ -94,11 +94,24 @@ def fit_sgd(candidate: Candidate, X: csr_matrix, y: np.ndarray, classes: int) ->
 
 
 def fit_ridge(candidate: Candidate, X: Any, y: np.ndarray, classes: int) -> Scorer:
-    if issparse(X) and not candidate.options:
+    return fit_ridges([candidate], X, y, classes)[0]
+
+
+def fit_ridges(candidates: Sequence[Candidate], X: Any, y: np.ndarray, classes: int) -> list[Scorer]:
+    """Sparse rows go to our own solver, which fits many alphas at once. Options are scikit-learn's to apply."""
+    ours = [each for each in candidates if issparse(X) and not each.options]
+    fitted: dict[tuple[float, bool], Scorer] = {}
+    for intercept in {each.intercept for each in ours}:
+        alphas = [each.alpha for each in ours if each.intercept == intercept]
         with one_blas_thread():
-            coef, intercept = sparse_ridge(X, y, candidate.alpha, candidate.intercept)
-        return Linear(coef[:, None].astype(np.float32), np.array([intercept]))
-    return _fit_estimator(Ridge(candidate.alpha, fit_intercept=candidate.intercept), candidate, X, y, 0)
+            for alpha, (coef, level) in zip(alphas, sparse_ridge(X, y, alphas, intercept), strict=True):
+                fitted[alpha, intercept] = Linear(coef[:, None].astype(np.float32), np.array([level]))
+    return [
+        fitted[each.alpha, each.intercept]
+        if each in ours
+        else _fit_estimator(Ridge(each.alpha, fit_intercept=each.intercept), each, X, y, 0)
+        for each in candidates
+    ]
 
 
 def fit_named(candidate: Candidate, X: Any, y: np.ndarray, classes: int) -> Scorer:

@@ -354,6 +354,7 @@ studies:
       # Decomposing, as strip_accents does, splits each syllable into its letters.
       jamo: {tokens: char, ngrams: [2, 7], min_df: 3, strip_accents: unicode, profile: full}
       ending: {tokens: char, ngrams: [1, 4], min_df: 2, excerpt: -12}
+      meaning: {encoder: sentence-transformers/paraphrase-multilingual-mpnet-base-v2, max_tokens: 128, layers: [10], profile: full}
     model: {kind: svm, C: 0.3, contrast: 0.5, min_df: 1, tol: 0.01, seed: 0}
     search:
       folds: 5
@@ -364,6 +365,7 @@ studies:
         - {view: [chars, morphemes, ending]}
         - {view: jamo, contrast: 1, idf: none, C: 0.5}
         - {view: [chars, morphemes], kind: multinomial_nb, alpha: 0.3, contrast: 0}
+        - {view: meaning, kind: dense_logistic, C: 2}
     recipes:
       published: {view: morphemes, kind: logistic, solver: sklearn, tf: count, C: 3.5, min_df: 3, max_df: 0.9, seed: 0}
     evaluate: {seed: 0, resamples: 1000, curve: {points: 5, repeats: 3}}

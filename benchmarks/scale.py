@@ -90,7 +90,8 @@ def books(root: Path, mirror: str, share: float) -> Steps:
     shipped["corpora"]["books"]["source"]["full"] |= {"limit": None, "per_author": None}  # all of them, not a sample
     study = shipped["studies"]["books"]
     study["views"] = {"words": study["views"]["words"]}
-    study["search"] |= {"compare_random": False, "grid": [{"tf": ["log", "binary"], "contrast": 1, "C": [1, 10]}]}
+    grid = [{"tf": ["log", "binary"], "contrast": 1, "C": ["1x", "10x"]}]
+    study["search"] |= {"compare_random": False, "grid": grid}
     values = {"profile": "full", "mirror": str(made.parent), "corpora": {"books": shipped["corpora"]["books"]}}
     YAML().dump(values | {"studies": {"books": study}}, root / "params.yaml")
     stage(root, "download", "books")

@@ -53,7 +53,8 @@ class Cut:
 class DocumentGraph:
     """Documents linked to their nearest neighbours."""
 
-    links: csr_matrix  # symmetric
+    directed: csr_matrix  # from each document to its own neighbours, the nearer ones weighing more
+    links: csr_matrix  # the same, both ways
     smoothed: np.ndarray  # each document averaged with those around it, at length 1
     _found: dict[tuple[float, int], np.ndarray] = field(default_factory=dict, repr=False)  # by resolution and seed
 
@@ -62,23 +63,24 @@ class DocumentGraph:
         """X holds vectors or weighted terms, and has no empty row."""
         X = normalize(X).astype(np.float32, copy=False)
         directed = neighbour_links(X, NEIGHBOURS_BY_TERMS if issparse(X) else NEIGHBOURS)
-        links = csr_matrix(directed + directed.T).sorted_indices()
+        links = _both_ways(directed)
         if issparse(X):
             X = normalize(X @ np.random.default_rng(0).standard_normal((X.shape[1], SKETCH_DIMENSIONS), np.float32))
             X = normalize(X - X.mean(axis=0))
         walk, unlinked = normalize(links, "l1"), links.getnnz(axis=1) == 0
         for _ in range(SMOOTHING_STEPS):
             X = walk @ X + X * unlinked[:, None]
-        return cls(links, normalize(X))
+        return cls(directed, links, normalize(X))
 
     def arrays(self) -> dict[str, np.ndarray]:
-        links = self.links
+        links = self.directed
         return {"data": links.data, "indices": links.indices, "indptr": links.indptr, "smoothed": self.smoothed}
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> Self:
         shape = (len(arrays["smoothed"]),) * 2
-        return cls(csr_matrix((arrays["data"], arrays["indices"], arrays["indptr"]), shape), arrays["smoothed"])
+        directed = csr_matrix((arrays["data"], arrays["indices"], arrays["indptr"]), shape)
+        return cls(directed, _both_ways(directed), arrays["smoothed"])
 
     def cuts(self, fewest: int, most: int, seed: int) -> Iterator[Cut]:
         """Ever finer cuts into between `fewest` and `most` topics."""
@@ -136,6 +138,10 @@ class DocumentGraph:
         groups = groups.copy()
         groups[strays] = kept[(self.smoothed[strays] @ centres.T).argmax(axis=1)]
         return renumbered(groups)
+
+
+def _both_ways(directed: csr_matrix) -> csr_matrix:
+    return csr_matrix(directed + directed.T).sorted_indices()
 
 
 def best_size(cuts: Sequence[Cut]) -> int:

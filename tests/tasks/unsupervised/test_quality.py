@@ -2,12 +2,13 @@ import math
 
 import numpy as np
 import pytest
-from scipy.sparse import csr_matrix
+from scipy.sparse import csr_matrix, random_array
 from sklearn.metrics import silhouette_score
 
 from tests.support.themes import themed_counts
+from wordlab.tasks.unsupervised.features import Features
 from wordlab.tasks.unsupervised.grouping import Grouping
-from wordlab.tasks.unsupervised.quality import coherence, diversity, predictive_gain, silhouettes
+from wordlab.tasks.unsupervised.quality import coherence, diversity, modularity, predictive_gain, silhouettes
 
 COUNTS = csr_matrix([[2, 1, 0, 1, 1, 1, 1], [1, 3, 0, 0, 1, 1, 1], [0, 0, 1, 1, 1, 1, 1], [0, 0, 1, 0, 0, 1, 1]])
 
@@ -37,6 +38,17 @@ def test_the_silhouette_is_by_cosine_and_undefined_for_one_cluster():
     right, single = silhouettes(counts, [Grouping(np.eye(1), each, np.ones(30)) for each in (y_true, 0 * y_true)])
     assert right == pytest.approx(silhouette_score(counts, y_true, metric="cosine"))
     assert math.isnan(single)
+
+
+@pytest.mark.parametrize("rows", [30, 300])
+@pytest.mark.parametrize("dense", [False, True])
+def test_modularity_is_the_same_whether_or_not_the_graph_was_made(rows, dense):
+    X = csr_matrix(random_array((rows, 60), density=0.2, dtype=np.float32, rng=0))
+    space, sample, assigned = X.toarray() if dense else X, np.arange(2, rows), X.toarray()[:, :4].argmax(axis=1)
+    with_graph, without = (Features(X, np.arange(60), np.ones(60), space, None, sample) for _ in range(2))
+    assert with_graph.graph.links.nnz
+    assert modularity(with_graph, assigned) == pytest.approx(modularity(without, assigned))
+    assert modularity(without, assigned) > 0
 
 
 def test_predictive_gain_by_hand():

@@ -10,7 +10,7 @@ from scipy.sparse import csr_matrix, issparse
 from sklearn.preprocessing import normalize
 
 from wordlab.estimators.communities import DocumentGraph
-from wordlab.estimators.neighbours import neighbour_links
+from wordlab.estimators.neighbours import largest_in_rows, neighbour_links
 from wordlab.features.view_kinds import Matrix, Transform, kind_of
 from wordlab.runtime import memo
 from wordlab.runtime.errors import WordlabError
@@ -58,7 +58,10 @@ class Features:
     def neighbour_pairs(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Some documents' rows, their nearest neighbours' rows, and the weight of each such pair."""
         judged = np.random.default_rng(0).permutation(len(self.sample))[:JUDGED_DOCUMENTS]
-        links = neighbour_links(normalize(self.space[self.sample]), JUDGED_NEIGHBOURS, judged).tocoo()
+        if "graph" in vars(self):  # it holds these neighbours already, but is too costly to make for them alone
+            links = largest_in_rows(self.graph.directed[judged], JUDGED_NEIGHBOURS).tocoo()
+        else:
+            links = neighbour_links(normalize(self.space[self.sample]), JUDGED_NEIGHBOURS, judged).tocoo()
         return self.sample[judged[links.row]], self.sample[links.col], links.data.astype(float)
 
 

@@ -7,11 +7,13 @@ from wordlab.features.folding import normalizer_of
 from wordlab.features.words import words_and_pairs
 from wordlab.params.features import View
 from wordlab.params.languages import ENGLISH, stop_languages
+from wordlab.runtime.deferred import import_lock
 
 
 def english() -> frozenset[str]:
     """scikit-learn's list, which the published recipes use."""
-    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+    with import_lock:
+        from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
     return ENGLISH_STOP_WORDS
 

@@ -15,6 +15,7 @@ from wordlab.labelling.labels import FileLabels
 from wordlab.labelling.pool import Pool
 from wordlab.params.features import Weighting
 from wordlab.params.view import ViewParams
+from wordlab.runtime.deferred import import_lock
 from wordlab.tasks.study import Study
 from wordlab.tasks.supervised.params.study import SupervisedStudy
 from wordlab.tasks.supervised.splits.duplicates import clusters
@@ -61,7 +62,8 @@ def _encoder_vectors(view: Any, encoded: Encoded, fitting: np.ndarray) -> tuple[
 
 def _latent_semantics(view: Any, encoded: Encoded, fitting: np.ndarray) -> tuple[np.ndarray, Encode]:
     """Latent semantic analysis: tf-idf, reduced to the directions in which the texts differ most."""
-    from sklearn.utils.extmath import randomized_svd
+    with import_lock:
+        from sklearn.utils.extmath import randomized_svd
 
     kind = kind_of(view)
     weighter = kind.fit_transform(view, encoded, fitting, Weighting(max_features=LSA_TERMS), None)

@@ -5,6 +5,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from wordlab.metrics.target_kinds import TargetKind
+from wordlab.runtime.deferred import import_lock
 from wordlab.runtime.errors import WordlabError
 
 
@@ -52,7 +53,8 @@ class FittedEstimator:
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Accuracy, or R² in regression."""
-        from sklearn.metrics import accuracy_score, r2_score
+        with import_lock:
+            from sklearn.metrics import accuracy_score, r2_score
 
         metric = r2_score if self.target.numeric else accuracy_score
         return float(metric(y, self.predict(X), sample_weight=sample_weight))
@@ -61,7 +63,8 @@ class FittedEstimator:
         return True
 
     def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import ClassifierTags, InputTags, RegressorTags, Tags, TargetTags
+        with import_lock:
+            from sklearn.utils import ClassifierTags, InputTags, RegressorTags, Tags, TargetTags
 
         tags = Tags("regressor", TargetTags(required=True), input_tags=InputTags(one_d_array=True, string=True))
         if self.target.numeric:

@@ -14,6 +14,7 @@ from wordlab.model.candidate import Candidate
 from wordlab.model.member import Contributions, Inputs, Member
 from wordlab.model.scorers import Linear
 from wordlab.params.view import ViewParams
+from wordlab.runtime.deferred import import_lock
 from wordlab.runtime.errors import WordlabError
 
 ABSENT_CLASS = -10.0  # for each token, below the worst of the classes that the training rows have
@@ -25,7 +26,8 @@ class SheetWeights(Linear):
 
 
 def fit_sheet(candidate: Candidate, X: csr_matrix, y: np.ndarray, classes: int) -> SheetWeights:
-    from wordlab.replications.spreadsheet.naive_bayes import SpreadsheetNB
+    with import_lock:
+        from wordlab.replications.spreadsheet.naive_bayes import SpreadsheetNB
 
     if y.ndim == 2:
         raise WordlabError("kind: spreadsheet_nb needs one class for each text. Use multinomial_nb instead.")

@@ -15,6 +15,7 @@ from wordlab.estimators.groups import group_sums
 from wordlab.estimators.kmeans import nearest_centres, sparse_kmeans
 from wordlab.estimators.mixture import distinctive_terms, fit_mixture
 from wordlab.estimators.neighbours import largest_in_rows
+from wordlab.runtime.deferred import import_lock
 from wordlab.tasks.unsupervised.features import filled_rows, sample_rows
 from wordlab.tasks.unsupervised.params.study import Grouper
 
@@ -109,7 +110,8 @@ def _nearest_centre(centres: np.ndarray) -> dict[str, np.ndarray]:
 def _estimator(grouper: Grouper, size: int, seed: int) -> Any:
     match grouper.method:
         case "lda":
-            from wordlab.estimators.lda import LDA
+            with import_lock:
+                from wordlab.estimators.lda import LDA
 
             return LDA(size, random_state=seed)
         case "sklearn_lda":

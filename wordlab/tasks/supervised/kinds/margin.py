@@ -10,6 +10,7 @@ from wordlab.estimators.margin import Weights, fit_margin, fit_on_ratios
 from wordlab.estimators.naive_bayes import log_ratios
 from wordlab.model.candidate import Candidate
 from wordlab.model.scorers import Linear, label_columns
+from wordlab.runtime.deferred import import_lock
 
 
 def fit_margin_kind(
@@ -21,7 +22,8 @@ def fit_margin_kind(
         ratios = log_ratios(X, positive, candidate.alpha, candidate.ratio)
         weights = fit_on_ratios(partial(fit, X), ratios, candidate.beta)
     elif candidate.word_vectors:
-        from wordlab.estimators.word_vectors import fit_on_vectors
+        with import_lock:
+            from wordlab.estimators.word_vectors import fit_on_vectors
 
         weights = fit_on_vectors(fit, X, candidate.word_vectors, candidate.seed)
     else:
@@ -32,7 +34,8 @@ def fit_margin_kind(
 def _solver(candidate: Candidate) -> Callable[..., Weights]:
     if candidate.solver == "sklearn":
         # Importing scikit-learn takes longer than most fits, so only those that use it pay.
-        from wordlab.tasks.supervised.kinds.scikit_learn import fit_liblinear
+        with import_lock:
+            from wordlab.tasks.supervised.kinds.scikit_learn import fit_liblinear
 
         return partial(fit_liblinear, candidate)
     return partial(fit_margin, C=candidate.C, intercept=candidate.intercept, tol=candidate.tol, seed=candidate.seed)

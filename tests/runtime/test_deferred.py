@@ -9,8 +9,6 @@ from wordlab.runtime.imports import find_module
 from wordlab.runtime.workers import threads
 
 PACKAGE = Path(wordlab.__file__).parent
-# Commands and stages import what they need before any thread starts.
-WITHOUT_THREADS = ("cli", "pipeline", "project")
 
 
 def test_two_threads_can_enter_one_package_by_different_modules(tmp_path, monkeypatch):
@@ -64,7 +62,7 @@ def test_functions_import_scikit_learn_only_under_the_lock():
     unlocked = [
         f"{file.relative_to(PACKAGE)}: {function.name} imports {module}"
         for file in PACKAGE.rglob("*.py")
-        if file.relative_to(PACKAGE).parts[0] not in WITHOUT_THREADS
+        if not file.is_relative_to(PACKAGE / "cli")  # a command's own imports run on the main thread
         for function in ast.walk(ast.parse(file.read_bytes()))
         if isinstance(function, ast.FunctionDef)
         for module in unlocked_imports(function)
